@@ -1,0 +1,1 @@
+"""Certify that two copies of deterministic game logic agree."""

@@ -1,0 +1,1 @@
+"""The reference engines, one module or package a suite, and the games' own small tools."""

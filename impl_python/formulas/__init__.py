@@ -1,0 +1,5 @@
+def start(*_: object) -> None:
+    raise NotImplementedError
+
+
+step = start
