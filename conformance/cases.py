@@ -1,0 +1,84 @@
+"""A case, and what comes of running one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from .values import Json
+
+
+@dataclass(frozen=True)
+class Resume:
+    """Save the game at `step` in the implementation `saved_by`, and play the rest from that state."""
+
+    step: int
+    saved_by: str
+
+
+@dataclass(frozen=True)
+class Case:
+    """The input of one run. The last three fields are circumstances that a few failures need."""
+
+    suite: str
+    config: Json
+    seed: Json
+    commands: Sequence[Json]
+    before: tuple["Case", ...] = ()
+    """Cases that the implementation runs first, in the same process."""
+    locale: str | None = None
+    """The locale that the implementation's process is started in."""
+    resume: Resume | None = None
+
+    def to_json(self) -> dict[str, Json]:
+        fields = {
+            "suite": self.suite,
+            "config": self.config,
+            "seed": self.seed,
+            "commands": list(self.commands),
+        }
+        if self.before:
+            fields["before"] = [case.to_json() for case in self.before]
+        if self.locale:
+            fields["locale"] = self.locale
+        if self.resume:
+            fields["resume"] = {"step": self.resume.step, "savedBy": self.resume.saved_by}
+        return fields
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Self:
+        resume = fields.get("resume")
+        return cls(
+            fields["suite"],
+            fields["config"],
+            fields["seed"],
+            fields["commands"],
+            tuple(cls.from_json(case) for case in fields.get("before", ())),
+            fields.get("locale"),
+            Resume(resume["step"], resume["savedBy"]) if resume else None,
+        )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an implementation made of a case: states and perhaps a digest, or an error."""
+
+    states: Sequence[Json] = ()
+    digest: str | None = None
+    error: str | None = None
+    detail: Json = None
+    message: str | None = field(default=None, compare=False)
+
+    def to_json(self) -> dict[str, Json]:
+        """The protocol's result object."""
+        fields: dict[str, Json]
+        if self.error is None:
+            fields = {"states": list(self.states), "digest": self.digest}
+        else:
+            fields = {"error": self.error, "detail": self.detail, "message": self.message}
+        return {key: value for key, value in fields.items() if value is not None}
+
+    @classmethod
+    def from_json(cls, result: Json) -> Self:
+        if result.get("error") is None:
+            return cls(result["states"], result.get("digest"))
+        return cls(error=result["error"], detail=result.get("detail"), message=result.get("message"))

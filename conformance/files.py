@@ -1,0 +1,132 @@
+"""Reading files as people save them, and writing them without ever leaving half of one."""
+
+import codecs
+import json
+import math
+import os
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .errors import InputError
+from .values import MAX_DEPTH, Json, too_deep
+
+MAX_FILE_BYTES = 64 * 2**20
+
+# UTF-32 comes first because its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def shown(path: Path) -> str:
+    """A path as messages show it: relative, where it is under the current folder."""
+    try:
+        return str(path.resolve().relative_to(Path.cwd()))
+    except ValueError:
+        return str(path)
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding of a file that begins with these bytes."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if b"\0" in start[:2]:  # Every format that we read begins with an ASCII character.
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def read_text(path: Path) -> str:
+    """A file's text with line feeds for line ends, from UTF-8, UTF-16 or UTF-32."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{shown(path)}: cannot be read: {error.strerror}", "Check the path.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{shown(path)}: is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{shown(path)}: line {line} is not {error.encoding}", "Save it as UTF-8.") from None
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(path: Path) -> Json:
+    text = read_text(path)
+    too_nested = InputError(f"{shown(path)}: nests deeper than the limit of {MAX_DEPTH} levels")
+    try:
+        value = json.loads(text, object_pairs_hook=_object, parse_constant=_not_json, parse_float=_finite)
+        json.dumps(value, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        problem = f"line {error.lineno}, column {error.colno}: {error.msg}" if text.strip() else "is empty"
+        hint = "Mend the JSON there. It allows no comments, trailing commas or single quotes."
+        raise InputError(f"{shown(path)}: {problem}", hint) from None
+    except RecursionError:
+        raise too_nested from None
+    except UnicodeEncodeError as error:
+        surrogate = ascii(error.object[error.start])
+        raise InputError(f"{shown(path)}: {surrogate} is half a character", "Remove that escape.") from None
+    except ValueError as error:
+        raise InputError(f"{shown(path)}: {error}") from None
+    if too_deep(value):
+        raise too_nested
+    return value
+
+
+def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key!r} appears twice in one object; keep one")
+    return fields
+
+
+def _not_json(text: str) -> NoReturn:
+    raise ValueError(f"{text} is not a number that JSON can hold")
+
+
+def _finite(text: str) -> float:
+    return number if math.isfinite(number := float(text)) else _not_json(text)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        hint = "Mend the TOML there. Strings need straight quotes, and a path forward slashes."
+        raise InputError(f"{shown(path)}: {error}", hint) from None
+    except RecursionError:
+        raise InputError(f"{shown(path)}: nests too deeply") from None
+
+
+def write_atomically(path: Path, text: str) -> None:
+    write_together({path: text})
+
+
+def write_together(texts: Mapping[Path, str]) -> None:
+    """Write every file in full beside its place, and only then move them all in."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, text in texts.items():
+            data = text.encode(errors="backslashreplace")
+            if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+                path.write_bytes(data)
+                continue
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+            drafts[path].write_bytes(data)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{shown(path)}: cannot be written: {error.strerror}") from None
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Drawing cases, and running campaigns of them."""

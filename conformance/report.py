@@ -1,0 +1,168 @@
+"""The report: the one value that every command gives and every rendering reads."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Literal, Self, TypeAlias
+
+from .cases import Case
+from .values import ABSENT, Difference, Json
+
+FORMAT = 1
+
+Kind: TypeAlias = Literal["divergence", "crash", "timeout", "protocol", "invariant", "nondeterminism"]
+Aspect: TypeAlias = Literal["state", "digest", "error"]
+Status: TypeAlias = Literal["passed", "failed", "skipped", "not-offered", "incomplete"]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why a port went wrong. With `family`, the evidence shows only what kind of fault it is."""
+
+    id: str
+    title: str
+    evidence: str
+    fix: str
+    family: bool = False
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One step of a replay. A side that has no state there, or a step with no command, is `ABSENT`."""
+
+    step: int
+    command: Json = ABSENT
+    expected: Json = ABSENT
+    actual: Json = ABSENT
+
+
+@dataclass(frozen=True)
+class Failure:
+    implementation: str
+    suite: str
+    kind: Kind
+    message: str
+    """One line that says what happened, such as "diverges at step 2"."""
+    aspect: Aspect | None = None
+    case: Case | None = None
+    step: int | None = None
+    differences: tuple[Difference, ...] = ()
+    """Places in the state or, for the other aspects, the two digests or errors at the empty path."""
+    against: str = ""
+    """Where the expected side came from: the reference's name, "vector" or "first run"."""
+    frames: tuple[Frame, ...] = ()
+    """The steps that lead to the failure, or the last of them where there are many."""
+    cause: Cause | None = None
+    hint: str = ""
+    stderr: str = ""
+    origin: str = ""
+    """The vector's id, or the check that found it."""
+    shrunk_from: int | None = None
+    """The number of commands before shrinking."""
+    file: str = ""
+    reproduce: str = ""
+
+    @property
+    def paths(self) -> list[str]:
+        return [] if self.aspect in ("digest", "error") else [place.path for place in self.differences]
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            **{name: getattr(self, name) for name in _PLAIN_FIELDS},
+            "case": self.case and self.case.to_json(),
+            "paths": self.paths,
+            "cause": self.cause and asdict(self.cause),
+            "shrunkFrom": self.shrunk_from,
+            "differences": [_present(place) for place in self.differences],
+            "frames": [_present(frame) for frame in self.frames],
+        }
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Self:
+        return cls(
+            **{name: fields[name] for name in _PLAIN_FIELDS},
+            case=fields["case"] and Case.from_json(fields["case"]),
+            cause=fields["cause"] and Cause(**fields["cause"]),
+            shrunk_from=fields["shrunkFrom"],
+            differences=tuple(
+                Difference(place["path"], place.get("expected", ABSENT), place.get("actual", ABSENT))
+                for place in fields["differences"]
+            ),
+            frames=tuple(Frame(**frame) for frame in fields["frames"]),
+        )
+
+
+_PLAIN_FIELDS = (
+    *("implementation", "suite", "kind", "aspect", "step", "message"),
+    *("against", "hint", "stderr", "origin", "file", "reproduce"),
+)
+
+
+def _present(record: Difference | Frame) -> dict[str, Json]:
+    return {name: value for name, value in vars(record).items() if value is not ABSENT}
+
+
+@dataclass(frozen=True)
+class Result:
+    """One cell of the implementation-by-suite table."""
+
+    implementation: str
+    suite: str
+    status: Status
+    cases: int = 0
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a command checked and what it found."""
+
+    command: str
+    complete: bool = True
+    cases: int = 0
+    refused: int = 0
+    commands: int = 0
+    results: tuple[Result, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    versions: Mapping[str, str] = field(default_factory=dict)
+    """The harness's version under "conformance", and what each adapter says of itself."""
+    spec: Mapping[str, str] = field(default_factory=dict)
+    """The hash of each suite's schemas."""
+    seed: int | None = None
+    notes: tuple[str, ...] = ()
+    """Sentences that the renderings show below the table."""
+    frames: tuple[Frame, ...] = ()
+    """For `replay` and `diff`, the steps to show when nothing failed. They are not part of the JSON."""
+    extra: Mapping[str, Json] = field(default_factory=dict)
+    """Fields that one command adds to the JSON, such as `states` or `mutants`."""
+
+    @property
+    def ok(self) -> bool:
+        """Nothing failed, and nothing was interrupted."""
+        return not self.failures and all(
+            result.status not in ("failed", "incomplete") for result in self.results
+        )
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "format": FORMAT,
+            "ok": self.ok,
+            **{name: getattr(self, name) for name in _REPORT_FIELDS},
+            **self.extra,
+            "notes": list(self.notes),
+            "results": [asdict(result) for result in self.results],
+            "failures": [failure.to_json() for failure in self.failures],
+        }
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Self:
+        known = {"format", "ok", "notes", "results", "failures", *_REPORT_FIELDS}
+        return cls(
+            **{name: fields[name] for name in _REPORT_FIELDS},
+            notes=tuple(fields["notes"]),
+            results=tuple(Result(**result) for result in fields["results"]),
+            failures=tuple(Failure.from_json(failure) for failure in fields["failures"]),
+            extra={name: value for name, value in fields.items() if name not in known},
+        )
+
+
+_REPORT_FIELDS = ("complete", "command", "cases", "refused", "commands", "seed", "versions", "spec")
