@@ -1,4 +1,7 @@
-"""Ashdeck, a small deck-battler. The numbered rules are those of spec/ashdeck/RULES.md."""
+"""Ashdeck, a small deck-battler. The numbered rules are those of spec/ashdeck/RULES.md.
+
+The fuzzer spends most of its time here, so the code that runs for every case avoids calls where it can.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +14,7 @@ from .rng import check_seed as check_seed
 
 # Every command, with the place in the hand that it plays. Looking one up is quicker than parsing it.
 COMMANDS: Mapping[str, int | None] = {"e": None} | {f"p{index}": index for index in range(1000)}
+_BOOLEANS = ("false", "true")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,7 @@ class Card:
     cost: int
     damage: int
     block: int
+    id_text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +39,19 @@ class Rules:
 
 @dataclass(slots=True)
 class Game:
-    turn: int
-    energy: int
-    player_hp: int
-    enemy_hp: int
-    block: int
-    dealt: int
-    played: int
-    over: bool
-    won: bool
     hand: list[str]
     draw: list[str]
     discard: list[str]
     rng: int
+    energy: int
+    player_hp: int
+    enemy_hp: int
+    turn: int = 1
+    block: int = 0
+    dealt: int = 0
+    played: int = 0
+    over: bool = False
+    won: bool = False
 
 
 def load(config: Mapping[str, Any]) -> Rules:
@@ -55,7 +60,7 @@ def load(config: Mapping[str, Any]) -> Rules:
     for card in config["cards"]:
         if card["id"] in cards:
             raise InvalidInput("invalid_config", f"two cards have the id {card['id']!r}")
-        cards[card["id"]] = Card(card["cost"], card["damage"], card["block"])
+        cards[card["id"]] = Card(card["cost"], card["damage"], card["block"], canonical_text(card["id"]))
         deck += [card["id"]] * card["count"]
     params = config["params"]
     return Rules(
@@ -75,21 +80,8 @@ def start(rules: Rules, seed: int) -> Game:
     generator = Minstd(seed)
     deck = list(rules.deck)
     generator.shuffle(deck)
-    return Game(
-        turn=1,
-        energy=rules.energy_max,
-        player_hp=rules.player_hp,
-        enemy_hp=rules.enemy_hp,
-        block=0,
-        dealt=0,
-        played=0,
-        over=False,
-        won=False,
-        hand=deck[: rules.hand_size],
-        draw=deck[rules.hand_size :],
-        discard=[],
-        rng=generator.state,
-    )
+    hand, draw = deck[: rules.hand_size], deck[rules.hand_size :]
+    return Game(hand, draw, [], generator.state, rules.energy_max, rules.player_hp, rules.enemy_hp)
 
 
 def step(rules: Rules, game: Game, command: str) -> Game:
@@ -117,7 +109,7 @@ def _play(rules: Rules, game: Game, index: int) -> None:
     game.discard.append(game.hand.pop(index))
     game.energy -= card.cost
     game.block += card.block
-    damage = min(card.damage, game.enemy_hp)
+    damage = card.damage if card.damage < game.enemy_hp else game.enemy_hp
     game.enemy_hp -= damage
     game.dealt += damage
     game.played += 1
@@ -127,7 +119,7 @@ def _play(rules: Rules, game: Game, index: int) -> None:
 
 def _end_turn(rules: Rules, game: Game) -> None:
     """Rules 5 and 6."""
-    absorbed = min(game.block, rules.enemy_attack)
+    absorbed = game.block if game.block < rules.enemy_attack else rules.enemy_attack
     game.block -= absorbed
     game.player_hp -= rules.enemy_attack - absorbed
     if game.player_hp <= 0:
@@ -178,19 +170,13 @@ def restore(rules: Rules, saved: Mapping[str, Any]) -> Game:
 
 
 def digest(rules: Rules, game: Game) -> str:
-    return canonical_text(
-        {
-            "block": game.block,
-            "cardCount": len(game.hand) + len(game.draw) + len(game.discard),
-            "damageConserved": game.dealt == rules.enemy_hp - game.enemy_hp,
-            "dealt": game.dealt,
-            "enemyHp": game.enemy_hp,
-            "energy": game.energy,
-            "hand": game.hand,
-            "over": game.over,
-            "played": game.played,
-            "playerHp": game.player_hp,
-            "turn": game.turn,
-            "won": game.won,
-        }
+    """The keys are fixed, so they stand here in canonical order rather than being sorted for every case."""
+    card_count = len(game.hand) + len(game.draw) + len(game.discard)
+    conserved = game.dealt == rules.enemy_hp - game.enemy_hp
+    hand = ",".join([rules.cards[card].id_text for card in game.hand])
+    return (
+        f'{{"block":{game.block},"cardCount":{card_count},"damageConserved":{_BOOLEANS[conserved]},'
+        f'"dealt":{game.dealt},"enemyHp":{game.enemy_hp},"energy":{game.energy},"hand":[{hand}],'
+        f'"over":{_BOOLEANS[game.over]},"played":{game.played},"playerHp":{game.player_hp},'
+        f'"turn":{game.turn},"won":{_BOOLEANS[game.won]}}}'
     )

@@ -26,9 +26,12 @@ class Minstd:
         return self.next() % bound
 
     def shuffle(self, items: list[Any]) -> None:
+        state = self.state  # Drawing from a local is quicker, and every game starts with a shuffle.
         for i in range(len(items) - 1, 0, -1):
-            j = self.next() % (i + 1)
+            state = state * MULTIPLIER % MODULUS
+            j = state % (i + 1)
             items[i], items[j] = items[j], items[i]
+        self.state = state
 
 
 class State(TypedDict):
