@@ -1,0 +1,1 @@
+"""Writes starter projects and bindings from the files under templates/."""
