@@ -60,8 +60,12 @@ def configs(draw: st.DrawFn) -> dict[str, Any]:
     }
 
 
-def commands(config: dict[str, Any]) -> st.SearchStrategy[str]:
+def likely_commands(config: dict[str, Any]) -> list[str]:
     hand_size = config["params"]["handSize"]
     front = [0] * 8 + [1] * 5 + [2] * 3 + [3]
     edges = [hand_size // 2, max(hand_size - 1, 0), hand_size, 10, 999]
-    return st.sampled_from(["e"] * 9 + [f"p{index}" for index in front + edges])
+    return ["e"] * 9 + [f"p{index}" for index in front + edges]
+
+
+def commands(config: dict[str, Any]) -> st.SearchStrategy[str]:
+    return st.sampled_from(likely_commands(config))

@@ -1,7 +1,7 @@
 """Books a game of Ashdeck by watching the engine's steps. No rule of play is repeated here.
 
-Where it can, a book takes one side from what the cards say and the other from what the engine did, so an engine
-that loses or invents something leaves that book open.
+Where it can, a book takes one side from what the cards say and the other from what the engine did, so an
+engine that loses or invents something leaves that book open.
 """
 
 from collections.abc import Iterable

@@ -1,0 +1,17 @@
+"""Python's own values, which the protocol cannot carry. tests/spec/test_oracles.py has the rest."""
+
+import pytest
+
+from impl_python.canonical import OutsideDomain, canonical_text
+
+
+@pytest.mark.parametrize("value", [float("nan"), float("inf"), (1, 2), {1}, b"a", {1: 2}, "\udc00"])
+def test_a_value_that_is_not_json_is_refused_with_its_path(value):
+    with pytest.raises(OutsideDomain) as refusal:
+        canonical_text({"a": [None, value]})
+    assert refusal.value.path == "/a/1"
+
+
+def test_a_lone_surrogate_in_a_key_is_refused():
+    with pytest.raises(OutsideDomain, match="a lone surrogate"):
+        canonical_text({"a": 1, "\ud800": 2})
