@@ -1,0 +1,54 @@
+"""A report as a Markdown summary, for a CI page or a pull request."""
+
+import re
+from collections.abc import Iterable
+
+from ..report import Failure, Report, Result
+from .wording import counted, described, headline, matrix, totals, visible
+
+_MAX_FAILURES = 20
+# Whatever could start markup, a link, a mention, an emoji code or, at the start of a line, a list.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$@:]|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)", re.IGNORECASE)
+
+
+def render(report: Report) -> str:
+    blocks = [f"## conformance {report.command}: {headline(report)}", f"{totals(report)}."]
+    if report.results:
+        blocks.append(_table(report))
+    blocks += map(_text, report.notes)
+    blocks += map(_failure, report.failures[:_MAX_FAILURES])
+    if (more := len(report.failures) - _MAX_FAILURES) > 0:
+        blocks.append(f"{counted(more, 'more failure')} can be found in the JSON and HTML reports.")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(visible(text).split()))
+
+
+def _table(report: Report) -> str:
+    names, rows = matrix(report)
+    lines = [_row(["Suite", *map(_text, names)]), _row(["---"] * (len(names) + 1))]
+    return "\n".join(lines + [_row([_text(suite), *map(_cell, results)]) for suite, results in rows.items()])
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _cell(result: Result | None) -> str:
+    if result is None:
+        return ""
+    status = result.status.replace("-", " ")
+    parts = [
+        f"**{status}**" if result.status in ("failed", "incomplete") else status,
+        counted(result.cases, "case") if result.cases else "",
+        _text(result.note),
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _failure(failure: Failure) -> str:
+    body = described(failure)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    return f"### {_text(failure.implementation)}, {_text(failure.suite)}\n\n{fence}text\n{body}\n{fence}"

@@ -1,0 +1,108 @@
+"""What the renderings for files say alike: the verdict, the counts, and a failure as plain text."""
+
+import re
+from typing import Literal, TypeAlias
+
+from ..report import Cause, Failure, Report, Result
+from ..values import ABSENT, Json, compact
+
+Verdict: TypeAlias = Literal["passed", "failed", "incomplete", "unchecked"]
+
+_MAX_VALUE = 400
+# Controls, line separators, direction overrides, and what XML cannot hold.
+_UNSHOWABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def visible(text: str) -> str:
+    """Text with escapes for the characters that would hide, reorder or break what is around them."""
+    return _UNSHOWABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def spelled(value: Json) -> str:
+    return "(absent)" if value is ABSENT else compact(value)
+
+
+def clipped(text: str, start: int = 0) -> str:
+    """As much of a long text, from `start`, as is worth showing."""
+    end = start + _MAX_VALUE
+    return ("…" if start else "") + text[start:end] + ("…" if len(text) > end else "")
+
+
+def shared_start(a: str, b: str) -> int:
+    """How many characters two texts begin with alike."""
+    return next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+
+
+def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
+    """Two values as texts, clipped so that the place where they part stays in view."""
+    left, right = spelled(expected), spelled(actual)
+    parting = shared_start(left, right)
+    start = parting - _MAX_VALUE // 4 if parting > _MAX_VALUE * 3 // 4 else 0
+    return clipped(left, start), clipped(right, start)
+
+
+def verdict(report: Report) -> Verdict:
+    statuses = {result.status for result in report.results}
+    if report.failures or "failed" in statuses:
+        return "failed"
+    if not (report.ok and report.complete):
+        return "incomplete"
+    return "passed" if "passed" in statuses else "unchecked"
+
+
+def headline(report: Report) -> str:
+    if report.failures:
+        return counted(len(report.failures), "failure")
+    return "Nothing compared" if (word := verdict(report)) == "unchecked" else word.capitalize()
+
+
+def totals(report: Report) -> str:
+    refused = f" ({report.refused:,} refused)" if report.refused else ""
+    seed = "" if report.seed is None else f", seed {report.seed}"
+    return f"{counted(report.cases, 'case')}{refused}, {counted(report.commands, 'command')}{seed}"
+
+
+def matrix(report: Report) -> tuple[list[str], dict[str, list[Result | None]]]:
+    """The implementations, and for each suite its results in that order."""
+    names = list(dict.fromkeys(result.implementation for result in report.results))
+    cells = {(result.suite, result.implementation): result for result in report.results}
+    return names, {suite: [cells.get((suite, name)) for name in names] for suite, _ in cells}
+
+
+def cause_title(cause: Cause) -> str:
+    return f"{'Kind of fault' if cause.family else 'Cause'}: {cause.title}"
+
+
+def shrinking(failure: Failure) -> str:
+    if failure.case is None or (failure.shrunk_from or 0) <= len(failure.case.commands):
+        return ""
+    return f"shrunk from {failure.shrunk_from:,} commands to {len(failure.case.commands):,}"
+
+
+def described(failure: Failure) -> str:
+    """All that is known of a failure but its replay, as lines of plain text."""
+    lines = [f"{failure.message} ({shrunk})" if (shrunk := shrinking(failure)) else failure.message]
+    if failure.case:
+        fields = failure.case.to_json()
+        lines += [f"{name}: {clipped(compact(value))}" for name, value in fields.items() if name != "suite"]
+    for place in failure.differences:
+        expected, actual = contrasted(place.expected, place.actual)
+        lines += [
+            f"{place.path or failure.aspect or 'state'}:",
+            f"  {failure.against or 'expected'}: {expected}",
+            f"  {failure.implementation}: {actual}",
+        ]
+    if failure.cause:
+        lines += [cause_title(failure.cause), f"  {failure.cause.evidence}", f"  {failure.cause.fix}"]
+    labelled = {
+        "found by": failure.origin,
+        "hint": failure.hint,
+        "standard error": failure.stderr.rstrip(),
+        "reproduce": failure.reproduce,
+    }
+    lines += [f"{label}: {text}" for label, text in labelled.items() if text]
+    return visible("\n".join(lines))
