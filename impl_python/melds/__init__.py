@@ -1,5 +1,33 @@
-def start(*_: object) -> None:
-    raise NotImplementedError
+"""The suite `melds`: a nine-pile set-collection board game (spec/melds/RULES.md)."""
+
+from ..rng import Minstd, check_seed
+from .actions import is_legal
+from .bot import decide
+from .config import Config, load
+from .deal import arrange, deal
+from .game import Game
+from .moves import parse
+from .state import restore, save
+from .turn import advance, begin_turn, play
+
+__all__ = ["check_seed", "load", "restore", "save", "start", "step"]
 
 
-step = start
+def start(config: Config, seed: int) -> Game:
+    rng = Minstd(seed)
+    game = deal(config, rng) if config.position is None else arrange(config, rng, config.position)
+    begin_turn(game)
+    advance(game)
+    return game
+
+
+def step(config: Config, game: Game, command: object) -> Game:
+    """Apply a command to the game in place. An illegal move changes nothing."""
+    move = None if command == "bot" else parse(command)
+    if game.over:
+        return game
+    if move is None:
+        play(game, decide(game))
+    elif is_legal(game, game.agenda[0], move):
+        play(game, move)
+    return game

@@ -1,5 +1,32 @@
-export function start(): never {
-  throw new Error("not written yet");
+// The suite `melds`: a nine-pile set-collection board game (spec/melds/RULES.md).
+
+import { Minstd } from "../rng.ts";
+import { isLegal } from "./actions.ts";
+import { decide } from "./bot.ts";
+import type { Config } from "./config.ts";
+import { arrange, deal } from "./deal.ts";
+import type { Game } from "./game.ts";
+import { parse } from "./moves.ts";
+import { advance, beginTurn, play } from "./turn.ts";
+
+export { checkSeed } from "../rng.ts";
+export { load } from "./config.ts";
+export { restore, save } from "./state.ts";
+
+export function start(config: Config, seed: number): Game {
+  const rng = new Minstd(seed);
+  const game = config.position ? arrange(config, rng, config.position) : deal(config, rng);
+  beginTurn(game);
+  advance(game);
+  return game;
 }
 
-export const step = start;
+/** Applies a command to the game in place. An illegal move changes nothing. */
+export function step(_config: Config, game: Game, command: unknown): Game {
+  const move = command === "bot" ? null : parse(command);
+  const [due] = game.agenda;
+  if (!due) return game;
+  if (!move) play(game, decide(game));
+  else if (isLegal(game, due, move)) play(game, move);
+  return game;
+}

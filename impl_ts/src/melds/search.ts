@@ -1,0 +1,110 @@
+// Finds the melds in a hand (RULES.md, 7 and 13). Hands and melds are in card order.
+
+import { type Card, COLOURS, compareCards, having, inOrder, NUMBERS, PATTERNS, WILD } from "./cards.ts";
+import { combinations, item, maxBy, range } from "./lists.ts";
+import { type Scoring, SEQUENCES, SMALLEST_MELD } from "./scoring.ts";
+
+const SMALL_HAND = 6;
+
+/** The numbers of every sequence of four or more cards. */
+const RUNS = SEQUENCES.flatMap(([, line]) =>
+  combinations(range(0, line.length + 1), 2).map(([start, end]) => [...line.slice(start, end)]),
+).filter((run) => run.length > SMALLEST_MELD);
+
+export interface Meld {
+  readonly cards: readonly Card[];
+  readonly score: number;
+}
+
+/** Every meld in a small hand, in the bot's order. For a large hand, only the first best one. */
+export function candidates(scoring: Scoring, hand: readonly Card[]): Meld[] {
+  if (hand.length <= SMALL_HAND) {
+    const melds: Meld[] = [];
+    for (let size = SMALLEST_MELD; size <= hand.length; size++) {
+      melds.push(...scored(scoring, combinations(hand, size)));
+    }
+    return melds;
+  }
+  const sets = [...longSets(hand)].filter((cards) => cards.length > SMALLEST_MELD);
+  const long = scored(scoring, sets);
+  const melds = long.concat(scored(scoring, triples(scoring, hand, long)));
+  return [melds.reduce((best, meld) => (compareMelds(meld, best) < 0 ? meld : best))];
+}
+
+export function bestScore(scoring: Scoring, hand: readonly Card[]): number {
+  return maxBy(candidates(scoring, hand), (meld) => meld.score)?.score ?? 0;
+}
+
+function compareMelds(a: Meld, b: Meld): number {
+  return (
+    b.score - a.score ||
+    a.cards.length - b.cards.length ||
+    a.cards.reduce((order, card, index) => order || compareCards(card, item(b.cards, index)), 0)
+  );
+}
+
+function scored(scoring: Scoring, sets: Iterable<readonly Card[]>): Meld[] {
+  const melds: Meld[] = [];
+  for (const cards of sets) {
+    const score = scoring.score(cards);
+    if (score !== null) melds.push({ cards, score });
+  }
+  return melds;
+}
+
+/**
+ * Some sets of cards, among which is the best meld if it has four or more.
+ *
+ * Such a meld shares a colour, a pattern, both or neither: that is its pool. Within the pool, a further card
+ * that keeps the number combination always adds to the score, unless it is a 7, whose bonus may be negative.
+ */
+function* longSets(hand: readonly Card[]): Iterable<Card[]> {
+  const pools = ["", ...COLOURS].flatMap((colour) =>
+    ["", ...PATTERNS].map((pattern) => having(colour, having(pattern, hand))),
+  );
+  for (const pool of pools) {
+    if (pool.length <= SMALLEST_MELD) continue;
+    const [wilds, sevens] = [having(WILD, pool), having("7", pool)];
+    const others = pool.filter((card) => !sevens.includes(card));
+    for (let count = 0; count <= sevens.length; count++) {
+      yield inOrder([...others, ...sevens.slice(0, count)]);
+      yield [...sevens.slice(0, count), ...wilds];
+    }
+    for (const number of NUMBERS) yield [...having(number, pool), ...wilds];
+    for (const cards of sevens.length > 0 ? [pool, others] : [pool]) {
+      const first = new Map(cards.toReversed().map((card) => [card.charAt(0), card]));
+      for (const run of RUNS) {
+        const natural = run.map((number) => first.get(number)).filter((card) => card !== undefined);
+        if (natural.length + wilds.length >= run.length) {
+          yield [...natural, ...wilds.slice(0, run.length - natural.length)];
+        }
+      }
+    }
+  }
+}
+
+/** Every three cards whose numbers leave them a chance of matching the best rival. */
+function* triples(scoring: Scoring, hand: readonly Card[], rivals: readonly Meld[]): Iterable<Card[]> {
+  const best = Math.max(...rivals.map((meld) => meld.score));
+  const held = [...new Set(hand.map((card) => card.charAt(0)))];
+  for (const [i, a] of held.entries()) {
+    for (const [j, b] of held.slice(i).entries()) {
+      for (const c of held.slice(i + j)) {
+        if (scoring.ceiling([a, b, c]) >= best) yield* ascending([a, b, c].map((n) => having(n, hand)));
+      }
+    }
+  }
+}
+
+/** Every way to take one card from each group in turn that keeps to card order. */
+function ascending(groups: readonly Card[][]): Card[][] {
+  return groups.reduce<Card[][]>(
+    (sets, group) =>
+      sets.flatMap((set) =>
+        group
+          .filter((card) => set.every((held) => compareCards(held, card) < 0))
+          .map((card) => [...set, card]),
+      ),
+    [[]],
+  );
+}
