@@ -10,9 +10,9 @@ import pytest
 ROOT = Path(__file__).parent.parent
 SUITES = {"ashdeck", "battle", "canonical", "formulas", "melds", "prng", "rng"}
 PURE_MODULES = {
-    *("__future__", "abc", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions"),
-    *("functools", "graphlib", "heapq", "itertools", "json", "math", "operator", "re", "string", "struct"),
-    *("types", "typing", "unicodedata"),
+    *("__future__", "abc", "bisect", "collections", "contextlib", "copy", "dataclasses", "decimal", "enum"),
+    *("fractions", "functools", "graphlib", "heapq", "itertools", "json", "math", "operator", "re", "string"),
+    *("struct", "types", "typing", "unicodedata"),
 }
 IMPURE_BUILTINS = {"__import__", "eval", "exec", "hash", "id", "input", "open", "print"}
 IMPURE_TYPESCRIPT = re.compile(
