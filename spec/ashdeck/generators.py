@@ -28,36 +28,48 @@ def _usually(usual: range, *rare: int) -> st.SearchStrategy[int]:
     return st.sampled_from([*usual] * max(1, 24 // len(usual)) + [*rare])
 
 
-def _scaled(unit: int, usual: range, *rare: int) -> st.SearchStrategy[int]:
-    return _usually(usual, *rare).map(lambda number: min(number * unit, LIMIT))
+_UNITS = st.sampled_from([1, 1, 1, 1, 1, 1, 3, 7, 1_000, 16_667])
+_ID_LISTS = st.sampled_from([PLAIN_IDS, PLAIN_IDS, PLAIN_IDS, AWKWARD_IDS])
+_KINDS = _usually(range(3, 6), 1, 2, 8)
+# In units, all but the counts, the hand size and the turn limit.
+_COSTS = _usually(range(3), 3, 4, LIMIT)
+_DAMAGES = _usually(range(7), 14, 50)
+_BLOCKS = st.sampled_from([0] * 12 + [*range(1, 7)] * 2 + [LIMIT])
+_COUNTS = _usually(range(2, 6), 0, 1, 12)
+_ENERGIES = _usually(range(2, 7), 0, 1, LIMIT)
+_HAND_SIZES = _usually(range(3, 8), 0, 1, 2, 12, 50)
+_HPS = _usually(range(12, 61, 2), 1, 3, 6, LIMIT)
+_ATTACKS = _usually(range(1, 7), 0, 0, LIMIT)
+_TURN_LIMITS = _usually(range(5, 30), 1, 2, 3, 4, 1_000)
 
 
 @st.composite
 def configs(draw: st.DrawFn) -> dict[str, Any]:
-    unit = draw(st.sampled_from([1, 1, 1, 1, 1, 1, 3, 7, 1_000, 16_667]))
-    names = st.sampled_from(draw(st.sampled_from([PLAIN_IDS, PLAIN_IDS, PLAIN_IDS, AWKWARD_IDS])))
-    kinds = draw(_usually(range(3, 7), 1, 2, 8))
-    stats = st.fixed_dictionaries(
-        {
-            "cost": _scaled(unit, range(3), 3, 4, LIMIT),
-            "damage": _scaled(unit, range(7), 14, 50),
-            "block": st.just(0) | _scaled(unit, range(7), LIMIT),
-            "count": _usually(range(2, 6), 0, 1, 12),
-        }
-    )
-    ids = draw(st.lists(names, min_size=kinds, max_size=kinds, unique=True))
+    unit = draw(_UNITS)
+
+    def scaled(units: st.SearchStrategy[int]) -> int:
+        return min(draw(units) * unit, LIMIT)
+
     params = {
-        "energyMax": _scaled(unit, range(2, 7), 0, 1, LIMIT),
-        "handSize": _usually(range(3, 8), 0, 1, 2, 12, 50),
-        "playerHp": _scaled(unit, range(12, 61, 2), 1, 3, 6, LIMIT),
-        "enemyHp": _scaled(unit, range(12, 61, 2), 1, 3, 6, LIMIT),
-        "enemyAttack": _scaled(unit, range(1, 7), 0, 0, LIMIT),
-        "turnLimit": _usually(range(5, 30), 1, 2, 3, 4, 1_000),
+        "energyMax": scaled(_ENERGIES),
+        "handSize": draw(_HAND_SIZES),
+        "playerHp": scaled(_HPS),
+        "enemyHp": scaled(_HPS),
+        "enemyAttack": scaled(_ATTACKS),
+        "turnLimit": draw(_TURN_LIMITS),
     }
-    return {
-        "params": draw(st.fixed_dictionaries(params)),
-        "cards": [{"id": card_id, **draw(stats)} for card_id in ids],
-    }
+    unused_ids = draw(_ID_LISTS).copy()
+    cards = [
+        {
+            "id": unused_ids.pop(draw(st.integers(0, len(unused_ids) - 1))),
+            "cost": scaled(_COSTS),
+            "damage": scaled(_DAMAGES),
+            "block": scaled(_BLOCKS),
+            "count": draw(_COUNTS),
+        }
+        for _ in range(draw(_KINDS))
+    ]
+    return {"params": params, "cards": cards}
 
 
 def likely_commands(config: dict[str, Any]) -> list[str]:
