@@ -21,7 +21,7 @@ def find_hook(folder: Path, file: str, function: str) -> Callable[..., Any] | No
     """A function from one of a suite's hook files, if it is there."""
     if not (folder / f"{file}.py").is_file():
         return None
-    # Each folder is a package of its own, so hooks can import their neighbours and never meet another suite's.
+    # Each folder is a package of its own, so hooks can import their neighbours without clashing.
     name = f"_conformance_hooks_{hashlib.sha256(bytes(folder)).hexdigest()[:12]}"
     with _IMPORTING, blame_hooks(folder):
         package = sys.modules.setdefault(name, ModuleType(name))

@@ -11,7 +11,7 @@ FORMAT = 1
 
 Kind: TypeAlias = Literal["divergence", "crash", "timeout", "protocol", "invariant", "nondeterminism"]
 Aspect: TypeAlias = Literal["state", "digest", "error"]
-Status: TypeAlias = Literal["passed", "failed", "skipped", "not-offered", "incomplete"]
+Status: TypeAlias = Literal["passed", "partial", "failed", "skipped", "not-offered", "incomplete"]
 
 
 @dataclass(frozen=True)

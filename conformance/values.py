@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
+from itertools import islice, zip_longest
 from typing import Any, TypeAlias
 
 import orjson
@@ -42,7 +43,7 @@ def same(a: Json, b: Json) -> bool:
     try:
         if orjson.dumps(a, option=orjson.OPT_SORT_KEYS) == orjson.dumps(b, option=orjson.OPT_SORT_KEYS):
             return True
-    except TypeError:  # An integer past 64 bits, or ABSENT's kin: the slow way handles those.
+    except TypeError:  # An integer past 64 bits.
         pass
     return _same_booleans(a, b)
 
@@ -61,8 +62,7 @@ def differences(expected: Json, actual: Json) -> tuple[Difference, ...]:
     from deepdiff import DeepDiff  # Slow to import, and a green run never needs it.
 
     tree = DeepDiff(
-        normalised(expected),
-        normalised(actual),
+        *_pruned(expected, actual),
         view="tree",
         zip_ordered_iterables=True,
         threshold_to_diff_deeper=0,
@@ -72,6 +72,24 @@ def differences(expected: Json, actual: Json) -> tuple[Difference, ...]:
     ordered = sorted(places, key=lambda keys: [(isinstance(key, str), key) for key in keys])
     paths = [pointer(keys) for keys in ordered[:MAX_DIFFERENCES]]
     return tuple(Difference(path, lookup(expected, path), lookup(actual, path)) for path in paths)
+
+
+def _pruned(a: Json, b: Json) -> tuple[Json, Json]:
+    """Two values with all that they share blanked out, which spares DeepDiff most of a large state."""
+    if same(a, b):
+        return None, None
+    if isinstance(a, dict) and isinstance(b, dict):
+        a, b = dict(a), dict(b)
+        for key in a.keys() & b.keys():
+            a[key], b[key] = _pruned(a[key], b[key])
+    elif isinstance(a, list) and isinstance(b, list):
+        # Past this many differing items, the rest would not be shown.
+        unequal = (index for index, pair in enumerate(zip_longest(a, b, fillvalue=ABSENT)) if not same(*pair))
+        end = max(islice(unequal, MAX_DIFFERENCES)) + 1
+        a, b = a[:end], b[:end]
+        for index in range(min(len(a), len(b))):
+            a[index], b[index] = _pruned(a[index], b[index])
+    return a, b
 
 
 def normalised(value: Json) -> Json:
