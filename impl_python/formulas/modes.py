@@ -128,12 +128,8 @@ class _Binary(Mode[float]):
         return self.fit(left / right) if right else "div0"
 
     def fit(self, number: float) -> float | ErrorValue:
-        try:
-            rounded: float = self._bits.unpack(self._bits.pack(number))[0]
-        except OverflowError:
-            return "overflow"
         # Adding zero turns a negative zero into zero.
-        return rounded + 0.0 if math.isfinite(rounded) else "overflow"
+        return number + 0.0 if math.isfinite(number) else "overflow"
 
     def encode(self, number: float) -> str:
         return self._bits.pack(number).hex()
@@ -151,7 +147,15 @@ class _Binary(Mode[float]):
         return numerator * 5**places, places
 
 
+class _Single(_Binary):
+    def fit(self, number: float) -> float | ErrorValue:
+        try:
+            return super().fit(self._bits.unpack(self._bits.pack(number))[0])
+        except OverflowError:
+            return "overflow"
+
+
 FIXED: Mode[int] = _Fixed("fixed", 0, SCALE)
 BINARY64: Mode[float] = _Binary("binary64", ">d")
-BINARY32: Mode[float] = _Binary("binary32", ">f")
+BINARY32: Mode[float] = _Single("binary32", ">f")
 MODES: Mapping[str, Mode[Any]] = {"fixed": FIXED, "binary64": BINARY64, "binary32": BINARY32}

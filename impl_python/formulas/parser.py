@@ -38,8 +38,8 @@ class _Token(NamedTuple):
 
 
 def is_name(text: str) -> bool:
-    match = _TOKEN.fullmatch(text)
-    return match is not None and match.lastgroup == "name"
+    token = next(_scan(text))
+    return token.kind == "name" and token.text == text
 
 
 def parse_formula(mode: Mode[N], text: str, row: int, registers: dict[str, int]) -> tuple[str, Code[N]]:

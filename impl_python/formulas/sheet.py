@@ -63,9 +63,10 @@ def compile_sheet(mode: Mode[N], formulas: Sequence[str], layered: Sequence[str]
     registers: dict[str, int] = {}
     defined: dict[str, int] = {}
     written: list[Formula[N]] = []
+    reserved: Sequence[str]
     for row, text, reserved in _rows(formulas, layered):
         target, code = parse_formula(mode, text, row, registers)
-        for name in [target, *reserved]:
+        for name in (target, *reserved):
             if name in defined:
                 raise _error("duplicate", row, f"{name} is already defined in row {defined[name]}")
             defined[name] = row

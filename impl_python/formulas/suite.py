@@ -1,6 +1,5 @@
 """The calculator as a state machine (RULES.md, "The suite")."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -27,7 +26,7 @@ def start(sheet: Sheet[N], seed: object) -> State[N]:
 
 def step(sheet: Sheet[N], state: State[N], command: Any) -> State[N]:
     instance, mode = state.instance, sheet.mode
-    with suppress(InvalidInput):  # A rejected command changes nothing.
+    try:
         match command:
             case {"set": name, "value": value}:
                 instance.set(name, mode.parse(value))
@@ -41,6 +40,8 @@ def step(sheet: Sheet[N], state: State[N], command: Any) -> State[N]:
                 state.output = mode.format(compile_expression(mode, text).evaluate(instance.get))
             case "listing":
                 state.output = sheet.listing()
+    except InvalidInput:
+        pass  # A rejected command changes nothing.
     return state
 
 

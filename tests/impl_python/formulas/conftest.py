@@ -1,0 +1,47 @@
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[3]
+ADAPTER = """
+import { serve } from "../../conformance/adapter.mjs";
+import { InvalidInput } from "./errors.ts";
+import * as formulas from "./formulas/index.ts";
+await serve({ formulas }, { refusal: InvalidInput });
+"""
+BUNDLE = """
+const [, entry, outfile] = process.argv;
+const options = { entryPoints: [entry], outfile, bundle: true, format: "esm", platform: "node" };
+require("esbuild").buildSync(options);
+"""
+
+
+@pytest.fixture(scope="session")
+def typescript(tmp_path_factory):
+    """`typescript(program, fault)` bundles a program with a copy of the engine, and gives its command.
+
+    The program defaults to an adapter. A fault is a file's name, a text in it, and what replaces that text.
+    """
+    if not (ROOT / "impl_ts/node_modules/esbuild").exists():
+        subprocess.run(["node", ROOT / "impl_ts/build.mjs"], check=True)
+
+    def bundle(program=ADAPTER, fault=None):
+        folder = tmp_path_factory.mktemp("formulas")
+        source = folder / "impl_ts/src"
+        shutil.copytree(ROOT / "impl_ts/src/formulas", source / "formulas")
+        shutil.copy(ROOT / "impl_ts/src/errors.ts", source)
+        (folder / "conformance").mkdir()
+        shutil.copy(ROOT / "conformance/adapter.mjs", folder / "conformance")
+        (source / "main.ts").write_text(program, encoding="utf-8")
+        if fault:
+            name, right, wrong = fault
+            text = (source / "formulas" / name).read_text(encoding="utf-8")
+            assert text.count(right) == 1, "the engine has changed: plant this fault afresh"
+            (source / "formulas" / name).write_text(text.replace(right, wrong), encoding="utf-8")
+        command = ["node", "-e", BUNDLE, source / "main.ts", folder / "main.mjs"]
+        subprocess.run(command, cwd=ROOT / "impl_ts", check=True)
+        return ["node", str(folder / "main.mjs")]
+
+    return bundle
