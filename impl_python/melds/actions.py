@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .cards import in_order
+from .config import PILES
 from .effects import overfull_group
-from .game import PILES, Game, Step
+from .game import Game, Step
 from .moves import PASS, REVEAL, Move
 from .scoring import SMALLEST_MELD
 from .search import candidates

@@ -26,7 +26,7 @@ def decide(game: Game) -> Move:
         case "take" | "draw" | "pickup" | "search":
             return _choose(game, moves, lambda move: _gain(scoring, hand, top(move)))
         case "trade":
-            return _choose(game, moves, lambda move: max(_remainders(scoring, in_order([*hand, top(move)]))))
+            return _choose(game, moves, lambda move: _trade_gain(scoring, in_order([*hand, top(move)])))
         case "select" | "levy":
             return _choose(game, moves, lambda move: _gain(scoring, hand, move.card))
         case "give" | "gift":
@@ -61,6 +61,12 @@ def _gain(scoring: Scoring, hand: list[Card], card: Card) -> int:
     [held] = hand
     near = WILD in held + card or abs(int(held[0]) - int(card[0])) <= 2
     return near + (held[1] == card[1]) + (held[2] == card[2])
+
+
+def _trade_gain(scoring: Scoring, hand: list[Card]) -> int:
+    """The best score of a meld that leaves a card over."""
+    scores = [meld.score for meld in candidates(scoring, hand) if len(meld.cards) < len(hand)]
+    return max(scores or _remainders(scoring, hand))
 
 
 def _remainders(scoring: Scoring, hand: list[Card]) -> list[int]:

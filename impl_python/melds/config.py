@@ -7,12 +7,14 @@ from typing import Any, NoReturn, TypedDict
 from ..errors import InvalidInput
 from .cards import CARDS, WILD, Card
 from .effects import EFFECT_CARDS, overfull_group
-from .scoring import HALF_POINTS
+from .scoring import HALF_POINTS, SMALLEST_MELD
 from .tasks import TASKS
 
 OPTIONS = ("wilds", "tasks", "effects", "unrestricted")
 MOST_PLAYERS = 4
 MOST_HALF_POINTS = 200
+PILES = range(1, 10)
+FINAL_ROUND = 100
 
 
 class Position(TypedDict, total=False):
@@ -71,11 +73,14 @@ def load(written: Mapping[str, Any]) -> Config:
 
 
 def _check_position(config: Config, position: Position) -> None:
-    hands, melds = position.get("hands", []), position.get("melds", [])
-    if max(len(hands), len(melds)) > config.players:
-        _refuse(f"the position has more seats than the {config.players} in play")
-    places = [*position.get("piles", []), *hands, *(meld for seat in melds for meld in seat)]
-    _check_names("card", [card for place in places for card in place], config.cards)
+    piles, hands, seats = position.get("piles", []), position.get("hands", []), position.get("melds", [])
+    melds = [meld for seat in seats for meld in seat]
+    _check_integer("round", position.get("round", 1), 1, FINAL_ROUND)
+    if len(piles) > len(PILES) or max(len(hands), len(seats)) > config.players:
+        _refuse("the position has too many piles or seats")
+    if any(len(meld) < SMALLEST_MELD for meld in melds):
+        _refuse("a meld needs at least three cards")
+    _check_names("card", [card for place in piles + hands + melds for card in place], config.cards)
     _check_names("task", position.get("tasks", []), config.task_cards)
     in_play = position.get("effects", [])
     _check_names("effect card", in_play + position.get("effectDeck", []), config.effect_cards)

@@ -2,8 +2,8 @@
 
 from ..rng import Minstd
 from .cards import NUMBERS, WILD, Card, having, in_order
-from .config import Config, Position
-from .game import PILES, Game, Player
+from .config import PILES, Config, Position
+from .game import Game, Player
 from .tasks import TASKS_DEALT
 
 

@@ -8,8 +8,6 @@ from .config import Config
 from .effects import Laws, laws_of
 from .scoring import Scoring
 
-PILES = range(1, 10)
-
 
 @dataclass(frozen=True, slots=True)
 class Step:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ..errors import InvalidInput
 from .cards import RANK, Card, in_order
+from .config import PILES
 from .effects import EFFECT_CARDS
-from .game import PILES
 
 MOST_MELDS = 30
 

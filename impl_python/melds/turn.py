@@ -1,11 +1,10 @@
 """Works through the agenda of a turn, and from one turn to the next (RULES.md, 3 and 6)."""
 
 from .actions import ACTIONS, options
+from .config import FINAL_ROUND, PILES
 from .effects import bans
-from .game import PILES, Game, Step
+from .game import Game, Step
 from .moves import Move
-
-FINAL_ROUND = 100
 
 
 def begin_turn(game: Game) -> None:

@@ -1,8 +1,9 @@
 // Each kind of decision: the moves that it allows, and what a move does (RULES.md, 3, 4 and 10).
 
 import { type Card, compareCards } from "./cards.ts";
+import { PILES } from "./config.ts";
 import { overfullGroup } from "./effects.ts";
-import { type Decision, type Game, PILES, type Step, stepOf } from "./game.ts";
+import { type Decision, type Game, type Step, stepOf } from "./game.ts";
 import { item, range, remove, removeAt } from "./lists.ts";
 import { type Move, moveOf, PASS, REVEAL } from "./moves.ts";
 import { SMALLEST_MELD } from "./scoring.ts";

@@ -22,9 +22,7 @@ export function decide(game: Game): Move {
       return choose(game, moves, (move) => gain(scoring, hand, game.top(move.pile)));
     case "trade":
       if (game.laws.blind) return any(game, moves);
-      return choose(game, moves, (move) =>
-        Math.max(...remainders(scoring, inOrder([...hand, game.top(move.pile)]))),
-      );
+      return choose(game, moves, (move) => tradeGain(scoring, inOrder([...hand, game.top(move.pile)])));
     case "select":
     case "levy":
       return choose(game, moves, (move) => gain(scoring, hand, move.card));
@@ -64,6 +62,12 @@ function gain(scoring: Scoring, hand: readonly Card[], card: Card): number {
   const held = item(hand, 0);
   const near = (held + card).includes(WILD) || Math.abs(Number(held[0]) - Number(card[0])) <= 2;
   return Number(near) + Number(held[1] === card[1]) + Number(held[2] === card[2]);
+}
+
+/** The best score of a meld that leaves a card over. */
+function tradeGain(scoring: Scoring, hand: readonly Card[]): number {
+  const melds = candidates(scoring, hand).filter((meld) => meld.cards.length < hand.length);
+  return Math.max(...(melds.length > 0 ? melds.map((meld) => meld.score) : remainders(scoring, hand)));
 }
 
 /** The best score left after giving up each card in turn. */

@@ -4,12 +4,15 @@ import { InvalidInput } from "../errors.ts";
 import { isIntegerIn } from "../rng.ts";
 import { CARDS, type Card, WILD } from "./cards.ts";
 import { EFFECT_CARDS, overfullGroup } from "./effects.ts";
-import { HALF_POINTS, type HalfPoints } from "./scoring.ts";
+import { range } from "./lists.ts";
+import { HALF_POINTS, type HalfPoints, SMALLEST_MELD } from "./scoring.ts";
 import { TASKS } from "./tasks.ts";
 
 const OPTIONS = ["wilds", "tasks", "effects", "unrestricted"] as const;
 const MOST_PLAYERS = 4;
 const MOST_HALF_POINTS = 200;
+export const PILES: readonly number[] = range(1, 10);
+export const FINAL_ROUND = 100;
 
 export interface Position {
   readonly piles?: Card[][];
@@ -65,9 +68,11 @@ export function load(written: WrittenConfig): Config {
 
 function checkPosition(config: Config, position: Position): void {
   const { piles = [], hands = [], melds = [], tasks = [], effects = [], effectDeck = [] } = position;
-  if (Math.max(hands.length, melds.length) > config.players) {
-    refuse(`the position has more seats than the ${config.players} in play`);
+  checkInteger("round", position.round ?? 1, 1, FINAL_ROUND);
+  if (piles.length > PILES.length || Math.max(hands.length, melds.length) > config.players) {
+    refuse("the position has too many piles or seats");
   }
+  if (melds.flat().some((meld) => meld.length < SMALLEST_MELD)) refuse("a meld needs at least three cards");
   checkNames("card", [piles, hands, melds].flat(3), cardsOf(config));
   checkNames("task", tasks, taskCardsOf(config));
   checkNames("effect card", [...effects, ...effectDeck], effectCardsOf(config));

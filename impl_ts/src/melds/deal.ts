@@ -2,8 +2,8 @@
 
 import type { Minstd } from "../rng.ts";
 import { type Card, having, inOrder, NUMBERS, WILD } from "./cards.ts";
-import { type Config, cardsOf, effectCardsOf, type Position, taskCardsOf } from "./config.ts";
-import { Game, PILES, Player } from "./game.ts";
+import { type Config, cardsOf, effectCardsOf, PILES, type Position, taskCardsOf } from "./config.ts";
+import { Game, Player } from "./game.ts";
 import { item, range } from "./lists.ts";
 import { TASKS_DEALT } from "./tasks.ts";
 

@@ -2,12 +2,10 @@
 
 import type { Minstd } from "../rng.ts";
 import { type Card, inOrder } from "./cards.ts";
-import type { Config } from "./config.ts";
+import { type Config, PILES } from "./config.ts";
 import { type Effect, type Laws, lawsOf } from "./effects.ts";
-import { item, range, remove, removeAt } from "./lists.ts";
+import { item, remove, removeAt } from "./lists.ts";
 import { Scoring } from "./scoring.ts";
-
-export const PILES: readonly number[] = range(1, 10);
 
 export type Decision =
   Effect["action"] | "take" | "give" | "select" | "electric" | "evict" | "meld" | "gift" | "levy";

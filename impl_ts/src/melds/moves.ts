@@ -3,8 +3,8 @@
 import { InvalidInput } from "../errors.ts";
 import { isIntegerIn } from "../rng.ts";
 import { CARDS, type Card, inOrder } from "./cards.ts";
+import { PILES } from "./config.ts";
 import { EFFECT_CARDS } from "./effects.ts";
-import { PILES } from "./game.ts";
 
 const MOST_MELDS = 30;
 

@@ -1,12 +1,11 @@
 // Works through the agenda of a turn, and from one turn to the next (RULES.md, 3 and 6).
 
 import { options, perform } from "./actions.ts";
+import { FINAL_ROUND, PILES } from "./config.ts";
 import { bans } from "./effects.ts";
-import { type Game, PILES, type Step, stepOf } from "./game.ts";
+import { type Game, type Step, stepOf } from "./game.ts";
 import { item, removeAt } from "./lists.ts";
 import type { Move } from "./moves.ts";
-
-const FINAL_ROUND = 100;
 
 export function beginTurn(game: Game): void {
   for (const ban of bans(game.effects)) {
