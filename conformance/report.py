@@ -118,6 +118,7 @@ class Report:
 
     command: str
     complete: bool = True
+    interrupted: bool = False
     cases: int = 0
     refused: int = 0
     commands: int = 0
@@ -165,4 +166,14 @@ class Report:
         )
 
 
-_REPORT_FIELDS = ("complete", "command", "cases", "refused", "commands", "seed", "versions", "spec")
+_REPORT_FIELDS = (
+    "complete",
+    "interrupted",
+    "command",
+    "cases",
+    "refused",
+    "commands",
+    "seed",
+    "versions",
+    "spec",
+)

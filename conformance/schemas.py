@@ -152,7 +152,7 @@ def _resolve_references(
             cause: BaseException | None = error
             while cause and not isinstance(cause, InputError):
                 cause = cause.__cause__
-            reason = cause.message if cause else "nothing is there"
+            reason = cause.message if isinstance(cause, InputError) else "nothing is there"
             hint = "Point it within the file, or to another schema file by relative path."
             raise InputError(
                 f"{shown(path)}: the $ref {schema['$ref']!r} does not resolve: {reason}", hint

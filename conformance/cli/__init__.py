@@ -1,0 +1,106 @@
+"""The command line: a thin shell over the library. Each command is the module of its name."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ..errors import InputError, unknown_name
+
+COMMANDS = {
+    "certify": "check every implementation: vectors, repeatability, rollback and a short fuzz",
+    "vectors": "regenerate the golden vectors from the reference, or check them for drift",
+    "replay": "show one case step by step, alone or beside the reference",
+    "fuzz": "compare implementations with the reference on generated cases",
+    "merge": "join the reports of a fuzzing campaign's shards",
+    "sensitivity": "show that seeds and commands really change the result",
+    "explore": "check every transition reachable from a case's config and seed",
+    "diff": "find the first difference between two recorded state logs",
+    "mutate": "score how many planted faults the vectors catch",
+    "init": "start a project",
+    "new": "add a binding in another language",
+    "draft": "draft a suite's schemas from example cases",
+}
+
+EPILOG = """\
+exit status:
+  0 conforms   1 does not conform   2 bad usage, input or set-up
+  3 a fault in the harness   130 interrupted
+
+an adapter answers one JSON object a line:
+  > {"op":"hello","protocol":1}
+  < {"protocol":1,"suites":["game"]}
+  > {"op":"run","id":7,"suite":"game","config":{},"trace":false,"cases":[{"seed":1,"commands":[]}]}
+  < {"id":7,"results":[{"states":[{"score":0}]}]}
+"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    _prepare_process()
+    try:
+        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        from ..render.wording import visible
+
+        print(visible(f"error: {error}"), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # The reader has gone, as `head` does, so the verdict was never delivered.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 130
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        print(
+            "error: this is a fault in the harness, not in your project. Please report it.", file=sys.stderr
+        )
+        return 3
+    return status
+
+
+def _prepare_process() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A cancelled CI job or a closed terminal must clean up as Ctrl-C does.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
+            signal.signal(number, signal.default_int_handler)
+    sys.setrecursionlimit(5000)  # jsonschema and DeepDiff take several frames for each level of nesting.
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="conformance",
+        description="Certify that two copies of deterministic game logic agree, or show why not.",
+        epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="store_true", help="show the version")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    chosen = argv[0] if argv else "--help"
+    if chosen == "--version":
+        from ..plan import harness_version
+
+        print(f"conformance {harness_version()}")
+        parser.exit()
+    if not chosen.startswith("-") and chosen not in COMMANDS:
+        raise unknown_name("command", chosen, COMMANDS)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False
+        )
+        if name == chosen:  # Importing only this one keeps --help quick.
+            module = import_module(f".{name}", __name__)
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(argv)

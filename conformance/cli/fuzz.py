@@ -1,0 +1,87 @@
+"""`conformance fuzz`"""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ..errors import InputError
+from ..fuzzing.campaign import Shard
+from ..fuzzing.fuzzer import fuzz
+from ..fuzzing.merging import read_campaign_report
+from ..report import Report
+from ..vectors.regressions import keep_failures
+from .options import (
+    add_jobs,
+    add_keep,
+    add_selection,
+    positive_integer,
+    positive_seconds,
+    project_of,
+    selection_of,
+)
+from .output import add_outputs, deliver, progress_line
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--cases", type=positive_integer, metavar="N", help="cases for each suite")
+    parser.add_argument(
+        "--seconds", type=positive_seconds, metavar="T", help="stop after this long, shared among the suites"
+    )
+    parser.add_argument(
+        "--seed", type=int, metavar="S", help="the campaign's seed (default: a new one; 0 with --shard)"
+    )
+    add_jobs(parser)
+    add_keep(parser)
+    group = parser.add_argument_group("campaigns")
+    group.add_argument("--shard", type=_shard, metavar="I/N", help="run only part I of N, counted from 1")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
+    group.add_argument(
+        "--resume",
+        type=Path,
+        metavar="REPORT",
+        help="go on from this JSON report, with its seed, cases, suites and shard",
+    )
+    add_selection(parser)
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    earlier = read_campaign_report(arguments.resume) if arguments.resume else None
+    if earlier:
+        _default_to(earlier, arguments)
+    project, selection = project_of(arguments), selection_of(arguments)
+    if earlier and not selection.suites and earlier.spec.keys() != project.suites.keys():
+        selection = replace(selection, suites=list(earlier.spec))
+    with progress_line() as progress:
+        report = fuzz(
+            project,
+            selection,
+            cases=arguments.cases,
+            seconds=arguments.seconds,
+            seed=arguments.seed,
+            jobs=arguments.jobs,
+            shard=arguments.shard,
+            scheduler=arguments.scheduler,
+            resume=earlier,
+            progress=progress,
+        )
+    return deliver(keep_failures(project, selection, report) if arguments.keep else report, arguments)
+
+
+def _default_to(earlier: Report, arguments: Namespace) -> None:
+    campaign = earlier.extra["campaign"]
+    if len(campaign["indices"]) > 1:
+        raise InputError("a merged report cannot be resumed", "Resume each shard, and merge again.")
+    shard = Shard(campaign["indices"][0], campaign["shards"])
+    if arguments.shard not in (None, shard):
+        raise InputError(f"that report is of shard {shard.index}/{shard.count}")
+    arguments.shard = shard
+    arguments.seed = earlier.seed if arguments.seed is None else arguments.seed
+
+
+def _shard(text: str) -> Shard:
+    numbers = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
+    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
+        raise ArgumentTypeError(f"expected I/N with I from 1 to N, such as 1/4, not {text!r}")
+    return Shard(int(numbers[1]), int(numbers[2]))

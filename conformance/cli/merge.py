@@ -1,0 +1,18 @@
+"""`conformance merge`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..fuzzing.merging import merge, read_campaign_report
+from .output import add_outputs, deliver
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "reports", type=Path, nargs="+", metavar="REPORT", help="the JSON report of each shard"
+    )
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    return deliver(merge([read_campaign_report(path) for path in arguments.reports]), arguments)

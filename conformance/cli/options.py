@@ -1,0 +1,89 @@
+"""The options that commands share."""
+
+import math
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from ..plan import Selection
+from ..project import Project, builtin_project, find_project
+from ..running.launcher import Timeouts
+
+
+def positive_integer(text: str) -> int:
+    if not text.replace("_", "").isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def positive_seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
+    return seconds
+
+
+def add_selection(parser: ArgumentParser, *, implementations: bool = True) -> None:
+    group = parser.add_argument_group("what to run")
+    where = group.add_mutually_exclusive_group()
+    where.add_argument("--project", type=Path, metavar="DIR", help="the folder that holds conformance.toml")
+    where.add_argument("--builtin", action="store_true", help="use the project that comes with the harness")
+    group.add_argument(
+        "--suite", action="append", default=[], metavar="NAME", help="only this suite (repeatable)"
+    )
+    if implementations:
+        group.add_argument(
+            "--impl",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="only this implementation (repeatable)",
+        )
+        group.add_argument(
+            "--adapter", metavar="COMMAND", help="test this adapter in place of the registered ones"
+        )
+        group.add_argument(
+            "--no-skips",
+            action="store_true",
+            help="do not skip an optional implementation that lacks its toolchain",
+        )
+    else:
+        parser.set_defaults(impl=[], adapter=None, no_skips=False)
+    for flag, default, purpose in (
+        ("--timeout", Timeouts.reply, "one reply"),
+        ("--startup-timeout", Timeouts.startup, "an adapter to start"),
+    ):
+        group.add_argument(
+            flag,
+            type=positive_seconds,
+            default=default,
+            metavar="SECONDS",
+            help=f"the wait for {purpose} (default: {default})",
+        )
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    parser.add_argument(
+        "--jobs", type=positive_integer, default=cores, metavar="J", help="workers (default: one a core)"
+    )
+
+
+def add_keep(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--keep", action="store_true", help="make each shrunk failure a permanent regression vector"
+    )
+
+
+def project_of(arguments: Namespace) -> Project:
+    return builtin_project() if arguments.builtin else find_project(arguments.project)
+
+
+def selection_of(arguments: Namespace) -> Selection:
+    timeouts = Timeouts(arguments.timeout, arguments.startup_timeout)
+    return Selection(
+        arguments.suite, arguments.impl, arguments.adapter, timeouts, skips=not arguments.no_skips
+    )

@@ -1,0 +1,83 @@
+"""`conformance replay`"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from ..casefiles import read_case, require_sendable
+from ..cases import Case, Outcome
+from ..comparison import frames
+from ..errors import InputError
+from ..files import shown
+from ..plan import Plan, make_plan
+from ..render.steps import step_lines
+from ..render.wording import visible
+from ..replaying import judge, steps
+from ..report import Failure
+from ..running.launcher import Launcher
+from ..values import ABSENT, Json
+from .options import add_selection, project_of, selection_of
+from .output import add_outputs, console, deliver
+
+_STEPS_IN_A_PAGE = 500
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a case file, or a file of vectors or hand-written cases"
+    )
+    parser.add_argument("--case", metavar="ID", help="which case, in a file that holds several")
+    add_selection(parser)
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    project, selection = project_of(arguments), selection_of(arguments)
+    case = read_case(project, arguments.file, arguments.case)
+    suite = project.suite(case.suite)
+    require_sendable(suite, case, shown(arguments.file))
+    if len(selection.implementations) > 1:
+        raise InputError("replay shows one implementation beside the reference", "Give --impl once.")
+    if {project.suite(name).name for name in selection.suites} - {case.suite}:
+        raise InputError(f"{shown(arguments.file)} is a case of {case.suite}, not of the suite named")
+    alone = not selection.implementations and selection.adapter is None
+    with Launcher(selection.timeouts) as launcher:
+        plan = make_plan(project, replace(selection, suites=[case.suite]), launcher, references_only=alone)
+        report = judge(plan, replace(case, resume=None) if alone else case)
+        broke_down = any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures)
+        if broke_down:
+            return deliver(report, arguments)
+        stop = next((failure.step for failure in report.failures), None)
+        outcome = _show(plan, case, stop, console(arguments), whole=arguments.json is not None)
+    if isinstance(outcome, Failure):
+        return deliver(replace(report, failures=(outcome,)), arguments)
+    first = outcome.states[:_STEPS_IN_A_PAGE]
+    report = replace(
+        report,
+        refused=int(outcome.error is not None),
+        frames=frames(case, () if alone else first, first, limit=_STEPS_IN_A_PAGE),
+    )
+    return deliver(report, arguments, as_json=outcome.to_json())
+
+
+def _show(plan: Plan, case: Case, stop: int | None, stream: TextIO, *, whole: bool) -> Outcome | Failure:
+    """Print the subject's steps up to `stop` as they come. Unless `whole`, only the first states are kept."""
+    states: list[Json] = []
+    previous: Json = ABSENT
+    outcome = Outcome()
+    for window in steps(plan, plan.subjects[0], case):
+        if isinstance(window, Failure):
+            return window
+        first, outcome = window
+        for step, state in enumerate(outcome.states, first):
+            if stop is None or step <= stop:
+                stream.write(step_lines(step, case.commands[step - 1] if step else ABSENT, previous, state))
+            previous = state
+        states += outcome.states if whole or len(states) < _STEPS_IN_A_PAGE else ()
+    if outcome.error is not None:
+        stream.write(visible(f"refused with {outcome.error}: {outcome.message or 'no message'}\n"))
+    elif outcome.digest is not None and stop is None:
+        stream.write(visible(f"digest {outcome.digest}\n"))
+    stream.write("\n")
+    return replace(outcome, states=states)

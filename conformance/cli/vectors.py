@@ -1,0 +1,50 @@
+"""`conformance vectors`"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ..casefiles import read_case
+from ..errors import InputError
+from ..vectors import regenerate
+from .options import add_selection, project_of, selection_of
+from .output import add_outputs, deliver, progress_line
+
+
+def configure(parser: ArgumentParser) -> None:
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--check", action="store_true", help="write nothing, and fail if the vectors would change"
+    )
+    mode.add_argument("--redraw", action="store_true", help="draw new inputs for generated.json")
+    mode.add_argument(
+        "--add",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="keep this case file as a regression vector (repeatable)",
+    )
+    add_selection(parser, implementations=False)
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    project, selection = project_of(arguments), selection_of(arguments)
+    if project.builtin and not arguments.check:
+        raise InputError("the built-in project is never written to", "Add --check, or work in a checkout.")
+    additions = [(read_case(project, path), f"The failure in {path.name}") for path in arguments.add]
+    if additions:
+        selection = replace(
+            selection, suites=sorted({*selection.suites, *(case.suite for case, _ in additions)})
+        )
+    with progress_line() as progress:
+        report = regenerate(
+            project,
+            selection,
+            check=arguments.check,
+            redraw=arguments.redraw,
+            additions=additions,
+            progress=progress,
+        )
+    return deliver(report, arguments)

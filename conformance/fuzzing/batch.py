@@ -1,0 +1,201 @@
+"""One batch of a campaign. Its cases depend on nothing but the pool, the task and the reference."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from ..cases import Case, Resume
+from ..comparison import broken_invariant, may_hold_odd_numbers, unsound_state
+from ..report import Failure
+from ..running.connection import Connection
+from ..running.panel import Panel
+from ..running.protocol import REPLY_BYTES, AdapterFault, Reply, Request
+from ..suite import Suite
+from ..triage.investigation import worth_following
+from ..values import Json
+from .pool import Pool
+from .sampler import Sampler
+
+ORIGIN = "fuzz"
+_ROUNDS_A_BATCH = 4
+_SMALLEST_ROUND = 8
+_SCOUTS = 2
+# A config with large states gets fewer cases, so that it does not take the time of many ordinary ones.
+_BYTES_A_CASE = 1500
+
+
+@dataclass(frozen=True)
+class Task:
+    suite: str
+    seed: int
+    index: int
+    cases: int
+    names: Sequence[str]
+    """The reference, then the implementations to compare with it."""
+    restorers: Sequence[str]
+
+
+@dataclass
+class Tally:
+    cases: int = 0
+    refused: int = 0
+    commands: int = 0
+    ran: Counter[str] = field(default_factory=Counter)
+    """The cases that each implementation answered."""
+    faults: Counter[str] = field(default_factory=Counter)
+    leads: list[Failure] = field(default_factory=list)
+
+
+def play_batch(task: Task, suite: Suite, pool: Pool, connections: Mapping[str, Connection]) -> Tally:
+    """Play rounds, each with one config, until the task's cases are used up."""
+    panel = Panel(suite, {name: connections[name] for name in task.names})
+    random = Random(f"{task.seed}/{task.suite}/{task.index}")
+    tally = Tally()
+    left = task.cases
+    while left and suite.reference in panel.active and len(panel.active) >= min(2, len(task.names)):
+        size = min(left, max(_SMALLEST_ROUND, -(-task.cases // _ROUNDS_A_BATCH)))
+        restorers = task.restorers if left == task.cases else ()
+        left -= _Round(panel, Sampler(suite, pool, random), tally).play(size, restorers)
+    return replace(tally, faults=panel.faults, leads=worth_following(panel.leads))
+
+
+class _Round:
+    """A few traced scouts show how the config behaves, and shape the many untraced cases that follow."""
+
+    def __init__(self, panel: Panel, sampler: Sampler, tally: Tally) -> None:
+        self.panel = panel
+        self.suite = panel.suite
+        self.sampler = sampler
+        self.tally = tally
+
+    def play(self, size: int, restorers: Sequence[str]) -> int:
+        """Returns the number of cases used, which is at most `size`."""
+        opening = [{"seed": self.sampler.seed(), "commands": []}]
+        probe = self._ask_reference(opening)
+        if probe is None or probe.results[0].get("error") is not None:
+            self._compare(opening, trace=False)
+            return 1
+
+        states_a_reply = max(2, REPLY_BYTES // len(probe.line))
+        scouts = [self.sampler.scout(states_a_reply // _SCOUTS) for _ in range(min(size, _SCOUTS))]
+        reply = self._compare(scouts, trace=True)
+        self._learn(scouts, reply.results)
+        if restorers:
+            self._roll_back(scouts[0], reply.results[0], restorers)
+
+        trace = self.suite.settings.trace
+        states = sum(len(result.get("states") or ()) for result in reply.results if result)
+        state_bytes = max(len(probe.line), len(reply.line) // max(states, 1))
+        case_bytes = state_bytes * (self.suite.settings.commands // 2 + 1 if trace else 1)
+        fair_share = max(_SMALLEST_ROUND, size * _BYTES_A_CASE // state_bytes)
+        count = min(size - len(scouts), fair_share, max(1, REPLY_BYTES // case_bytes))
+        if count:
+            longest = max(1, REPLY_BYTES // state_bytes) if trace else self.suite.settings.commands * 4
+            self._compare(self.sampler.cases(count, longest), trace=trace)
+        return len(scouts) + count
+
+    def _ask_reference(self, cases: Sequence[Json]) -> Reply | None:
+        """A question that only shapes the cases. If the reference breaks down on it, it will on them."""
+        with suppress(AdapterFault):
+            return self.panel.connections[self.suite.reference].ask(
+                Request(self.suite.name, self.sampler.config, cases)
+            )
+        return None
+
+    def _compare(self, cases: Sequence[Json], *, trace: bool) -> Reply:
+        request = Request(self.suite.name, self.sampler.config, cases, trace)
+        replies = self.panel.run(request, ORIGIN)
+        expected = replies.get(self.suite.reference) or Reply([None] * len(cases), b"")
+        for name, reply in replies.items():
+            self.tally.ran[name] += len(cases) - (0 if reply.line else reply.results.count(None))
+            if reply is not expected:
+                self.panel.compare(
+                    name,
+                    request,
+                    expected.results,
+                    reply.results,
+                    origin=ORIGIN,
+                    against=self.suite.reference,
+                )
+        self._inspect(request, expected)
+        return expected
+
+    def _inspect(self, request: Request, reply: Reply) -> None:
+        """Count the reference's results, and hold them to the suite. A port that agrees needs no more."""
+        suite, tally = self.suite, self.tally
+        numbers = may_hold_odd_numbers(reply.line)
+        schema = True  # For one state a request: it costs as much as several whole cases.
+        failure = None
+        for index, (case, result) in enumerate(zip(request.cases, reply.results, strict=True)):
+            if result is None:
+                continue
+            tally.cases += 1
+            if result.get("error") is not None:
+                tally.refused += 1
+                continue
+            tally.commands += len(case["commands"])
+            states = result["states"]
+            plain = not (numbers or schema or request.trace)
+            if failure or (plain and not broken_invariant(suite, request.config, states[0])):
+                continue
+            played, last = request.case(index), len(case["commands"])
+            failure = unsound_state(
+                suite, suite.reference, played, states, last + 1 - len(states), numbers=numbers, schema=False
+            )
+            if schema and not failure:
+                failure = unsound_state(suite, suite.reference, played, states[-1:], last, numbers=False)
+            schema = False
+        if failure:
+            self.panel.leads.append(replace(failure, origin=ORIGIN))
+
+    def _learn(self, scouts: Sequence[Json], results: Sequence[Json]) -> None:
+        effective, life = [], 0
+        for scout, result in zip(scouts, results, strict=True):
+            if not result or result.get("error") is not None:
+                self._thin_out_refused_commands()
+                return
+            states = [self.suite.comparable(state) for state in result["states"]]
+            for step, command in enumerate(scout["commands"], 1):
+                if states[step] != states[step - 1]:
+                    effective.append(command)
+                    life = max(life, step)
+        self.sampler.learn(effective, life)
+
+    def _thin_out_refused_commands(self) -> None:
+        """One refused command voids a whole case, so keep such commands rare."""
+        commands = self.sampler.commands[-100:]
+        reply = self._ask_reference(
+            [{"seed": self.sampler.seed(), "commands": [command]} for command in commands]
+        )
+        results = reply.results if reply else ()
+        accepted = [
+            command for command, result in zip(commands, results, strict=False) if result.get("error") is None
+        ]
+        self.sampler.commands = accepted * 10 + commands
+
+    def _roll_back(self, scout: Json, result: Json, restorers: Sequence[str]) -> None:
+        """Resume a scout from a few of the reference's states, and expect the same ending."""
+        if not result or result.get("error") is not None:
+            return
+        commands, states = scout["commands"], result["states"]
+        steps = range(0, len(commands), len(commands) // 4 + 1)[1:]
+        played = [{"state": states[step], "commands": commands[step:]} for step in steps]
+        request = Request(self.suite.name, self.sampler.config, played)
+        expected = [{**result, "states": states[-1:]}] * len(steps)
+
+        def case_of(index: int) -> Case:
+            resume = Resume(steps[index], self.suite.reference)
+            return Case(self.suite.name, request.config, scout["seed"], commands, resume=resume)
+
+        for name, reply in self.panel.run(request, ORIGIN, restorers if played else (), case_of).items():
+            self.panel.compare(
+                name,
+                request,
+                expected,
+                reply.results,
+                origin=ORIGIN,
+                against=self.suite.reference,
+                case_of=case_of,
+            )

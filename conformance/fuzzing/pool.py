@@ -1,0 +1,80 @@
+"""The pool: values drawn once with Hypothesis, which is too slow to draw every case."""
+
+import hashlib
+import json
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..cases import Case
+from ..errors import InputError
+from ..files import write_atomically
+from ..plan import Plan
+from ..project import Implementation
+from ..suite import Suite
+from ..values import Json, fingerprint
+
+FIXED_SEED = 0
+"""The seed of `certify` and of drawn vectors. Its pool is the one that is cached."""
+
+_LONGEST_EXAMPLE = 400
+
+
+@dataclass(frozen=True)
+class Pool:
+    configs: Sequence[Json]
+    commands: Sequence[Sequence[Json]]
+    """For each config, commands that suit it."""
+    seeds: Sequence[Json]
+    examples: Sequence[Case]
+    """The vectors' cases, as starting points."""
+
+    @property
+    def hash(self) -> str:
+        return fingerprint(
+            [self.configs, self.commands, self.seeds, [case.to_json() for case in self.examples]]
+        )
+
+
+def load_pool(plan: Plan, suite: Suite, seed: int, examples: Sequence[Case] = ()) -> Pool:
+    key = _key(suite)
+    cache = plan.project.scratch / "pools" / f"{suite.name}.json"
+    drawn = None
+    if seed == FIXED_SEED:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            drawn = json.loads(cache.read_bytes())[key]
+    if drawn is None:
+        drawn = _draw(plan, suite, seed)
+        if seed == FIXED_SEED:
+            with suppress(InputError):
+                write_atomically(cache, json.dumps({key: drawn}))
+    usable = [case for case in examples if 0 < len(case.commands) <= _LONGEST_EXAMPLE]
+    return Pool(drawn["configs"], drawn["commands"], drawn["seeds"], usable)
+
+
+def _key(suite: Suite) -> str:
+    """Changes with everything that the drawing depends on."""
+    digest = hashlib.sha256(f"{suite.hash} {suite.settings} {version('hypothesis')}".encode())
+    for path in sorted(
+        [*suite.folder.rglob("*.py"), *suite.folder.rglob("*.json"), *Path(__file__).parent.glob("*.py")]
+    ):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _draw(plan: Plan, suite: Suite, seed: int) -> Json:
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch, "pool.json")
+        command = (sys.executable, "-m", f"{__package__}.drawing", str(suite.folder), str(seed), str(file))
+        drawer = Implementation(f"the generator of {suite.name}", command, Path.cwd())
+        plan.launcher.run_to_end(
+            command, drawer, {"HYPOTHESIS_STORAGE_DIRECTORY": scratch, "PYTHONHASHSEED": "0"}
+        )
+        drawn = json.loads(file.read_bytes())
+    if "error" in drawn:
+        raise InputError(*drawn["error"])
+    return drawn

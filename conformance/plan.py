@@ -1,0 +1,183 @@
+"""Who is checked on what: the selection, built and greeted, that every command starts from."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from importlib.metadata import PackageNotFoundError, version
+
+from .errors import InputError, MissingProgram
+from .project import Implementation, Project, unregistered_adapter
+from .report import Failure, Report, Result
+from .running.connection import Connection
+from .running.isolation import failure_of
+from .running.launcher import Launcher, Timeouts
+from .running.protocol import AdapterFault, Hello
+from .suite import Suite
+
+Progress = Callable[[str], None]
+"""Told, in a few words, what a long run is doing."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The options that all commands share. No names means all of them."""
+
+    suites: Sequence[str] = ()
+    implementations: Sequence[str] = ()
+    adapter: str | None = None
+    timeouts: Timeouts = field(default_factory=Timeouts)
+    skips: bool = True
+    """Whether an optional implementation may be skipped for want of its toolchain."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    project: Project
+    selection: Selection
+    launcher: Launcher
+    suites: Sequence[Suite]
+    subjects: Sequence[str]
+    """The implementations under test. A reference that is not among them is started all the same."""
+    implementations: Mapping[str, Implementation]
+    greetings: Mapping[str, Hello | AdapterFault | MissingProgram]
+
+    def connect(self, name: str, locale: str | None = None) -> Connection:
+        return Connection(self.launcher, self.implementations[name], locale)
+
+    def offers(self, name: str, suite: Suite) -> bool:
+        hello = self.greetings.get(name)
+        return isinstance(hello, Hello) and suite.name in hello.suites
+
+    def restores(self, name: str) -> bool:
+        hello = self.greetings.get(name)
+        return isinstance(hello, Hello) and hello.restores
+
+    def expects(self, name: str, suite: Suite) -> bool:
+        """Whether it is a failure for this implementation not to offer this suite."""
+        implementation = self.implementations[name]
+        named = suite.name in self.selection.suites
+        if not implementation.registered:
+            return named
+        listed = implementation.suites is None or suite.name in implementation.suites
+        return listed or name == suite.reference or (named and name in self.selection.implementations)
+
+    def takers(self, suite: Suite) -> list[str]:
+        """The subjects that will run a suite."""
+        return [
+            name
+            for name in self.subjects
+            if self.offers(name, suite)
+            and (self.expects(name, suite) or not self.implementations[name].registered)
+        ]
+
+    def lineup(self, suite: Suite) -> list[str]:
+        """The reference and then the other takers, or nobody if there is no taker or no working reference."""
+        takers = self.takers(suite)
+        if not takers or not self.offers(suite.reference, suite):
+            return []
+        return list(dict.fromkeys([suite.reference, *takers]))
+
+    def absences(self, suite: Suite) -> tuple[list[Result], list[Failure]]:
+        """The results of those who cannot run a suite, and the failures among them."""
+        results, failures = [], []
+        takers = self.takers(suite)
+        needed = [suite.reference] if takers and not self.offers(suite.reference, suite) else []
+        for name in dict.fromkeys([*self.subjects, *needed]):
+            if name in takers:
+                continue
+            greeting = self.greetings[name]
+            expected = self.expects(name, suite) or name in needed
+            if isinstance(greeting, AdapterFault) and (expected or not self.implementations[name].registered):
+                failures.append(failure_of(greeting, name, suite.name))
+                results.append(Result(name, suite.name, "failed"))
+            elif not expected:
+                results.append(Result(name, suite.name, "not-offered"))
+            elif isinstance(greeting, MissingProgram):
+                results.append(Result(name, suite.name, "skipped", note=greeting.message))
+            else:
+                hint = "Add it to the adapter's reply to hello, or list what the port has under `suites`."
+                failures.append(Failure(name, suite.name, "protocol", "does not offer this suite", hint=hint))
+                results.append(Result(name, suite.name, "failed"))
+        return results, failures
+
+    def report(self, command: str, parts: Iterable[Report]) -> Report:
+        """One report from those of the suites, saying what was checked."""
+        parts = list(parts)
+        greeted = {
+            name: hello.description for name, hello in self.greetings.items() if isinstance(hello, Hello)
+        }
+        order = list(self.implementations)
+        results = (result for part in parts for result in part.results)
+        failures: list[Failure] = []
+        for failure in (failure for part in parts for failure in part.failures):
+            # An adapter that cannot start fails every suite alike, which is said once.
+            stillborn = isinstance(self.greetings.get(failure.implementation), AdapterFault)
+            if not (stillborn and any(seen.implementation == failure.implementation for seen in failures)):
+                failures.append(failure)
+        return Report(
+            command,
+            complete=all(part.complete for part in parts),
+            interrupted=any(part.interrupted for part in parts),
+            cases=sum(part.cases for part in parts),
+            refused=sum(part.refused for part in parts),
+            commands=sum(part.commands for part in parts),
+            results=tuple(sorted(results, key=lambda result: order.index(result.implementation))),
+            failures=tuple(failures),
+            versions={"conformance": harness_version(), **greeted},
+            spec={suite.name: suite.hash for suite in self.suites},
+            notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        )
+
+
+def harness_version() -> str:
+    try:
+        return version("conformance")
+    except PackageNotFoundError:
+        return "unknown"
+
+
+def make_plan(
+    project: Project, selection: Selection, launcher: Launcher, *, references_only: bool = False
+) -> Plan:
+    """Check the names and schemas, then build and greet every implementation that is needed."""
+    suites = [project.suite(name) for name in dict.fromkeys(selection.suites or sorted(project.suites))]
+    if not suites:
+        hint = "A suite is a folder under spec/ with three schemas, or a name in `include`."
+        raise InputError(f"the project in {project.root} has no suite", hint)
+    for suite in suites:
+        _ = suite.hash  # Reads the schemas, so that a broken one is reported before anything is built.
+    if selection.adapter is not None and selection.implementations:
+        raise InputError("--adapter replaces the registered implementations, so it cannot go with --impl")
+
+    references = {suite.reference: project.implementation(suite.reference) for suite in suites}
+    if references_only:
+        subjects = references
+    elif selection.adapter is not None:
+        adapter = unregistered_adapter(selection.adapter)
+        while adapter.name in project.implementations:
+            adapter = replace(adapter, name=f"{adapter.name}+")
+        subjects = {adapter.name: adapter}
+    else:
+        names = selection.implementations or project.implementations
+        subjects = {name: project.implementation(name) for name in names}
+    needed = references | subjects
+
+    def greet(implementation: Implementation) -> Hello | AdapterFault | MissingProgram:
+        try:
+            launcher.build(implementation)
+            with Connection(launcher, implementation) as connection:
+                return connection.hello()
+        except AdapterFault as fault:
+            return fault
+        except MissingProgram as missing:
+            required = implementation.name in (*selection.implementations, *references)
+            if implementation.optional and selection.skips and not required:
+                return missing
+            raise
+
+    pool = ThreadPoolExecutor(max_workers=4)
+    try:
+        greetings = dict(zip(needed, pool.map(greet, needed.values()), strict=True))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return Plan(project, selection, launcher, suites, list(subjects), needed, greetings)

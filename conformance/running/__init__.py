@@ -1,0 +1,1 @@
+"""Starting adapters and talking to them, whatever they do."""

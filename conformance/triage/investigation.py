@@ -1,0 +1,152 @@
+"""Turning the leads of one suite into its failures: one for each fault, confirmed, shrunk and explained."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ..cases import Case
+from ..comparison import same_fault
+from ..diagnosis import Evidence, diagnose
+from ..plan import Plan
+from ..report import Failure
+from ..suite import Suite
+from .examiner import Examiner
+from .shrinking import shrink, size_of
+
+MAX_LEADS = 6
+"""How many leads are followed for one implementation in one suite."""
+
+_HANG_SECONDS = 0.5
+_SHORT_ENOUGH = 2
+
+
+def worth_following(leads: Iterable[Failure]) -> list[Failure]:
+    """The first few leads of each implementation, with at most two that look alike."""
+    kept: list[Failure] = []
+    for lead in leads:
+        own = [other for other in kept if other.implementation == lead.implementation]
+        alike = sum(same_fault(lead, other) and lead.paths == other.paths for other in own)
+        if len(own) < MAX_LEADS and alike < (2 if lead.kind == "divergence" else 1):
+            kept.append(lead)
+    return kept
+
+
+def investigate(plan: Plan, suite: Suite, leads: Sequence[Failure]) -> list[Failure]:
+    failures: list[Failure] = []
+    leads = worth_following(leads)
+    for name in dict.fromkeys(lead.implementation for lead in leads):
+        own = [lead for lead in leads if lead.implementation == name]
+        with Examiner(plan, suite, name) as examiner:
+            for lead in own:
+                if failure := _follow(examiner, lead, failures):
+                    others = [other.case for other in own if other.case]
+                    cause = failure.cause or diagnose(Evidence(suite, failure, examiner.outcomes, others))
+                    failures = grouped([*failures, replace(failure, cause=cause)])
+    return failures
+
+
+def grouped(failures: Iterable[Failure]) -> list[Failure]:
+    """The smallest failure of each fault, in the order that the faults first appear."""
+    groups: list[Failure] = []
+    for failure in failures:
+        for index, other in enumerate(groups):
+            if _one_fault(failure, other):
+                groups[index] = min(other, failure, key=_size)
+                break
+        else:
+            groups.append(failure)
+    return groups
+
+
+def _one_fault(a: Failure, b: Failure) -> bool:
+    if a.cause and b.cause:
+        return (a.implementation, a.suite, a.cause.id) == (b.implementation, b.suite, b.cause.id)
+    return same_fault(a, b)
+
+
+def _size(failure: Failure) -> tuple[int, ...]:
+    return (failure.cause is None, *(size_of(failure.case) if failure.case else ()))
+
+
+def _follow(examiner: Examiner, lead: Failure, known: Sequence[Failure]) -> Failure | None:
+    """The failure that a lead comes to, or `None` if it adds nothing to those already `known`."""
+    if lead.case is None:
+        return lead
+    alone = replace(lead.case, before=())
+    failure = None
+    if found := _quickly(examiner, lead, alone):
+        if any(same_fault(found, other) and _size(other)[2:3] <= (_SHORT_ENOUGH,) for other in known):
+            return None
+        small = shrink(examiner, found)
+        examiner.subject.timeout = examiner.plan.launcher.timeouts.reply
+        if any(same_fault(small, other) and _size(other)[1:] <= _size(small)[1:] for other in known):
+            return None
+        failure = _confirmed(examiner, small)
+    examiner.subject.timeout = examiner.plan.launcher.timeouts.reply
+    if failure is None:
+        if any(
+            other.kind == "nondeterminism" or other.against == lead.against == "vector" for other in known
+        ):
+            return None  # Fresh processes are slow, and one leak or one changed rule spoils many cases.
+        failure = (
+            _unsteady(examiner, alone) or _in_fresh_processes(examiner, lead.case) or _as_seen(lead, alone)
+        )
+    return replace(failure, origin=lead.origin, shrunk_from=len(alone.commands))
+
+
+def _quickly(examiner: Examiner, lead: Failure, case: Case) -> Failure | None:
+    """Reproduce a lead in running processes, with as few special circumstances as will do."""
+    if lead.kind == "timeout":
+        examiner.subject.timeout = min(examiner.subject.timeout, _HANG_SECONDS)
+    candidates = [replace(case, locale=None, resume=None)]
+    if case.resume:
+        candidates.append(
+            replace(case, locale=None, resume=replace(case.resume, saved_by=examiner.suite.reference))
+        )
+    if case.resume or case.locale:
+        candidates.append(case)
+    soundness = lead.kind == "invariant"
+    return next(
+        filter(None, (examiner.examine(candidate, soundness=soundness) for candidate in candidates)), None
+    )
+
+
+def _confirmed(examiner: Examiner, failure: Failure) -> Failure | None:
+    """A shrunk failure as fresh processes see it, which is how `replay` will."""
+    assert failure.case
+    if failure.kind in ("divergence", "nondeterminism") and (unsteady := _unsteady(examiner, failure.case)):
+        return unsteady
+    again = examiner.examine(failure.case, fresh=True, soundness=failure.kind == "invariant")
+    return again if again and same_fault(failure, again) else None
+
+
+def _unsteady(examiner: Examiner, case: Case) -> Failure | None:
+    """A case that gives different results in identical runs, on the subject or else on the reference."""
+    case = replace(case, resume=None)
+    failure = examiner.varies(case)
+    if failure is None and examiner.name != examiner.suite.reference:
+        with Examiner(examiner.plan, examiner.suite, examiner.suite.reference) as reference:
+            reference.state_bytes = examiner.state_bytes
+            return reference.varies(case, runs=2)
+    return failure
+
+
+def _in_fresh_processes(examiner: Examiner, case: Case) -> Failure | None:
+    """Reproduce a case by itself, after itself, or after earlier ones. The leak may be the reference's."""
+    alone = replace(case, before=())
+    plain = replace(alone, locale=None, resume=None)
+    candidates = [alone, replace(plain, before=(plain,)), replace(plain, before=case.before)]
+    for name in dict.fromkeys([examiner.name, examiner.suite.reference]):
+        with Examiner(examiner.plan, examiner.suite, name) as own:
+            for candidate in candidates if case.before else candidates[:2]:
+                if failure := own.examine(candidate, fresh=True, soundness=False):
+                    return shrink(own, failure, fresh=True)
+    return None
+
+
+def _as_seen(lead: Failure, case: Case) -> Failure:
+    """A lead that the reference does not bear out. It is still a failure."""
+    if lead.against == "vector":
+        hint = "The reference does the same. If the rules changed on purpose, run `conformance vectors`."
+        return replace(lead, case=case, hint=hint)
+    kind = "nondeterminism" if lead.kind == "divergence" else lead.kind
+    return replace(lead, kind=kind, case=case, message=f"{lead.message}, but not when run again")

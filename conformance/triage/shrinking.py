@@ -1,0 +1,195 @@
+"""A delta debugger for cases. Hypothesis shrinks only what it drew itself, and most failures are not that."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
+from ..cases import Case
+from ..comparison import agree, same_fault
+from ..report import Failure
+from ..running.protocol import REPLY_BYTES, AdapterFault, Request
+from ..running.tracing import cut
+from ..schemas import Schema
+from ..values import ABSENT, Json, compact, fingerprint, walk
+from .examiner import Examiner
+from .simpler import simpler, spans
+
+# Effort is counted in attempts, not seconds, so that a failure shrinks the same on any machine.
+_EFFORT = 3000
+_EFFORT_OF_A_RESTART = 25
+_EFFORT_OF_A_FRESH_RUN = 70
+_EFFORT_OF_A_HANG = 120
+_SEARCHED_CASES = 1500
+
+
+class _OutOfEffort(Exception):
+    pass
+
+
+def shrink(examiner: Examiner, failure: Failure, *, fresh: bool = False) -> Failure:
+    """The same fault in the smallest valid case that can be found."""
+    shrinker = _Shrinker(examiner, failure, fresh)
+    with suppress(_OutOfEffort):
+        shrinker.run()
+    return shrinker.best
+
+
+def size_of(case: Case) -> tuple[int, int, int]:
+    return len(case.before), len(case.commands), len(compact(case.to_json()))
+
+
+class _Shrinker:
+    def __init__(self, examiner: Examiner, failure: Failure, fresh: bool) -> None:
+        assert failure.case
+        self.examiner = examiner
+        self.suite = examiner.suite
+        self.original = self.best = failure
+        self.case = failure.case
+        self.fresh = fresh
+        self.effort = _EFFORT
+        self.tried: set[str] = set()
+        self.random = Random(0)
+        self.seen_commands = list(
+            {compact(command): command for command in self.case.commands[:1000]}.values()
+        )
+
+    def run(self) -> None:
+        self._cut_at_failure()
+        previous = None
+        while previous is not self.case:
+            previous = self.case
+            self._exhaust(self._fewer_earlier_cases)
+            self._exhaust(self._fewer_commands)
+            self._search()
+            self._simplify_values()
+
+    def _attempt(self, case: Case) -> bool:
+        if (key := fingerprint(case.to_json())) in self.tried:
+            return False
+        self.tried.add(key)
+        found = self.examiner.examine(case, fresh=self.fresh, soundness=self.original.kind == "invariant")
+        effort = 1 + (len(case.commands) + 1) * self.examiner.state_bytes // 30_000
+        if found and found.kind in ("timeout", "crash", "protocol"):
+            effort += _EFFORT_OF_A_HANG if found.kind == "timeout" else _EFFORT_OF_A_RESTART
+        if self.fresh or (case.resume and case.resume.saved_by != self.suite.reference):
+            effort += _EFFORT_OF_A_FRESH_RUN
+        kept = found is not None and same_fault(self.original, found)
+        if found and kept:
+            self.best, self.case = found, case
+        self._spend(effort)
+        if kept:
+            self._cut_at_failure()
+        return kept
+
+    def _spend(self, effort: int) -> None:
+        self.effort -= effort
+        if self.effort <= 0:
+            raise _OutOfEffort
+
+    def _cut_at_failure(self) -> None:
+        if self.best.step is not None and self.best.step < len(self.case.commands):
+            self._attempt(cut(self.case, self.best.step))
+
+    def _exhaust(self, candidates: Callable[[], Iterator[Case]]) -> None:
+        while any(map(self._attempt, candidates())):
+            pass
+
+    def _fewer_earlier_cases(self) -> Iterator[Case]:
+        before = self.case.before
+        for start, end in spans(len(before)):
+            if end - start < len(before):
+                yield replace(self.case, before=before[:start] + before[end:])
+        if before:
+            yield cut(self.case, 0)
+        if len(before) == 1:
+            commands = list(before[0].commands)
+            for start, end in spans(len(commands)):
+                yield replace(
+                    self.case, before=(replace(before[0], commands=commands[:start] + commands[end:]),)
+                )
+
+    def _fewer_commands(self) -> Iterator[Case]:
+        count = len(self.case.commands)
+        for start, end in spans(count):
+            yield _without_commands(self.case, start, end)
+        if count <= 8 and not self.fresh:
+            for first, second in combinations(range(count), 2):
+                yield _without_commands(_without_commands(self.case, second, second + 1), first, first + 1)
+
+    def _search(self) -> None:
+        """Try many shorter cases at once, on other seeds: deleting alone is stuck with the first deal."""
+        case, count = self.case, len(self.case.commands)
+        plain = self.best.kind == "divergence" and not (self.fresh or case.resume)
+        if not plain or not 2 <= count <= 100:
+            return
+        seeds = [case.seed, *(seed for seed in range(1, 41) if self.suite.seed.admits(seed))]
+        budget = min(
+            _SEARCHED_CASES, self.suite.settings.cases // 4, REPLY_BYTES // self.examiner.state_bytes
+        )
+        candidates = []
+        for _ in range(budget):
+            length = self.random.randint(1, min(count - 1, self.random.choice((2, 4, 100))))
+            commands = [case.commands[index] for index in sorted(self.random.sample(range(count), length))]
+            if self.random.random() < 0.5:
+                commands[self.random.randrange(length)] = self.random.choice(self.seen_commands)
+            candidates.append(replace(case, seed=self.random.choice(seeds), commands=commands))
+        self._spend(100)
+        with suppress(AdapterFault):
+            request = Request.of([case, *sorted(candidates, key=lambda candidate: len(candidate.commands))])
+            pairs = zip(
+                *(side.ask(request).results for side in (self.examiner.reference, self.examiner.subject)),
+                strict=True,
+            )
+            failing = [index for index, pair in enumerate(pairs) if index and not agree(self.suite, *pair)]
+            any(self._attempt(replace(request.case(index), locale=case.locale)) for index in failing[:10])
+
+    def _simplify_values(self) -> None:
+        if self.suite.only_seed is ABSENT and type(self.case.seed) is int:
+            seeds = (seed for seed in range(1, 3 if self.fresh else 12) if seed < self.case.seed)
+            any(
+                self._attempt(replace(self.case, seed=seed)) for seed in seeds if self.suite.seed.admits(seed)
+            )
+        self._simplify(self.suite.config, lambda case: case.config, _with_config)
+        for index in reversed(range(min(len(self.case.commands), 30))):
+            self._simplify_command(index)
+
+    def _simplify_command(self, index: int) -> None:
+        def command_of(case: Case) -> Json:
+            return case.commands[index] if index < len(case.commands) else None
+
+        def with_command(case: Case, command: Json) -> Case:
+            return replace(case, commands=[*case.commands[:index], command, *case.commands[index + 1 :]])
+
+        self._simplify(self.suite.command, command_of, with_command)
+
+    def _simplify(
+        self, schema: Schema, value_of: Callable[[Case], Json], with_value: Callable[[Case, Json], Case]
+    ) -> None:
+        """Simplify each part of one value in turn, shallow parts first, as far as the schema allows."""
+        position = 0
+        while position < len(
+            parts := sorted(walk(whole := value_of(self.case)), key=lambda part: len(part[0]))
+        ):
+            cost = len(compact(whole)) // 1000
+            for candidate in simpler(whole, *parts[position]):
+                self._spend(cost)
+                if schema.admits(candidate) and self._attempt(with_value(self.case, candidate)):
+                    break
+            else:
+                position += 1
+
+
+def _with_config(case: Case, config: Json) -> Case:
+    before = (
+        replace(other, config=config) if other.config == case.config else other for other in case.before
+    )
+    return replace(case, config=config, before=tuple(before))
+
+
+def _without_commands(case: Case, start: int, end: int) -> Case:
+    resume = case.resume
+    if resume and start < resume.step:
+        resume = replace(resume, step=max(start, resume.step - (end - start)))
+    return replace(case, commands=[*case.commands[:start], *case.commands[end:]], resume=resume)

@@ -1,0 +1,26 @@
+"""Turning failures into permanent regression vectors."""
+
+from dataclasses import replace
+
+from ..errors import InputError
+from ..plan import Selection
+from ..project import Project
+from ..report import Report
+from .regeneration import regenerate
+
+
+def keep_failures(project: Project, selection: Selection, report: Report) -> Report:
+    """Add a report's failing cases to the vectors, and say in its notes what came of that."""
+    additions = [
+        (failure.case, failure.cause.title if failure.cause else f"A port that {failure.message}")
+        for failure in report.failures
+        if failure.case and failure.implementation != project.suite(failure.suite).reference
+    ]
+    if not additions:
+        return report
+    suites = sorted({case.suite for case, _ in additions})
+    try:
+        notes = regenerate(project, Selection(suites, timeouts=selection.timeouts), additions=additions).notes
+    except InputError as error:  # The findings are still worth reporting.
+        notes = (f"Not kept: {error.message}",)
+    return replace(report, notes=(*report.notes, *notes))

@@ -1,0 +1,157 @@
+"""Vector files: step 0 and then each step's changes, one step a line."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ..cases import Case
+from ..errors import InputError
+from ..files import read_json, shown
+from ..schemas import format_schema
+from ..suite import Suite
+from ..values import Json, Keys, keys_of, normalised, pointer, replaced, same
+
+FORMAT = 1
+REGENERATE = "Run `conformance vectors`, and review what changes."
+
+
+@dataclass(frozen=True)
+class Vector:
+    """A case and what the reference made of it: an error, or a state, its changes and some digests."""
+
+    id: str
+    catches: str
+    case: Case
+    deep: bool = False
+    error: str | None = None
+    detail: Json = None
+    state: Json = None
+    changes: Sequence[Mapping[str, Json]] = ()
+    digests: Mapping[int, str] = field(default_factory=dict)
+
+    @cached_property
+    def states(self) -> list[Json]:
+        """Every step's state. They share their unchanged parts, so this is little larger than the file."""
+        states = [] if self.error else [self.state]
+        for changes in self.changes:
+            state = states[-1]
+            for path, value in changes.items():
+                state = replaced(state, keys_of(path), value)
+            states.append(state)
+        return states
+
+    def result(self, first: int, last: int) -> dict[str, Json]:
+        """The protocol's result for the case cut off at step `last` and traced from `first`."""
+        if self.error:
+            return {"error": self.error, "detail": self.detail}
+        return {"states": self.states[first : last + 1], "digest": self.digests.get(last)}
+
+
+def changes_between(before: Json, after: Json, keys: Keys = ()) -> dict[str, Json]:
+    """The pointers to set in one state to make the next. A container that changes shape is set whole."""
+    if same(before, after):
+        return {}
+    children: Iterable[str | int]
+    if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
+        children = sorted(after)
+    elif isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
+        children = range(len(after))
+    else:
+        return {pointer(keys): after}
+    parts: dict[str, Json] = {}
+    for key in children:
+        parts |= changes_between(before[key], after[key], (*keys, key))
+    whole = {pointer(keys): after}
+    return whole if keys and len(_line(whole)) < len(_line(parts)) else parts
+
+
+def render(suite: Suite, vectors: Iterable[Vector]) -> str:
+    head = f'{{\n"format": {FORMAT},\n"suite": {_line(suite.name)},\n"schemas": {_line(suite.hash)},\n'
+    blocks = ("{\n" + ",\n".join(_fields(vector)) + "\n}" for vector in vectors)
+    return head + '"vectors": [\n' + ",\n".join(blocks) + "\n]\n}\n"
+
+
+def _fields(vector: Vector) -> Iterator[str]:
+    case = vector.case
+    # Inputs keep their key order and spelling, since a case may be there to test just that.
+    inputs = {"id": vector.id, "catches": vector.catches, "config": case.config, "seed": case.seed}
+    inputs |= {"deep": True} if vector.deep else {}
+    for name, value in (inputs | {"commands": case.commands}).items():
+        yield f'  "{name}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
+    if vector.error:
+        yield f'  "error": {_line(vector.error)}'
+        if vector.detail is not None:
+            yield f'  "detail": {_line(vector.detail)}'
+        return
+    yield f'  "state": {_line(vector.state)}'
+    yield '  "changes": [' + _rows(map(_line, vector.changes)) + "]"
+    if vector.digests:
+        rows = (f'"{step}": {_line(digest)}' for step, digest in sorted(vector.digests.items()))
+        yield '  "digests": {' + _rows(rows) + "}"
+
+
+def _rows(rows: Iterable[str]) -> str:
+    text = ",\n".join(f"    {row}" for row in rows)
+    return f"\n{text}\n  " if text else ""
+
+
+def _line(value: Json) -> str:
+    return json.dumps(normalised(value), ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
+
+def read_vector_file(path: Path) -> tuple[str, list[Vector]]:
+    """The hash of the schemas that a file was made from, and its vectors."""
+    fields, source = read_json(path), shown(path)
+    hint = "Restore the file from version control, or delete it and run `conformance vectors`."
+    if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+        raise InputError(
+            f"{source}: has format {fields['format']}, newer than this harness", "Upgrade conformance."
+        )
+    format_schema("vectors").require(fields, source, hint)
+    vectors = [_vector(fields["suite"], entry) for entry in fields["vectors"]]
+    for index, vector in enumerate(vectors):
+        steps = len(vector.case.commands)
+        try:
+            whole = vector.error or (
+                len(vector.states) == steps + 1 and max(vector.digests, default=0) <= steps
+            )
+        except (LookupError, ValueError, TypeError, AttributeError):
+            whole = False
+        if not whole:
+            raise InputError(
+                f"{source}: at /vectors/{index}: the steps of {vector.id} do not fit its commands", hint
+            )
+    return fields["schemas"], vectors
+
+
+def _vector(suite: str, entry: Json) -> Vector:
+    return Vector(
+        entry["id"],
+        entry["catches"],
+        Case(suite, entry["config"], entry["seed"], entry["commands"]),
+        entry.get("deep", False),
+        entry.get("error"),
+        entry.get("detail"),
+        entry.get("state"),
+        entry.get("changes", ()),
+        {int(step): digest for step, digest in entry.get("digests", {}).items()},
+    )
+
+
+def vector_files(suite: Suite) -> list[Path]:
+    return sorted(path for path in suite.vector_folder.glob("*.json") if not path.name.startswith("."))
+
+
+def read_vectors(suite: Suite) -> list[Vector]:
+    """All of a suite's vectors, which must have been made from its present schemas."""
+    vectors = []
+    for path in vector_files(suite):
+        schemas, found = read_vector_file(path)
+        if schemas != suite.hash or any(vector.case.suite != suite.name for vector in found):
+            raise InputError(
+                f"{shown(path)}: was made from other schemas than {shown(suite.folder)} has", REGENERATE
+            )
+        vectors += found
+    return vectors
