@@ -1,13 +1,13 @@
 """The config, and the reasons to refuse one (RULES.md, 11)."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypedDict
 
 from ..errors import InvalidInput
 from .cards import CARDS, WILD, Card
-from .effects import EFFECT_CARDS, overfull_group
-from .scoring import HALF_POINTS, SMALLEST_MELD
+from .effects import EFFECT_CARDS, Laws, overfull_group
+from .scoring import HALF_POINTS, SMALLEST_MELD, Scoring
 from .tasks import TASKS
 
 OPTIONS = ("wilds", "tasks", "effects", "unrestricted")
@@ -36,6 +36,12 @@ class Config:
     tasks: bool
     effects: bool
     unrestricted: bool
+    _scorings: dict[tuple[int, int], Scoring] = field(default_factory=dict, compare=False, repr=False)
+
+    def scoring(self, laws: Laws) -> Scoring:
+        """Shared by all the games of this config, so that the scores it remembers are too."""
+        bonuses = laws.multiplier, self.half_points["seven"] if laws.seven is None else laws.seven
+        return self._scorings.setdefault(bonuses, Scoring(self.half_points, self.unrestricted, *bonuses))
 
     @property
     def cards(self) -> list[Card]:

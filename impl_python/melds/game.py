@@ -71,11 +71,10 @@ class Game:
         return not self.laws.banned.isdisjoint(card)
 
     def open_piles(self, *, blind: bool) -> list[int]:
-        return [
-            number
-            for number, pile in enumerate(self.piles, 1)
-            if pile and number not in self.locked and (blind or not self.is_banned(pile[-1]))
-        ]
+        unlocked = [number for number, pile in enumerate(self.piles, 1) if pile and number not in self.locked]
+        if blind or not self.laws.banned:
+            return unlocked
+        return [number for number in unlocked if not self.is_banned(self.pile(number)[-1])]
 
     def meld_score(self, cards: list[Card]) -> int:
         return self.scoring.score(cards) or 0
@@ -91,6 +90,4 @@ class Game:
 
     def _apply_effect_cards(self) -> None:
         self.laws = laws_of(self.effects, len(self.players))
-        half_points = self.config.half_points
-        seven = half_points["seven"] if self.laws.seven is None else self.laws.seven
-        self.scoring = Scoring(half_points, self.config.unrestricted, self.laws.multiplier, seven)
+        self.scoring = self.config.scoring(self.laws)

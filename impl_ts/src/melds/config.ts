@@ -3,9 +3,9 @@
 import { InvalidInput } from "../errors.ts";
 import { isIntegerIn } from "../rng.ts";
 import { CARDS, type Card, WILD } from "./cards.ts";
-import { EFFECT_CARDS, overfullGroup } from "./effects.ts";
+import { EFFECT_CARDS, type Laws, overfullGroup } from "./effects.ts";
 import { range } from "./lists.ts";
-import { HALF_POINTS, type HalfPoints, SMALLEST_MELD } from "./scoring.ts";
+import { HALF_POINTS, type HalfPoints, Scoring, SMALLEST_MELD } from "./scoring.ts";
 import { TASKS } from "./tasks.ts";
 
 const OPTIONS = ["wilds", "tasks", "effects", "unrestricted"] as const;
@@ -28,11 +28,20 @@ export interface Config extends Readonly<Record<(typeof OPTIONS)[number], boolea
   readonly players: number;
   readonly halfPoints: HalfPoints;
   readonly position?: Position;
+  readonly scorings: Map<string, Scoring>;
 }
 
-export interface WrittenConfig extends Partial<Omit<Config, "halfPoints">> {
+export interface WrittenConfig extends Partial<Omit<Config, "halfPoints" | "scorings">> {
   readonly players: number;
   readonly halfPoints?: Partial<HalfPoints>;
+}
+
+/** Shared by all the games of a config, so that the scores it remembers are too. */
+export function scoringOf({ halfPoints, unrestricted, scorings }: Config, laws: Laws): Scoring {
+  const bonuses = [laws.multiplier, laws.seven ?? halfPoints.seven] as const;
+  const scoring = scorings.get(bonuses.join()) ?? new Scoring(halfPoints, unrestricted, ...bonuses);
+  scorings.set(bonuses.join(), scoring);
+  return scoring;
 }
 
 export function cardsOf(config: Config): Card[] {
@@ -52,7 +61,8 @@ export function load(written: WrittenConfig): Config {
   checkNames("setting", Object.keys(written), ["players", ...OPTIONS, "halfPoints", "position"]);
   checkInteger("players", written.players, 1, MOST_PLAYERS);
   const halfPoints = { ...HALF_POINTS, ...written.halfPoints };
-  const config = { wilds: false, tasks: false, effects: false, unrestricted: false, ...written, halfPoints };
+  const defaults = { wilds: false, tasks: false, effects: false, unrestricted: false };
+  const config: Config = { ...defaults, ...written, halfPoints, scorings: new Map() };
   for (const name of OPTIONS) {
     if (typeof config[name] !== "boolean") {
       refuse(`${name} must be true or false, not ${JSON.stringify(config[name])}`);

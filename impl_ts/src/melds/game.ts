@@ -2,10 +2,10 @@
 
 import type { Minstd } from "../rng.ts";
 import { type Card, inOrder } from "./cards.ts";
-import { type Config, PILES } from "./config.ts";
+import { type Config, PILES, scoringOf } from "./config.ts";
 import { type Effect, type Laws, lawsOf } from "./effects.ts";
 import { item, remove, removeAt } from "./lists.ts";
-import { Scoring } from "./scoring.ts";
+import type { Scoring } from "./scoring.ts";
 
 export type Decision =
   Effect["action"] | "take" | "give" | "select" | "electric" | "evict" | "meld" | "gift" | "levy";
@@ -104,8 +104,6 @@ export class Game {
 
   private applyEffectCards(): void {
     this.laws = lawsOf(this.effects, this.players.length);
-    const { halfPoints, unrestricted } = this.config;
-    const seven = this.laws.seven ?? halfPoints.seven;
-    this.scoring = new Scoring(halfPoints, unrestricted, this.laws.multiplier, seven);
+    this.scoring = scoringOf(this.config, this.laws);
   }
 }

@@ -2,7 +2,7 @@
 
 /** The item at an index that must exist; a negative index counts from the end. */
 export function item<T>(items: readonly T[], index: number): T {
-  const found = items.at(index);
+  const found = items[index < 0 ? items.length + index : index];
   if (found === undefined) throw new RangeError(`no item ${index} in a list of ${items.length}`);
   return found;
 }
@@ -32,10 +32,15 @@ export function maxBy<T>(items: readonly T[], value: (item: T) => number): T | u
 /** Every choice of `size` items, in lexicographic order. */
 export function combinations<T>(items: readonly T[], size: number): T[][] {
   const found: T[][] = [];
-  const extend = (chosen: T[], from: number): void => {
-    if (chosen.length === size) found.push(chosen);
-    else for (let next = from; next < items.length; next++) extend([...chosen, item(items, next)], next + 1);
+  const chosen: T[] = [];
+  const extend = (from: number): void => {
+    for (let next = from; next <= items.length - size + chosen.length; next++) {
+      chosen.push(item(items, next));
+      if (chosen.length === size) found.push(chosen.slice());
+      else extend(next + 1);
+      chosen.pop();
+    }
   };
-  extend([], 0);
+  extend(0);
   return found;
 }

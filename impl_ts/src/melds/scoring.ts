@@ -54,8 +54,14 @@ export const COMBINATIONS = [
 export type Combination = (typeof COMBINATIONS)[number];
 export const SMALLEST_MELD = 3;
 
+/** All that a score depends on: the cards' numbers, and how many colours and patterns they have. */
+type Shape = readonly [numbers: string, colours: number, patterns: number];
+
 /** How melds score under one config and the effect cards in play. */
 export class Scoring {
+  /** The bot scores a thousand sets of cards a game, and they have few shapes. */
+  private readonly scores = new Map<string, number | null>();
+
   constructor(
     private readonly halfPoints: HalfPoints,
     private readonly unrestricted: boolean,
@@ -65,31 +71,42 @@ export class Scoring {
 
   /** The best combination of each family that three or more cards satisfy. */
   combinations(cards: readonly Card[]): Combination[] {
-    const found = this.best(numberCombinations(cards.map((card) => card.charAt(0))), cards.length);
-    for (const [index, [same, different]] of [COLOUR_FAMILY, PATTERN_FAMILY].entries()) {
-      const distinct = countDistinct(cards.map((card) => card.charAt(index + 1)));
-      if (distinct === 1) found.push(same);
-      else if (distinct === cards.length) found.push(different);
-    }
-    return found;
+    return this.shown(...shapeOf(cards));
   }
 
   /** The score of three or more cards, or null if they satisfy no combination. */
   score(cards: readonly Card[]): number | null {
-    const found = this.combinations(cards);
-    return found.length > 0 ? this.total(found, cards) : null;
+    return this.scoreShape(...shapeOf(cards));
   }
 
   /** The most that three cards with these numbers could score. */
-  ceiling(numbers: readonly string[]): number {
-    const families = [numberCombinations(numbers), COLOUR_FAMILY, PATTERN_FAMILY];
-    const found = families.flatMap((family) => this.best(family, SMALLEST_MELD));
-    return this.total(found, numbers);
+  ceiling(numbers: string): number {
+    const best = (colours: number, patterns: number) => this.scoreShape(numbers, colours, patterns) ?? 0;
+    return Math.max(best(1, 1), best(1, 3), best(3, 1), best(3, 3));
   }
 
-  private best(fitting: readonly Combination[], size: number): Combination[] {
-    const best = maxBy(fitting, (name) => this.worth(name, size));
-    return best ? [best] : [];
+  private scoreShape(numbers: string, colours: number, patterns: number): number | null {
+    const key = numbers + colours + patterns;
+    let score = this.scores.get(key);
+    if (score === undefined) {
+      const shown = this.shown(numbers, colours, patterns);
+      score = shown.length > 0 ? this.total(shown, numbers) : null;
+      this.scores.set(key, score);
+    }
+    return score;
+  }
+
+  private shown(numbers: string, colours: number, patterns: number): Combination[] {
+    const best = maxBy(numberCombinations(numbers), (name) => this.worth(name, numbers.length));
+    const shown = best ? [best] : [];
+    for (const [[same, different], kinds] of [
+      [COLOUR_FAMILY, colours],
+      [PATTERN_FAMILY, patterns],
+    ] as const) {
+      if (kinds === 1) shown.push(same);
+      else if (kinds === numbers.length) shown.push(different);
+    }
+    return shown;
   }
 
   private worth(name: Combination, size: number): number {
@@ -97,17 +114,27 @@ export class Scoring {
     return this.halfPoints[name] + (size - SMALLEST_MELD) * this.halfPoints[`${name}Extra`];
   }
 
-  private total(found: readonly Combination[], cards: readonly Card[]): number {
-    let base = sum(found.map((name) => this.worth(name, cards.length)));
-    if (this.unrestricted || found.length === 3) base *= this.multiplier ** having("6", cards).length;
-    return base + this.seven * having("7", cards).length;
+  private total(shown: readonly Combination[], numbers: string): number {
+    let base = sum(shown.map((name) => this.worth(name, numbers.length)));
+    if (this.unrestricted || shown.length === 3) base *= this.multiplier ** having("6", [...numbers]).length;
+    return base + this.seven * having("7", [...numbers]).length;
   }
 }
 
-function numberCombinations(numbers: readonly string[]): Combination[] {
-  const natural = numbers.filter((number) => number !== WILD);
+function shapeOf(cards: readonly Card[]): Shape {
+  let [numbers, colours, patterns] = ["", "", ""];
+  for (const card of cards) {
+    numbers += card.charAt(0);
+    if (!colours.includes(card.charAt(1))) colours += card.charAt(1);
+    if (!patterns.includes(card.charAt(2))) patterns += card.charAt(2);
+  }
+  return [numbers, colours.length, patterns.length];
+}
+
+function numberCombinations(numbers: string): Combination[] {
+  const natural = [...numbers].filter((number) => number !== WILD);
   if (natural.length === 0) return ["sameWild"];
-  const distinct = countDistinct(natural);
+  const distinct = new Set(natural).size;
   const fitting: Combination[] = distinct === 1 ? ["sameNumber"] : [];
   if (distinct < natural.length) return fitting;
   for (const [name, line] of SEQUENCES) {
@@ -116,8 +143,4 @@ function numberCombinations(numbers: readonly string[]): Combination[] {
     if (first >= 0 && last - first < numbers.length && numbers.length <= line.length) fitting.push(name);
   }
   return fitting;
-}
-
-function countDistinct(letters: readonly string[]): number {
-  return letters.filter((letter, index) => letters.indexOf(letter) === index).length;
 }

@@ -1,7 +1,7 @@
 // Finds the melds in a hand (RULES.md, 7 and 13). Hands and melds are in card order.
 
 import { type Card, COLOURS, compareCards, having, inOrder, NUMBERS, PATTERNS, WILD } from "./cards.ts";
-import { combinations, item, maxBy, range } from "./lists.ts";
+import { combinations, item, range } from "./lists.ts";
 import { type Scoring, SEQUENCES, SMALLEST_MELD } from "./scoring.ts";
 
 const SMALL_HAND = 6;
@@ -32,7 +32,8 @@ export function candidates(scoring: Scoring, hand: readonly Card[]): Meld[] {
 }
 
 export function bestScore(scoring: Scoring, hand: readonly Card[]): number {
-  return maxBy(candidates(scoring, hand), (meld) => meld.score)?.score ?? 0;
+  const scores = candidates(scoring, hand).map((meld) => meld.score);
+  return scores.length > 0 ? Math.max(...scores) : 0;
 }
 
 function compareMelds(a: Meld, b: Meld): number {
@@ -90,7 +91,7 @@ function* triples(scoring: Scoring, hand: readonly Card[], rivals: readonly Meld
   for (const [i, a] of held.entries()) {
     for (const [j, b] of held.slice(i).entries()) {
       for (const c of held.slice(i + j)) {
-        if (scoring.ceiling([a, b, c]) >= best) yield* ascending([a, b, c].map((n) => having(n, hand)));
+        if (scoring.ceiling(a + b + c) >= best) yield* ascending([a, b, c].map((n) => having(n, hand)));
       }
     }
   }
