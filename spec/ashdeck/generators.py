@@ -24,7 +24,7 @@ def seeds() -> list[int]:
 
 
 def _usually(usual: range, *rare: int) -> st.SearchStrategy[int]:
-    """Each rare value is drawn about once in 25 times."""
+    """Each rare value is drawn at most about once in 25 times."""
     return st.sampled_from([*usual] * max(1, 24 // len(usual)) + [*rare])
 
 
@@ -33,14 +33,14 @@ _ID_LISTS = st.sampled_from([PLAIN_IDS, PLAIN_IDS, PLAIN_IDS, AWKWARD_IDS])
 _KINDS = _usually(range(3, 6), 1, 2, 8)
 # In units, all but the counts, the hand size and the turn limit.
 _COSTS = _usually(range(3), 3, 4, LIMIT)
-_DAMAGES = _usually(range(7), 14, 50)
+_DAMAGES = _usually(range(7), 14)
 _BLOCKS = st.sampled_from([0] * 12 + [*range(1, 7)] * 2 + [LIMIT])
-_COUNTS = _usually(range(2, 6), 0, 1, 12)
+_COUNTS = _usually(range(3, 6), 0, 1, 2, 12)
 _ENERGIES = _usually(range(2, 7), 0, 1, LIMIT)
 _HAND_SIZES = _usually(range(3, 8), 0, 1, 2, 12, 50)
-_HPS = _usually(range(12, 61, 2), 1, 3, 6, LIMIT)
+_HPS = _usually(range(16, 76), 1, 3, 6, LIMIT)
 _ATTACKS = _usually(range(1, 7), 0, 0, LIMIT)
-_TURN_LIMITS = _usually(range(5, 30), 1, 2, 3, 4, 1_000)
+_TURN_LIMITS = _usually(range(40, 4, -1), 1, 2, 3, 4, 1_000)
 
 
 @st.composite
@@ -74,9 +74,9 @@ def configs(draw: st.DrawFn) -> dict[str, Any]:
 
 def likely_commands(config: dict[str, Any]) -> list[str]:
     hand_size = config["params"]["handSize"]
-    front = [0] * 8 + [1] * 5 + [2] * 3 + [3]
+    front = [0] * 12 + [1] * 6 + [2] * 3 + [3]
     edges = [hand_size // 2, max(hand_size - 1, 0), hand_size, 10, 999]
-    return ["e"] * 9 + [f"p{index}" for index in front + edges]
+    return ["e"] * 13 + [f"p{index}" for index in front + edges]
 
 
 def commands(config: dict[str, Any]) -> st.SearchStrategy[str]:

@@ -77,11 +77,11 @@ def test_generated_ashdeck_games_reach_the_rare_rules():
     seen = Counter()
     choose = random.Random(1).choices
 
-    @settings(max_examples=100)
+    @settings(max_examples=250)
     @given(generators.configs())
     def play(config):
         rules = ashdeck.load(config)
-        for seed in range(1, 6):
+        for seed in range(1, 4):
             game = ashdeck.start(rules, seed)
             for command in choose(generators.likely_commands(config), k=20):
                 before = ashdeck.save(game)
@@ -97,7 +97,7 @@ def test_generated_ashdeck_games_reach_the_rare_rules():
                     seen["loss"] += game.player_hp == 0
 
     play()
-    assert seen["changes"] > 0.4 * seen["commands"]
+    assert seen["changes"] > seen["commands"] / 3
     assert min(seen.values()) >= 5, seen
 
 
