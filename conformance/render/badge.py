@@ -4,7 +4,13 @@ from ..report import Report
 from .wording import counted, verdict
 
 _LABEL = "conformance"
-_COLOURS = {"passed": "#1a7f37", "failed": "#cf222e", "incomplete": "#9a6700", "unchecked": "#6e7781"}
+_COLOURS = {
+    "passed": "#1a7f37",
+    "partial": "#9a6700",
+    "failed": "#cf222e",
+    "incomplete": "#9a6700",
+    "unchecked": "#6e7781",
+}
 _CHARACTER_WIDTH = 6.4
 _PADDING = 7
 

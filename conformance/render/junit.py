@@ -36,7 +36,7 @@ def _test_case(result: Result, failures: list[Failure]) -> Element:
         # Many readers show only a test case's first <failure>, so one holds them all.
         element = SubElement(case, "failure", type=failures[0].kind, message=visible(failures[0].message))
         element.text = "\n\n".join(map(described, failures))
-    elif result.status == "passed":
+    elif result.status in ("passed", "partial"):
         note = f"; {message}" if result.note else ""
         SubElement(case, "system-out").text = counted(result.cases, "case") + note
     else:

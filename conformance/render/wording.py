@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from ..report import Cause, Failure, Report, Result
 from ..values import ABSENT, Json, compact
 
-Verdict: TypeAlias = Literal["passed", "failed", "incomplete", "unchecked"]
+Verdict: TypeAlias = Literal["passed", "partial", "failed", "incomplete", "unchecked"]
 
 _MAX_VALUE = 400
 # Controls, line separators, direction overrides, and what XML cannot hold.
@@ -51,13 +51,16 @@ def verdict(report: Report) -> Verdict:
         return "failed"
     if not (report.ok and report.complete):
         return "incomplete"
+    if "partial" in statuses:
+        return "partial"
     return "passed" if "passed" in statuses else "unchecked"
 
 
 def headline(report: Report) -> str:
     if report.failures:
         return counted(len(report.failures), "failure")
-    return "Nothing compared" if (word := verdict(report)) == "unchecked" else word.capitalize()
+    word = verdict(report)
+    return {"partial": "Passed in part", "unchecked": "Nothing compared"}.get(word, word.capitalize())
 
 
 def totals(report: Report) -> str:

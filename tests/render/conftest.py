@@ -16,7 +16,16 @@ def passing():
         Result("go", "dice", "skipped", note="go is not installed"),
     )
     versions, spec = {"conformance": "0.1.0", "port": "2.4"}, {"dice": "sha256:" + "3f" * 32}
-    return Report("certify", True, 1200, 14, 24310, results, versions=versions, spec=spec, seed=7)
+    return Report(
+        "certify",
+        cases=1200,
+        refused=14,
+        commands=24310,
+        results=results,
+        versions=versions,
+        spec=spec,
+        seed=7,
+    )
 
 
 @pytest.fixture

@@ -17,4 +17,6 @@ def test_nothing_short_of_a_whole_pass_is_shown_as_one(passing, failing, awkward
     assert words(failing)[1] == words(awkward)[1] == "failed"
     assert words(replace(failing, failures=()))[1] == "failed"
     assert words(replace(passing, complete=False))[1] == "incomplete"
+    staged = (*passing.results, Result("lua", "dice", "partial"))
+    assert words(replace(passing, results=staged))[1] == "partial"
     assert words(Report("certify", results=(Result("go", "dice", "skipped"),)))[1] == "unchecked"
