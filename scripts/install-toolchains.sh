@@ -47,8 +47,6 @@ if missing cargo; then from_conda rust bin; fi
 if missing dotnet; then
   from_conda dotnet-sdk lib/dotnet
   provide DOTNET_ROOT "$cache/dotnet-sdk/lib/dotnet"
-  # The package's ICU library is outside the loader's path, and Debian's may be absent.
-  provide DOTNET_SYSTEM_GLOBALIZATION_INVARIANT 1
 fi
 provide DOTNET_CLI_TELEMETRY_OPTOUT 1
 provide DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE true

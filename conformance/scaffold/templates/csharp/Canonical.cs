@@ -16,7 +16,7 @@ sealed class Canonical : IEngine<JsonElement, Canonical.State>
     {
         try
         {
-            return new(Text(command.OnlyField("value") ?? throw new ArgumentException($"not a command: {command}")));
+            return new(Write(command.OnlyField("value") ?? throw new ArgumentException($"not a command: {command}")));
         }
         catch (ArgumentException error)
         {
@@ -24,12 +24,17 @@ sealed class Canonical : IEngine<JsonElement, Canonical.State>
         }
     }
 
-    /// <summary>Returns the canonical text of a value, or throws ArgumentException if it has none.</summary>
-    public static string Text(JsonElement value) => value.ValueKind switch
+    /// <summary>
+    /// Returns the canonical text of anything that System.Text.Json can write, or throws ArgumentException
+    /// if it has none.
+    /// </summary>
+    public static string Text(object? value) => Write(JsonSerializer.SerializeToElement(value, Protocol.Options));
+
+    static string Write(JsonElement value) => value.ValueKind switch
     {
         JsonValueKind.Null or JsonValueKind.True or JsonValueKind.False => value.GetRawText(),
         JsonValueKind.String => Quote(value.GetString()!),
-        JsonValueKind.Array => "[" + string.Join(',', value.EnumerateArray().Select(Text)) + "]",
+        JsonValueKind.Array => "[" + string.Join(',', value.EnumerateArray().Select(Write)) + "]",
         JsonValueKind.Object => "{" + string.Join(',', Members(value)) + "}",
         _ => value.IntegerIn(-MaxSafeInteger, MaxSafeInteger)?.ToString(CultureInfo.InvariantCulture)
             ?? throw new ArgumentException($"{value} is not an integer within 2^53 - 1"),
@@ -39,7 +44,7 @@ sealed class Canonical : IEngine<JsonElement, Canonical.State>
     static IEnumerable<string> Members(JsonElement value) =>
         value.EnumerateObject()
             .OrderBy(field => field.Name, StringComparer.Ordinal)
-            .Select(field => $"{Quote(field.Name)}:{Text(field.Value)}");
+            .Select(field => $"{Quote(field.Name)}:{Write(field.Value)}");
 
     // Every encoder in System.Text.Json escapes more than RFC 8785 allows.
     static string Quote(string value) => $"\"{string.Concat(value.Select(Escape))}\"";

@@ -13,7 +13,7 @@ delegate object[] Suite(Request request);
 /// <summary>Adapter protocol, version 1. Adding a suite changes nothing here.</summary>
 static class Protocol
 {
-    static readonly JsonSerializerOptions Options = new()
+    public static readonly JsonSerializerOptions Options = new()
     {
         PropertyNamingPolicy = JsonNamingPolicy.CamelCase,
         IncludeFields = true,

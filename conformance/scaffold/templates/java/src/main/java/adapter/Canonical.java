@@ -32,20 +32,27 @@ final class Canonical implements Engine<JsonNode, Canonical.State> {
       throw new Refusal("invalid_command", "not a command: " + command);
     }
     try {
-      return new State(text(command.get("value")));
+      return new State(write(command.get("value")));
     } catch (IllegalArgumentException error) {
       throw new Refusal("invalid_command", error.getMessage());
     }
   }
 
-  /** Returns the canonical text of a value, or throws IllegalArgumentException if it has none. */
-  static String text(JsonNode value) {
+  /**
+   * Returns the canonical text of anything that Jackson can write, or throws
+   * IllegalArgumentException if it has none.
+   */
+  static String text(Object value) {
+    return write(Protocol.JSON.valueToTree(value));
+  }
+
+  private static String write(JsonNode value) {
     return switch (value.getNodeType()) {
       case NULL, BOOLEAN -> value.asText();
       case STRING -> quote(value.textValue());
       case ARRAY -> {
         var items = new StringJoiner(",", "[", "]");
-        value.forEach(item -> items.add(text(item)));
+        value.forEach(item -> items.add(write(item)));
         yield items.toString();
       }
       case OBJECT -> {
@@ -53,7 +60,7 @@ final class Canonical implements Engine<JsonNode, Canonical.State> {
         value.properties().stream()
             .sorted(Map.Entry.comparingByKey()) // Strings compare by UTF-16 code unit.
             .forEachOrdered(
-                field -> members.add(quote(field.getKey()) + ":" + text(field.getValue())));
+                field -> members.add(quote(field.getKey()) + ":" + write(field.getValue())));
         yield members.toString();
       }
       default -> {

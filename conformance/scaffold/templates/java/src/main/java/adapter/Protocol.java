@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** Adapter protocol, version 1. Adding a suite changes nothing here. */
 final class Protocol {
-  private static final ObjectMapper JSON =
+  static final ObjectMapper JSON =
       new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
   record Hello(int protocol, String language, List<String> suites, List<String> capabilities) {}

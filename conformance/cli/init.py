@@ -1,0 +1,18 @@
+"""`conformance init`"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..render.wording import visible
+from ..scaffold.starter import start_project
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+
+
+def run(arguments: Namespace) -> int:
+    start_project(arguments.folder)
+    print(visible(f"Wrote a project in {arguments.folder}: one game, in Python and in JavaScript."))
+    print("Run `conformance certify` there. Its README.md says how to add your own game.")
+    return 0
