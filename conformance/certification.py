@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from .fuzzing.batch import Tally
 from .fuzzing.campaign import Campaign, Shard
 from .fuzzing.pool import FIXED_SEED, load_pool
 from .fuzzing.workers import Worker
@@ -18,6 +17,7 @@ from .report import Failure, Report
 from .running.launcher import Launcher
 from .running.panel import MAX_FAULTS, Panel
 from .suite import Suite
+from .tally import Tally
 from .triage.investigation import grouped, investigate
 from .vectors.checking import Saves, check_every_step, check_long_line, check_rollback, check_untraced
 from .vectors.handwritten import current_vectors
@@ -94,14 +94,8 @@ class _SuiteCheck:
         self.failures = investigate(self.plan, self.suite, self._leads())
 
     def report(self) -> Report:
-        tally, fuzzed = self.tally, self.campaign.tally if self.campaign else Tally()
-        total = Tally(
-            tally.cases + fuzzed.cases,
-            tally.refused + fuzzed.refused,
-            tally.commands + fuzzed.commands,
-            tally.ran + fuzzed.ran,
-            tally.faults | fuzzed.faults,
-        )
+        # The campaign began with the breakdowns so far, so they are counted there.
+        total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
         interrupted = self.failures is None
         failures = [*(grouped(self._leads()) if self.failures is None else self.failures), *self.stale]
         return suite_report(

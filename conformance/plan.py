@@ -41,6 +41,13 @@ class Plan:
     implementations: Mapping[str, Implementation]
     greetings: Mapping[str, Hello | AdapterFault | MissingProgram]
 
+    @property
+    def versions(self) -> dict[str, str]:
+        greeted = {
+            name: hello.description for name, hello in self.greetings.items() if isinstance(hello, Hello)
+        }
+        return {"conformance": harness_version(), **greeted}
+
     def connect(self, name: str, locale: str | None = None) -> Connection:
         return Connection(self.launcher, self.implementations[name], locale)
 
@@ -103,9 +110,6 @@ class Plan:
     def report(self, command: str, parts: Iterable[Report]) -> Report:
         """One report from those of the suites, saying what was checked."""
         parts = list(parts)
-        greeted = {
-            name: hello.description for name, hello in self.greetings.items() if isinstance(hello, Hello)
-        }
         order = list(self.implementations)
         results = (result for part in parts for result in part.results)
         failures: list[Failure] = []
@@ -123,7 +127,7 @@ class Plan:
             commands=sum(part.commands for part in parts),
             results=tuple(sorted(results, key=lambda result: order.index(result.implementation))),
             failures=tuple(failures),
-            versions={"conformance": harness_version(), **greeted},
+            versions=self.versions,
             spec={suite.name: suite.hash for suite in self.suites},
             notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         )

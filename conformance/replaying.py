@@ -7,12 +7,12 @@ from dataclasses import replace
 from .cases import Case, Outcome
 from .diagnosis import Evidence, diagnose
 from .errors import InputError
-from .fuzzing.batch import Tally
 from .plan import Plan
 from .report import Failure, Report
 from .running.isolation import failure_of
 from .running.protocol import AdapterFault
 from .running.tracing import trace
+from .tally import Tally
 from .triage.examiner import Examiner
 from .verdict import suite_report
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from .cases import Case
 from .errors import InputError
-from .files import read_toml, shown
+from .files import read_text, read_toml, shown
 from .hooks import find_hook
 from .schemas import Schema, format_schema, load_schema
 from .values import ABSENT, Json, fingerprint, keys_of, number_problem, without
@@ -89,6 +89,10 @@ class Suite:
         schemas = [schema.hash for schema in (self.config, self.command, self.state, self.seed)]
         ignored = [list(keys) for keys in self.settings.ignore]
         return f"sha256:{fingerprint([schemas, self.settings.fractions, ignored])}"
+
+    @cached_property
+    def hooks_hash(self) -> str:
+        return fingerprint([read_text(path) for path in sorted(self.folder.rglob("*.py"))])
 
     @cached_property
     def invariants(self) -> Callable[..., Any] | None:

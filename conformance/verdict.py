@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from .errors import InputError
-from .fuzzing.batch import Tally
 from .plan import Plan
 from .report import Failure, Report, Result, Status
 from .running.panel import MAX_FAULTS
 from .suite import Suite
+from .tally import Tally
 from .triage.saving import saved
 
 

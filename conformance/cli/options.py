@@ -3,8 +3,13 @@
 import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 
+from ..casefiles import read_case, require_sendable
+from ..cases import Case
+from ..errors import InputError
+from ..files import shown
 from ..plan import Selection
 from ..project import Project, builtin_project, find_project
 from ..running.launcher import Timeouts
@@ -65,6 +70,13 @@ def add_selection(parser: ArgumentParser, *, implementations: bool = True) -> No
         )
 
 
+def add_case(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a case file, or a file of vectors or hand-written cases"
+    )
+    parser.add_argument("--case", metavar="ID", help="which case, in a file that holds several")
+
+
 def add_jobs(parser: ArgumentParser) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     parser.add_argument(
@@ -87,3 +99,13 @@ def selection_of(arguments: Namespace) -> Selection:
     return Selection(
         arguments.suite, arguments.impl, arguments.adapter, timeouts, skips=not arguments.no_skips
     )
+
+
+def case_of(arguments: Namespace) -> tuple[Project, Selection, Case]:
+    """The case that was named, with the selection narrowed to its suite."""
+    project, selection = project_of(arguments), selection_of(arguments)
+    case = read_case(project, arguments.file, arguments.case)
+    require_sendable(project.suite(case.suite), case, shown(arguments.file))
+    if {project.suite(name).name for name in selection.suites} - {case.suite}:
+        raise InputError(f"{shown(arguments.file)} is a case of {case.suite}, not of the suite named")
+    return project, replace(selection, suites=[case.suite]), case

@@ -2,14 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import TextIO
 
-from ..casefiles import read_case, require_sendable
 from ..cases import Case, Outcome
 from ..comparison import frames
 from ..errors import InputError
-from ..files import shown
 from ..plan import Plan, make_plan
 from ..render.steps import step_lines
 from ..render.wording import visible
@@ -17,33 +14,25 @@ from ..replaying import judge, steps
 from ..report import Failure
 from ..running.launcher import Launcher
 from ..values import ABSENT, Json
-from .options import add_selection, project_of, selection_of
+from .options import add_case, add_selection, case_of
 from .output import add_outputs, console, deliver
 
 _STEPS_IN_A_PAGE = 500
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a case file, or a file of vectors or hand-written cases"
-    )
-    parser.add_argument("--case", metavar="ID", help="which case, in a file that holds several")
+    add_case(parser)
     add_selection(parser)
     add_outputs(parser)
 
 
 def run(arguments: Namespace) -> int:
-    project, selection = project_of(arguments), selection_of(arguments)
-    case = read_case(project, arguments.file, arguments.case)
-    suite = project.suite(case.suite)
-    require_sendable(suite, case, shown(arguments.file))
+    project, selection, case = case_of(arguments)
     if len(selection.implementations) > 1:
         raise InputError("replay shows one implementation beside the reference", "Give --impl once.")
-    if {project.suite(name).name for name in selection.suites} - {case.suite}:
-        raise InputError(f"{shown(arguments.file)} is a case of {case.suite}, not of the suite named")
     alone = not selection.implementations and selection.adapter is None
     with Launcher(selection.timeouts) as launcher:
-        plan = make_plan(project, replace(selection, suites=[case.suite]), launcher, references_only=alone)
+        plan = make_plan(project, selection, launcher, references_only=alone)
         report = judge(plan, replace(case, resume=None) if alone else case)
         broke_down = any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures)
         if broke_down:

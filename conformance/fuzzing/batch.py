@@ -1,9 +1,8 @@
 """One batch of a campaign. Its cases depend on nothing but the pool, the task and the reference."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from random import Random
 
 from ..cases import Case, Resume
@@ -13,6 +12,7 @@ from ..running.connection import Connection
 from ..running.panel import Panel
 from ..running.protocol import REPLY_BYTES, AdapterFault, Reply, Request
 from ..suite import Suite
+from ..tally import Tally
 from ..triage.investigation import worth_following
 from ..values import Json
 from .pool import Pool
@@ -35,17 +35,6 @@ class Task:
     names: Sequence[str]
     """The reference, then the implementations to compare with it."""
     restorers: Sequence[str]
-
-
-@dataclass
-class Tally:
-    cases: int = 0
-    refused: int = 0
-    commands: int = 0
-    ran: Counter[str] = field(default_factory=Counter)
-    """The cases that each implementation answered."""
-    faults: Counter[str] = field(default_factory=Counter)
-    leads: list[Failure] = field(default_factory=list)
 
 
 def play_batch(task: Task, suite: Suite, pool: Pool, connections: Mapping[str, Connection]) -> Tally:
@@ -106,49 +95,32 @@ class _Round:
 
     def _compare(self, cases: Sequence[Json], *, trace: bool) -> Reply:
         request = Request(self.suite.name, self.sampler.config, cases, trace)
-        replies = self.panel.run(request, ORIGIN)
-        expected = replies.get(self.suite.reference) or Reply([None] * len(cases), b"")
-        for name, reply in replies.items():
-            self.tally.ran[name] += len(cases) - (0 if reply.line else reply.results.count(None))
-            if reply is not expected:
-                self.panel.compare(
-                    name,
-                    request,
-                    expected.results,
-                    reply.results,
-                    origin=ORIGIN,
-                    against=self.suite.reference,
-                )
-        self._inspect(request, expected)
+        expected, answered = self.panel.compare_with_reference(request, ORIGIN)
+        self.tally.count(request, expected, answered)
+        if failure := next(self._unsound_states(request, expected), None):
+            self.panel.leads.append(replace(failure, origin=ORIGIN))
         return expected
 
-    def _inspect(self, request: Request, reply: Reply) -> None:
-        """Count the reference's results, and hold them to the suite. A port that agrees needs no more."""
-        suite, tally = self.suite, self.tally
+    def _unsound_states(self, request: Request, reply: Reply) -> Iterator[Failure]:
+        """Hold the reference's states to the suite. A port that agrees with them needs no more."""
+        suite = self.suite
         numbers = may_hold_odd_numbers(reply.line)
         schema = True  # For one state a request: it costs as much as several whole cases.
-        failure = None
-        for index, (case, result) in enumerate(zip(request.cases, reply.results, strict=True)):
-            if result is None:
+        for index, result in enumerate(reply.results):
+            if result is None or result.get("error") is not None:
                 continue
-            tally.cases += 1
-            if result.get("error") is not None:
-                tally.refused += 1
-                continue
-            tally.commands += len(case["commands"])
             states = result["states"]
-            plain = not (numbers or schema or request.trace)
-            if failure or (plain and not broken_invariant(suite, request.config, states[0])):
-                continue
-            played, last = request.case(index), len(case["commands"])
-            failure = unsound_state(
-                suite, suite.reference, played, states, last + 1 - len(states), numbers=numbers, schema=False
-            )
-            if schema and not failure:
-                failure = unsound_state(suite, suite.reference, played, states[-1:], last, numbers=False)
-            schema = False
-        if failure:
-            self.panel.leads.append(replace(failure, origin=ORIGIN))
+            if numbers or schema or request.trace or broken_invariant(suite, request.config, states[0]):
+                case = request.case(index)
+                last = len(case.commands)
+                first = last + 1 - len(states)
+                if failure := unsound_state(
+                    suite, suite.reference, case, states, first, numbers=numbers, schema=False
+                ):
+                    yield failure
+                if schema and (failure := unsound_state(suite, suite.reference, case, states[-1:], last)):
+                    yield failure
+                schema = False
 
     def _learn(self, scouts: Sequence[Json], results: Sequence[Json]) -> None:
         effective, life = [], 0

@@ -4,13 +4,14 @@ import itertools
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..plan import Plan, Progress
 from ..running.panel import MAX_FAULTS
 from ..suite import Suite
+from ..tally import Tally
 from ..triage.investigation import worth_following
-from .batch import Tally, Task
+from .batch import Task
 from .workers import Pending, Workers
 
 _BATCHES_IN_A_SMALL_CAMPAIGN = 48
@@ -86,16 +87,10 @@ class Campaign:
 
     def _take(self, batch: Tally) -> None:
         # A batch that was already in flight may include an implementation that has since been given up on.
-        tally, active = self.tally, self.active
-        leads = worth_following(
-            [*tally.leads, *(lead for lead in batch.leads if lead.implementation in active)]
+        active = self.active
+        ran = Counter({name: batch.ran[name] for name in active})
+        total = self.tally + replace(
+            batch, ran=ran, leads=[lead for lead in batch.leads if lead.implementation in active]
         )
-        self.tally = Tally(
-            tally.cases + batch.cases,
-            tally.refused + batch.refused,
-            tally.commands + batch.commands,
-            tally.ran + Counter({name: batch.ran[name] for name in active}),
-            tally.faults + batch.faults,
-            leads,
-        )
+        self.tally = replace(total, leads=worth_following(total.leads))
         self.batches += 1

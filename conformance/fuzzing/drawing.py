@@ -46,7 +46,7 @@ def draw_pool(suite: Suite, pool_seed: int) -> Json:
 def _configs(suite: Suite, pool_seed: int) -> list[Json]:
     hook = suite.hook("generators", "configs")
     count = min(max(suite.settings.cases // 20, 24), 200)
-    drawn = _examples(hook() if hook else _strategy(suite, suite.config), count, pool_seed)
+    drawn = examples(hook() if hook else _strategy(suite, suite.config), count, pool_seed)
     distinct = {repr(config): config for config in drawn}
     configs = [config for config in distinct.values() if _usable(suite.config, config, hook is not None)]
     if not configs:
@@ -61,7 +61,7 @@ def _commands(
     strategy = hook(config) if hook else _strategy(suite, suite.command, config)
     # Hypothesis never repeats an example, so lists keep the weights that single commands would lose.
     lists = st.tuples(*[strategy] * _COMMANDS_AN_EXAMPLE)
-    simplest, *others = _examples(lists, count // _COMMANDS_AN_EXAMPLE + 1, pool_seed) or [()]
+    simplest, *others = examples(lists, count // _COMMANDS_AN_EXAMPLE + 1, pool_seed) or [()]
     drawn = [*simplest[:1], *(command for commands in others for command in commands)]
     for command in drawn:
         if repr(command) not in verdicts:
@@ -74,7 +74,7 @@ def _seeds(suite: Suite, pool_seed: int) -> list[Json]:
         return [suite.only_seed]
     hook = suite.hook("generators", "seeds")
     chosen = [value for value in (hook() if hook else ()) if _usable(suite.seed, value, True)]
-    drawn = _examples(_strategy(suite, suite.seed), 200, pool_seed)
+    drawn = examples(_strategy(suite, suite.seed), 200, pool_seed)
     seeds = chosen * 3 + [value for value in drawn if _usable(suite.seed, value, False)]
     if not seeds:
         raise _unsatisfiable(suite.seed)
@@ -91,7 +91,7 @@ def _strategy(suite: Suite, schema: Schema, config: Json = None) -> st.SearchStr
     )
 
 
-def _examples(strategy: st.SearchStrategy[Json], count: int, pool_seed: int) -> list[Json]:
+def examples(strategy: st.SearchStrategy[Json], count: int, pool_seed: int) -> list[Json]:
     found = []
 
     @seed(pool_seed)

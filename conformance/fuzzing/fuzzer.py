@@ -11,11 +11,11 @@ from ..project import Project
 from ..report import Report
 from ..running.launcher import Launcher
 from ..suite import Suite
+from ..tally import Tally
 from ..triage.investigation import grouped, investigate
 from ..values import Json
 from ..vectors.store import read_vectors
 from ..verdict import final_report, suite_report
-from .batch import Tally
 from .campaign import Campaign, Shard
 from .identity import implementation_hashes
 from .merging import continued, require_same_campaign
@@ -73,20 +73,22 @@ def fuzz(
             require_same_campaign(
                 resume, replace(plan.report("fuzz", ()), seed=seed, extra={"campaign": record})
             )
-        interrupted = False
+        interrupted, reason = False, ""
         try:
             with _workers(plan, pools, jobs, scheduler) as workers:
                 for campaign in campaigns:
                     campaign.run(workers, progress, seconds and seconds / len(campaigns))
-        except KeyboardInterrupt:
-            interrupted = True
+        except KeyboardInterrupt as stop:
+            interrupted, reason = True, str(stop)
         parts = _parts(plan, campaigns, interrupted, progress)
 
     extra = {"campaign": _record(plan, campaigns, pools, shard)}
     interrupted = any(part.interrupted for part in parts)
     if resume:
         parts = [replace(continued(resume, plan.report("fuzz", parts)), interrupted=interrupted)]
-    report = replace(final_report(plan, "fuzz", parts), seed=seed, extra=extra)
+    report = replace(
+        final_report(plan, "fuzz", parts), seed=seed, extra=extra, notes=(reason,) if reason else ()
+    )
     return replace(report, complete=report.complete and all(campaign.finished for campaign in campaigns))
 
 

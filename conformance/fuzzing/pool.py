@@ -58,10 +58,11 @@ def load_pool(plan: Plan, suite: Suite, seed: int, examples: Sequence[Case] = ()
 
 def _key(suite: Suite) -> str:
     """Changes with everything that the drawing depends on."""
-    digest = hashlib.sha256(f"{suite.hash} {suite.settings} {version('hypothesis')}".encode())
-    for path in sorted(
-        [*suite.folder.rglob("*.py"), *suite.folder.rglob("*.json"), *Path(__file__).parent.glob("*.py")]
-    ):
+    files = sorted([*suite.folder.rglob("*.json"), *Path(__file__).parent.glob("*.py")])
+    digest = hashlib.sha256(
+        f"{suite.hash} {suite.hooks_hash} {suite.settings} {version('hypothesis')}".encode()
+    )
+    for path in files:
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -16,7 +16,8 @@ from ..project import Implementation
 from ..running.connection import Connection
 from ..running.launcher import Launcher, Timeouts
 from ..suite import Suite
-from .batch import Tally, Task, play_batch
+from ..tally import Tally
+from .batch import Task, play_batch
 from .pool import Pool
 
 

@@ -67,6 +67,16 @@ class Panel:
             replies[name] = self._recover(name, request, problem, origin, case_of or request.case)
         return replies
 
+    def compare_with_reference(self, request: Request, origin: str) -> tuple[Reply, dict[str, int]]:
+        """Run a request on all. Returns the reference's reply, and how many cases each one answered."""
+        reference = self.suite.reference
+        replies = self.run(request, origin)
+        expected = replies.get(reference) or Reply([None] * len(request.cases))
+        for name, reply in replies.items():
+            if reply is not expected:
+                self.compare(name, request, expected.results, reply.results, origin=origin, against=reference)
+        return expected, {name: reply.answered for name, reply in replies.items()}
+
     def _recover(
         self, name: str, request: Request, fault: AdapterFault, origin: str, case_of: Callable[[int], Case]
     ) -> Reply:
@@ -78,7 +88,7 @@ class Panel:
             if case and failure.case:
                 case = replace(case, before=failure.case.before)
             self.leads.append(replace(failure, case=case, origin=origin))
-        return Reply(results, b"")
+        return Reply(results)
 
     def compare(
         self,

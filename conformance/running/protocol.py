@@ -81,7 +81,12 @@ class Reply:
     """The protocol's result objects, checked for shape, and the line that held them."""
 
     results: Sequence[Json]
-    line: bytes
+    line: bytes = b""
+    """Empty for a reply that was pieced together after a breakdown. A case with no result then has `None`."""
+
+    @property
+    def answered(self) -> int:
+        return len(self.results) - (0 if self.line else self.results.count(None))
 
 
 def windows(steps: int, state_bytes: int) -> Iterator[tuple[int, int]]:

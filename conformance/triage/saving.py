@@ -29,7 +29,9 @@ def _saved(plan: Plan, failure: Failure) -> Failure:
             file = shown(path)
         except InputError as error:  # A read-only folder must not cost the finding itself.
             failure = replace(failure, hint=f"{failure.hint} {error.message}".strip())
-    if file and failure.against != "vector":
+    if failure.origin == "sensitivity" and failure.kind == "invariant":
+        words = ["sensitivity", "--suite", failure.suite]
+    elif file and failure.against != "vector":
         words = ["replay", file]
     else:
         words = ["certify", *(["--suite", failure.suite] if failure.suite in plan.project.suites else [])]

@@ -1,0 +1,33 @@
+"""`conformance explore`"""
+
+from argparse import ArgumentParser, Namespace
+
+from ..exploring.explorer import DEFAULT_STATES, Bounds, explore
+from ..plan import make_plan
+from ..running.launcher import Launcher
+from .options import add_case, add_jobs, add_selection, case_of, positive_integer, positive_seconds
+from .output import add_outputs, deliver, progress_line
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_case(parser)
+    parser.add_argument("--depth", type=positive_integer, metavar="N", help="stop after this step")
+    parser.add_argument(
+        "--states",
+        type=positive_integer,
+        default=DEFAULT_STATES,
+        metavar="N",
+        help=f"stop past this many states (default: {DEFAULT_STATES:,})",
+    )
+    parser.add_argument("--seconds", type=positive_seconds, metavar="T", help="stop after this long")
+    add_jobs(parser)
+    add_selection(parser)
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    project, selection, case = case_of(arguments)
+    bounds = Bounds(arguments.depth, arguments.states, arguments.seconds)
+    with Launcher(selection.timeouts) as launcher, progress_line() as progress:
+        report = explore(make_plan(project, selection, launcher), case, bounds, arguments.jobs, progress)
+    return deliver(report, arguments)

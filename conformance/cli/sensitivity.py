@@ -1,0 +1,45 @@
+"""`conformance sensitivity`"""
+
+from argparse import ArgumentParser, Namespace
+from tempfile import TemporaryDirectory
+
+from hypothesis.configuration import set_hypothesis_home_dir
+
+from ..errors import InputError
+from ..fuzzing.pool import FIXED_SEED
+from ..plan import make_plan
+from ..running.launcher import Launcher
+from ..sensitivity.measurement import DEFAULT_EDITS, MIN_EDITS, sensitivity
+from .options import add_selection, positive_integer, project_of, selection_of
+from .output import add_outputs, deliver, progress_line
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--cases",
+        type=positive_integer,
+        default=DEFAULT_EDITS,
+        metavar="N",
+        help=f"edits for each suite (default: {DEFAULT_EDITS})",
+    )
+    parser.add_argument("--seed", type=int, default=FIXED_SEED, metavar="S", help=f"(default: {FIXED_SEED})")
+    add_selection(parser)
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.cases < MIN_EDITS:
+        raise InputError(
+            f"--cases must be {MIN_EDITS} or more: with fewer, a sound engine could fail by chance"
+        )
+    project, selection = project_of(arguments), selection_of(arguments)
+    with (
+        Launcher(selection.timeouts) as launcher,
+        progress_line() as progress,
+        TemporaryDirectory() as scratch,
+    ):
+        set_hypothesis_home_dir(scratch)  # Otherwise it leaves a cache in the current folder.
+        report = sensitivity(
+            make_plan(project, selection, launcher), arguments.cases, arguments.seed, progress
+        )
+    return deliver(report, arguments)

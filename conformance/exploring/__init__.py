@@ -1,0 +1,1 @@
+"""Checking every transition that one config and seed can reach."""

@@ -1,0 +1,1 @@
+"""Showing that seeds and commands really change the result."""
