@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..formulas import FIXED, Instance, layers
+from ..formulas import FIXED, layers
 from .battle import Battle, checked
 from .boards import whole
 from .orders import cancel
@@ -33,7 +33,7 @@ def compute_stats(battle: Battle, name: str, container_ids: Sequence[int], carri
     if carrier is not None:
         tags.append("disabled")
 
-    instance = Instance(rules.sheet)
+    instance = rules.units[name].bare.copy()
     for attribute, value in additions.items():
         instance.set(layers(attribute).addition, value)
     for attribute, value in ratios.items():

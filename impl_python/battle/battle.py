@@ -52,6 +52,7 @@ class Battle:
         self.areas = _by_id(state["areas"])
         self.periodics = _by_id(state["periodics"])
         self.projectiles = _by_id(state["projectiles"])
+        self.tables: dict[Table, dict[int, Any]] = {name: getattr(self, name) for name in TABLES}
 
         self.cause = 0
         self.signals: list[Signal] = []  # One for each callback that is running, innermost last.
@@ -61,13 +62,10 @@ class Battle:
         self._effects = 0
 
     def state(self) -> State:
-        tables = {name: {str(key): entity for key, entity in self.table(name).items()} for name in TABLES}
+        tables = {name: {str(key): entity for key, entity in self.tables[name].items()} for name in TABLES}
         next_event = self._first_event + len(self._events)
         counters = {"time": self.time, "round": self.round, "nextId": self.next_id, "nextEvent": next_event}
         return cast(State, {**counters, **tables, "events": self._events})
-
-    def table(self, name: Table) -> dict[int, Any]:
-        return cast(dict[int, Any], getattr(self, name))
 
     def living(self, unit_id: int | None) -> Unit | None:
         unit = None if unit_id is None else self.units.get(unit_id)
@@ -94,9 +92,9 @@ class Battle:
 
     def create(self, kind: str, table: Table, entity: Entity) -> None:
         """Add an object whose id is `next_id`."""
-        if sum(len(self.table(name)) for name in TABLES) == self.rules.limits.objects:
+        if sum(map(len, self.tables.values())) == self.rules.limits.objects:
             raise Rejected("objects")
-        self.table(table)[entity["id"]] = entity
+        self.tables[table][entity["id"]] = entity
         self.next_id += 1
         self.log(kind, entity["id"]).update({"add": table, "set": dict(entity)})
 
@@ -105,7 +103,7 @@ class Battle:
         self.log(kind, entity["id"], **note)["set"] = dict(changes)
 
     def delete(self, kind: str, table: Table, entity: Entity) -> None:
-        del self.table(table)[entity["id"]]
+        del self.tables[table][entity["id"]]
         self.log(kind, entity["id"])["drop"] = table
 
 

@@ -14,6 +14,9 @@ from .units import die
 
 
 class _Timer(NamedTuple):
+    """A field that holds a time or a round, and what happens when that comes."""
+
+    stage: int
     table: Table
     field: str
     fire: Callable[[Battle, Any], None]
@@ -34,61 +37,57 @@ def _pulse_periodic(battle: Battle, periodic: Periodic) -> None:
     battle.run(battle.rules.scripts[periodic["script"]].effects, periodic["board"])
 
 
-_PULSES = (
-    _Timer("containers", "nextPulse", _pulse_host),
-    _Timer("areas", "nextPulse", _pulse_host),
-    _Timer("periodics", "nextPulse", _pulse_periodic),
+_PULSES, _EXPIRIES, _MOVEMENT, _PHASES = range(4)
+_MILLISECONDS = (
+    _Timer(_PULSES, "containers", "nextPulse", _pulse_host),
+    _Timer(_PULSES, "areas", "nextPulse", _pulse_host),
+    _Timer(_PULSES, "periodics", "nextPulse", _pulse_periodic),
+    _Timer(_EXPIRIES, "containers", "expires", remove_container),
+    _Timer(_EXPIRIES, "areas", "expires", remove_area),
+    _Timer(_EXPIRIES, "units", "expires", die),
+    _Timer(_MOVEMENT, "units", "nextStep", step_unit),
+    _Timer(_MOVEMENT, "projectiles", "nextStep", step_projectile),
+    _Timer(_PHASES, "units", "phaseEnds", end_phase),
 )
-_EXPIRIES = (
-    _Timer("containers", "expires", remove_container),
-    _Timer("areas", "expires", remove_area),
-    _Timer("units", "expires", die),
-)
-_MOVEMENT = (_Timer("units", "nextStep", step_unit), _Timer("projectiles", "nextStep", step_projectile))
-_PHASES = (_Timer("units", "phaseEnds", end_phase),)
-_STAGES = (_PULSES, _EXPIRIES, _MOVEMENT, _PHASES)
-_ROUND_EXPIRIES = (
-    _Timer("containers", "lastRound", remove_container),
-    _Timer("areas", "lastRound", remove_area),
+_ROUNDS = (
+    _Timer(_EXPIRIES, "containers", "lastRound", remove_container),
+    _Timer(_EXPIRIES, "areas", "lastRound", remove_area),
 )
 
 
 def run_until(battle: Battle, end: int) -> None:
-    while (instant := _next_instant(battle)) is not None and instant <= end:
-        battle.time = instant
-        for stage in _STAGES:
-            _fire(battle, stage, instant)
+    while due := _due(battle, _MILLISECONDS, end):
+        battle.time, first_stage, _, _ = due[0]
+        for time, stage, key, timer in due:
+            if (time, stage) != (battle.time, first_stage):
+                break
+            _fire(battle, timer, key, time)
     battle.time = end
 
 
 def next_round(battle: Battle) -> None:
     if battle.round:
         broadcast(battle, "roundEnd")
-        _fire(battle, _ROUND_EXPIRIES, battle.round)
+        for last_round, _, key, timer in _due(battle, _ROUNDS, battle.round):
+            _fire(battle, timer, key, last_round)
     battle.round += 1
     battle.log("round")["set"] = {"round": battle.round}
     broadcast(battle, "roundStart")
 
 
-def _next_instant(battle: Battle) -> int | None:
-    times = (
-        entity[field]
-        for stage in _STAGES
-        for table, field, _ in stage
-        for entity in battle.table(table).values()
+def _due(battle: Battle, timers: tuple[_Timer, ...], end: int) -> list[tuple[int, int, int, _Timer]]:
+    """List the timers set for `end` or earlier, by time, stage and id."""
+    return sorted(
+        (time, timer.stage, key, timer)
+        for timer in timers
+        for key, entity in battle.tables[timer.table].items()
+        if (time := entity[timer.field]) is not None and time <= end
     )
-    return min((time for time in times if time is not None), default=None)
 
 
-def _fire(battle: Battle, timers: tuple[_Timer, ...], now: int) -> None:
-    def due(key: int, timer: _Timer) -> bool:
-        entity = battle.table(timer.table).get(key)
-        return entity is not None and entity[timer.field] is not None and entity[timer.field] <= now
-
-    collected = {key: timer for timer in timers for key in battle.table(timer.table) if due(key, timer)}
-    for key, timer in sorted(collected.items()):
-        battle.cause = key
-        # An earlier one may have removed or renewed it, and a phase of no length is due again at once.
-        while due(key, timer):
-            timer.fire(battle, battle.table(timer.table)[key])
+def _fire(battle: Battle, timer: _Timer, key: int, now: int) -> None:
+    battle.cause = key
+    # An earlier one may have removed or renewed it, and a phase of no length is due again at once.
+    while (entity := battle.tables[timer.table].get(key)) and entity[timer.field] == now:
+        timer.fire(battle, entity)
     battle.cause = 0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from ..formulas import FIXED, Sheet, compile_sheet, layers
+from ..formulas import FIXED, Instance, Sheet, compile_sheet, layers
 from .callbacks import POINTS, TWO_SIDED
 from .effects import read_effects
 from .node import MAX_INTEGER, Node
@@ -36,7 +36,7 @@ def load(config: object) -> Rules:
 
 def _rules(node: Node) -> Rules:
     sheet = _sheet(node.field("attributes", {}))
-    scope = Scope(sheet.layered)
+    scope = Scope(sheet)
     rules = Rules(
         sheet=sheet,
         abilities=_definitions(node.field("abilities", {}), scope, "ability", _ability),
@@ -162,8 +162,14 @@ def _listener(scope: Scope, point: str, node: Node) -> Listener:
 
 
 def _unit(scope: Scope, node: Node) -> UnitType:
+    attributes = _by_attribute(scope, node.field("attributes", {}), _constant)
+    bare = Instance(scope.sheet)
+    for name, value in attributes.items():
+        bare.set(layers(name).addition, value)
+    bare.values()
     return UnitType(
-        attributes=_by_attribute(scope, node.field("attributes", {}), _constant),
+        attributes=attributes,
+        bare=bare,
         hp=node.optional("hp", Node.positive),
         mana=node.optional("mana", Node.integer),
         form=node.optional("form", Node.name),
@@ -201,7 +207,9 @@ def _values(scope: Scope, node: Node) -> dict[str, Amount]:
 
 def _by_attribute(scope: Scope, node: Node, read: Callable[[Node], T]) -> dict[str, T]:
     return {
-        name: read(each) if name in scope.attributes else each.refuse(f"there is no attribute named {name!r}")
+        name: read(each)
+        if name in scope.sheet.layered
+        else each.refuse(f"there is no attribute named {name!r}")
         for name, each in node.entries()
     }
 

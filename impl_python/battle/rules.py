@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..formulas import Sheet
+from ..formulas import Instance, Sheet
 from .state import Board, Point, Values
 
 if TYPE_CHECKING:
@@ -82,6 +82,7 @@ class AreaType:
 @dataclass(frozen=True, slots=True)
 class UnitType:
     attributes: Values
+    bare: Instance[int]  # Evaluated already, so a copy recomputes only what containers change.
     hp: int | None
     mana: int | None
     form: str | None

@@ -4,11 +4,11 @@ RULES.md, "Amounts" and "Conditions".
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import TypeVar
 
 from ..errors import InvalidInput
-from ..formulas import FIXED, SCALE, Expression, compile_expression
+from ..formulas import FIXED, SCALE, Expression, Sheet, compile_expression
 from .battle import Battle, checked
 from .boards import ROLES, Role, unit_of
 from .callbacks import areas_of
@@ -55,8 +55,8 @@ def read_expression(node: Node) -> Expression[int]:
 class Scope:
     """What loading has seen. A name may be used before it is defined, so references are checked last."""
 
-    def __init__(self, attributes: Collection[str]) -> None:
-        self.attributes = attributes
+    def __init__(self, sheet: Sheet[int]) -> None:
+        self.sheet = sheet
         self.scripts: dict[str, Script] = {}
         self.depth = 0
         self._defined: set[tuple[str, str]] = set()
@@ -121,7 +121,7 @@ class Scope:
         for role in ROLES:
             if prefix == role and field in UNIT_NUMBERS:
                 return _of_unit(role, UNIT_NUMBERS[field])
-            if prefix == role and field in self.attributes:
+            if prefix == role and field in self.sheet.layered:
                 return _of_unit(role, lambda unit: unit["attributes"][field])
         return _BOARD_NUMBERS.get(name)
 

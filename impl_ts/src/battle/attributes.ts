@@ -1,6 +1,6 @@
 // A unit's attributes, form and tags, always recomputed from what counts now (RULES.md, "Attributes").
 
-import { FIXED, Instance, layers } from "../formulas/index.ts";
+import { FIXED, layers } from "../formulas/index.ts";
 import { type Battle, checked } from "./battle.ts";
 import { whole } from "./boards.ts";
 import { cancel } from "./orders.ts";
@@ -37,7 +37,7 @@ export function computeStats(
   }
   if (carrier !== null) tags.add("disabled");
 
-  const instance = new Instance(rules.sheet);
+  const instance = base.bare.copy();
   for (const [attribute, value] of additions) instance.set(layers(attribute).addition, value);
   for (const [attribute, value] of ratios) instance.set(layers(attribute).ratio, value);
   for (const [attribute, value] of overrides) instance.override(attribute, value);

@@ -9,21 +9,25 @@ import { stepProjectile } from "./projectiles.ts";
 import type { Entities, Host, Periodic, Table } from "./state.ts";
 import { die } from "./units.ts";
 
+/** A field that holds a time or a round, and what happens when that comes. */
 interface Timer {
+  readonly stage: number;
   readonly table: Table;
   /** Gives infinity for an object that is gone or has no such time set. */
-  due(battle: Battle, id: number): number;
+  time(battle: Battle, id: number): number;
   fire(battle: Battle, id: number): void;
 }
 
 function timer<T extends Table>(
+  stage: number,
   table: T,
   field: keyof Entities[T],
   fire: (battle: Battle, entity: Entities[T]) => void,
 ): Timer {
   return {
+    stage,
     table,
-    due: (battle, id) => (battle.table(table).get(id)?.[field] as number | null | undefined) ?? Infinity,
+    time: (battle, id) => (battle.table(table).get(id)?.[field] as number | null | undefined) ?? Infinity,
     fire: (battle, id) => fire(battle, battle.table(table).at(id)),
   };
 }
@@ -40,28 +44,31 @@ function pulsePeriodic(battle: Battle, periodic: Periodic): void {
   battle.run(battle.rules.scripts.at(periodic.script).effects, periodic.board);
 }
 
-const PULSES = [
-  timer("containers", "nextPulse", pulseHost),
-  timer("areas", "nextPulse", pulseHost),
-  timer("periodics", "nextPulse", pulsePeriodic),
+const [PULSES, EXPIRIES, MOVEMENT, PHASES] = [0, 1, 2, 3];
+const MILLISECONDS = [
+  timer(PULSES, "containers", "nextPulse", pulseHost),
+  timer(PULSES, "areas", "nextPulse", pulseHost),
+  timer(PULSES, "periodics", "nextPulse", pulsePeriodic),
+  timer(EXPIRIES, "containers", "expires", removeContainer),
+  timer(EXPIRIES, "areas", "expires", removeArea),
+  timer(EXPIRIES, "units", "expires", die),
+  timer(MOVEMENT, "units", "nextStep", stepUnit),
+  timer(MOVEMENT, "projectiles", "nextStep", stepProjectile),
+  timer(PHASES, "units", "phaseEnds", endPhase),
 ];
-const EXPIRIES = [
-  timer("containers", "expires", removeContainer),
-  timer("areas", "expires", removeArea),
-  timer("units", "expires", die),
-];
-const MOVEMENT = [timer("units", "nextStep", stepUnit), timer("projectiles", "nextStep", stepProjectile)];
-const PHASES = [timer("units", "phaseEnds", endPhase)];
-const STAGES = [PULSES, EXPIRIES, MOVEMENT, PHASES];
-const ROUND_EXPIRIES = [
-  timer("containers", "lastRound", removeContainer),
-  timer("areas", "lastRound", removeArea),
+const ROUNDS = [
+  timer(EXPIRIES, "containers", "lastRound", removeContainer),
+  timer(EXPIRIES, "areas", "lastRound", removeArea),
 ];
 
 export function runUntil(battle: Battle, end: number): void {
-  for (let instant = nextInstant(battle); instant <= end; instant = nextInstant(battle)) {
-    battle.time = instant;
-    for (const stage of STAGES) fire(battle, stage, instant);
+  for (let list = due(battle, MILLISECONDS, end); list[0]; list = due(battle, MILLISECONDS, end)) {
+    const first = list[0];
+    battle.time = first.time;
+    for (const { time, timer, id } of list) {
+      if (time !== first.time || timer.stage !== first.timer.stage) break;
+      fire(battle, timer, id, time);
+    }
   }
   battle.time = end;
 }
@@ -69,31 +76,28 @@ export function runUntil(battle: Battle, end: number): void {
 export function nextRound(battle: Battle): void {
   if (battle.round > 0) {
     broadcast(battle, "roundEnd");
-    fire(battle, ROUND_EXPIRIES, battle.round);
+    for (const { time, timer, id } of due(battle, ROUNDS, battle.round)) fire(battle, timer, id, time);
   }
   battle.round++;
   battle.log("round", 0, { set: { round: battle.round } });
   broadcast(battle, "roundStart");
 }
 
-function nextInstant(battle: Battle): number {
-  let instant = Infinity;
-  for (const stage of STAGES) {
-    for (const { table, due } of stage) {
-      for (const id of battle[table].keys()) instant = Math.min(instant, due(battle, id));
+/** Lists the timers set for `end` or earlier, by time, stage and id. */
+function due(battle: Battle, timers: readonly Timer[], end: number) {
+  const list = [];
+  for (const timer of timers) {
+    for (const id of battle[timer.table].keys()) {
+      const time = timer.time(battle, id);
+      if (time <= end) list.push({ time, timer, id });
     }
   }
-  return instant;
+  return list.sort((a, b) => a.time - b.time || a.timer.stage - b.timer.stage || a.id - b.id);
 }
 
-function fire(battle: Battle, timers: readonly Timer[], now: number): void {
-  const collected = timers.flatMap((each) =>
-    [...battle[each.table].keys()].filter((id) => each.due(battle, id) <= now).map((id) => ({ id, each })),
-  );
-  for (const { id, each } of collected.sort((a, b) => a.id - b.id)) {
-    battle.cause = id;
-    // An earlier one may have removed or renewed it, and a phase of no length is due again at once.
-    while (each.due(battle, id) <= now) each.fire(battle, id);
-  }
+function fire(battle: Battle, timer: Timer, id: number, now: number): void {
+  battle.cause = id;
+  // An earlier one may have removed or renewed it, and a phase of no length is due again at once.
+  while (timer.time(battle, id) === now) timer.fire(battle, id);
   battle.cause = 0;
 }

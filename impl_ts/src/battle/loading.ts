@@ -1,6 +1,6 @@
 // From a config to `Rules` (RULES.md, "Definitions"). Fields are read in the order of the tables there.
 
-import { compileSheet, FIXED, layers, type Sheet } from "../formulas/index.ts";
+import { compileSheet, FIXED, Instance, layers, type Sheet } from "../formulas/index.ts";
 import { POINTS, TWO_SIDED } from "./callbacks.ts";
 import { readEffects } from "./effects.ts";
 import { isObject, MAX_INTEGER, Node } from "./node.ts";
@@ -31,7 +31,7 @@ export function load(config: unknown): Rules {
 
 function readRules(node: Node): Rules {
   const sheet = readSheet(node.field("attributes", {}));
-  const scope = new Scope(new Set(sheet.layered.keys()));
+  const scope = new Scope(sheet);
   const list = (name: string) => node.field(name, []).items();
   const rules = {
     sheet,
@@ -169,8 +169,13 @@ function listener(scope: Scope, point: string, node: Node): Listener {
 function unit(scope: Scope, node: Node): UnitType {
   const references = (name: string, kind: string) =>
     Array.from(node.field(name, []).items(), (item) => scope.reference(kind, item));
+  const attributes = byAttribute(scope, node.field("attributes", {}), constant);
+  const bare = new Instance(scope.sheet);
+  for (const [name, value] of attributes) bare.set(layers(name).addition, value);
+  bare.values();
   return {
-    attributes: byAttribute(scope, node.field("attributes", {}), constant),
+    attributes,
+    bare,
     hp: node.optional("hp", (each) => each.positive()),
     mana: node.optional("mana", (each) => each.integer()),
     form: node.optional("form", (each) => each.name()),
@@ -204,7 +209,7 @@ function values(scope: Scope, node: Node): Amounts {
 
 function byAttribute<T>(scope: Scope, node: Node, read: (node: Node) => T): Map<string, T> {
   const entries = node.entries().map(([name, each]): [string, T] => {
-    if (!scope.attributes.has(name)) each.refuse(`there is no attribute named ${JSON.stringify(name)}`);
+    if (!scope.sheet.layered.has(name)) each.refuse(`there is no attribute named ${JSON.stringify(name)}`);
     return [name, read(each)];
   });
   return new Map(entries);

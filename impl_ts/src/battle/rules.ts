@@ -1,6 +1,6 @@
 // A loaded config (RULES.md, "Definitions"). It never changes, so any number of battles can share it.
 
-import type { Sheet } from "../formulas/index.ts";
+import type { Instance, Sheet } from "../formulas/index.ts";
 import type { Battle } from "./battle.ts";
 import type { Board, Point } from "./state.ts";
 
@@ -77,6 +77,8 @@ export interface AreaType {
 
 export interface UnitType {
   readonly attributes: ReadonlyMap<string, number>;
+  /** Evaluated already, so a copy recomputes only what containers change. */
+  readonly bare: Instance;
   readonly hp: number | null;
   readonly mana: number | null;
   readonly form: string | null;

@@ -2,7 +2,7 @@
 // RULES.md, "Amounts" and "Conditions".
 
 import { InvalidInput } from "../errors.ts";
-import { compileExpression, type Expression, FIXED, SCALE } from "../formulas/index.ts";
+import { compileExpression, type Expression, FIXED, SCALE, type Sheet } from "../formulas/index.ts";
 import { checked } from "./battle.ts";
 import { ROLES, type Role, unitOf } from "./boards.ts";
 import { areasOf } from "./callbacks.ts";
@@ -52,7 +52,7 @@ export class Scope {
   readonly #defined = new Set<string>();
   readonly #references: [node: Node, kind: string, name: string][] = [];
 
-  constructor(readonly attributes: ReadonlySet<string>) {}
+  constructor(readonly sheet: Sheet) {}
 
   define(kind: string, name: string): void {
     this.#defined.add(`${kind}:${name}`);
@@ -123,7 +123,9 @@ export class Scope {
     const field = name.slice(role.length + 1);
     const read = UNIT_NUMBERS.get(field);
     if (read) return ofUnit(role, read);
-    return this.attributes.has(field) ? ofUnit(role, (unit) => unit.attributes[field] as number) : undefined;
+    return this.sheet.layered.has(field)
+      ? ofUnit(role, (unit) => unit.attributes[field] as number)
+      : undefined;
   }
 
   #stored(name: string, node: Node): Amount {
