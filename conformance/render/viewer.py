@@ -9,7 +9,8 @@ from ..values import ABSENT, Difference, Json, compact, lookup, pointer, same
 from .markup import table, tag
 from .wording import clipped, contrasted, counted, shared_start, spelled
 
-MAX_FRAMES = 200
+_MAX_FRAMES = 200
+_MAX_CHARACTERS = 2_000_000
 _MAX_ROWS = 10_000
 _MAX_FRAME_ROWS = 500
 _ONE_LINE = 60
@@ -18,9 +19,11 @@ _ONE_LINE = 60
 def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None) -> Element:
     """A replay that opens at the step `opening` or, without that step, at its first."""
     at = next((index for index, frame in enumerate(frames) if frame.step == opening), 0)
-    start = max(0, min(at - MAX_FRAMES // 2, len(frames) - MAX_FRAMES))
-    shown = range(start, min(len(frames), start + MAX_FRAMES))
-    limit = min(_MAX_FRAME_ROWS, _MAX_ROWS // len(shown))
+    size = max(len(spelled(state)) for state in (frames[at].expected, frames[at].actual))
+    count = min(len(frames), _MAX_FRAMES, max(3, _MAX_CHARACTERS // size))
+    start = max(0, min(at - count // 2, len(frames) - count))
+    shown = range(start, start + count)
+    limit = min(_MAX_FRAME_ROWS, _MAX_ROWS // count)
     buttons, panels = [], []
     for index in shown:
         frame = frames[index]
@@ -28,7 +31,7 @@ def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None)
         panels.append(_panel(frame, frames[index - 1] if index else None, names, limit))
         if index != at:
             panels[-1].set("hidden", "")
-    cut = f"Showing {len(shown)} of {len(frames):,} steps. " if len(shown) < len(frames) else ""
+    cut = f"Showing {count} of {len(frames):,} steps. " if count < len(frames) else ""
     return tag(
         "div.viewer",
         tag(

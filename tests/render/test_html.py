@@ -109,6 +109,6 @@ def test_a_long_replay_and_a_large_state_keep_the_difference_in_a_small_page(fai
     frames.append(Frame(5000, "tick", {**cells, "last": "left"}, {**cells, "last": "right"}))
     text = render(Report("replay", failures=(replace(failure, step=5000, frames=tuple(frames)),)))
     assert "/last" in text
-    assert "Showing 200 of 5,001 steps" in text
-    assert "4,951 more fields not shown" in text
+    assert "Showing 25 of 5,001 steps" in text
+    assert "4,601 more fields not shown" in text
     assert len(text) < 200_000
