@@ -29,7 +29,15 @@ def candidates(scoring: Scoring, hand: Sequence[Card]) -> list[Meld]:
         sizes = range(SMALLEST_MELD, len(hand) + 1)
         return _scored(scoring, (cards for size in sizes for cards in combinations(hand, size)))
     melds = _scored(scoring, (cards for cards in _long_sets(hand) if len(cards) > SMALLEST_MELD))
-    melds += _scored(scoring, _triples(scoring, hand, melds))
+    held = {card[0]: having(card[0], hand) for card in hand}
+    ceilings = {
+        numbers: scoring.ceiling("".join(numbers))
+        for numbers in combinations_with_replacement(held, SMALLEST_MELD)
+    }
+    for numbers in sorted(ceilings, key=ceilings.__getitem__, reverse=True):
+        if any(meld.score > ceilings[numbers] for meld in melds):
+            break
+        melds += _scored(scoring, _triples([held[number] for number in numbers]))
     return [min(melds, key=lambda meld: (-meld.score, len(meld.cards), [RANK[card] for card in meld.cards]))]
 
 
@@ -66,12 +74,6 @@ def _long_sets(hand: Sequence[Card]) -> Iterator[list[Card]]:
                     yield natural + wilds[: len(run) - len(natural)]
 
 
-def _triples(scoring: Scoring, hand: Sequence[Card], rivals: list[Meld]) -> Iterator[Sequence[Card]]:
-    """Every three cards whose numbers leave them a chance of matching the best rival."""
-    best = max((meld.score for meld in rivals), default=None)
-    held = {card[0]: having(card[0], hand) for card in hand}
-    for numbers in combinations_with_replacement(held, SMALLEST_MELD):
-        if best is None or scoring.ceiling("".join(numbers)) >= best:
-            for low, middle, high in product(*(held[number] for number in numbers)):
-                if RANK[low] < RANK[middle] < RANK[high]:
-                    yield low, middle, high
+def _triples(groups: list[list[Card]]) -> Iterator[Sequence[Card]]:
+    """Every way to take one card from each of three groups that keeps to card order."""
+    return ((a, b, c) for a, b, c in product(*groups) if RANK[a] < RANK[b] < RANK[c])

@@ -26,11 +26,14 @@ def seeds() -> list[int]:
     return [1, 44_488, 44_489, 2_147_483_646]
 
 
-@st.composite
-def configs(draw: st.DrawFn) -> dict[str, Any]:
-    config: dict[str, Any] = {"players": draw(st.integers(1, 4))}
+def configs() -> st.SearchStrategy[dict[str, Any]]:
     # One draw stands for a hundred: shuffling a deck through Hypothesis would take most of a fuzz run.
-    random = Random(draw(st.integers(0, 2**32)) * 4 + config["players"])
+    return st.integers(0, 2**32).map(numbered_config)
+
+
+def numbered_config(number: int) -> dict[str, Any]:
+    random = Random(number)
+    config: dict[str, Any] = {"players": random.randint(1, 4)}
     for option, chance in ("wilds", 0.5), ("tasks", 0.5), ("effects", 0.7), ("unrestricted", 0.4):
         if random.random() < chance:
             config[option] = True
@@ -55,12 +58,15 @@ def _position(config: dict[str, Any], random: Random) -> dict[str, Any]:
     if config.get("tasks") and config["players"] > 1:
         position["tasks"] = random.sample(TASKS, 6) + (["most-X"] if config.get("wilds") else [])
     if config.get("effects"):
-        in_play = random.sample(OTHER_EFFECT_CARDS, random.choice([2, 5, 8, 22]))
+        in_play = random.sample(OTHER_EFFECT_CARDS, random.choice([2, 5, 8, 15, 22]))
         for group, limit in BAN_GROUPS.items():
-            in_play += [f"ban-{letter}" for letter in random.sample(group, random.randint(0, limit))]
+            in_play += [f"ban-{letter}" for letter in random.sample(group, random.choice([0, limit]))]
         random.shuffle(in_play)
         rest = [name for name in EFFECT_CARDS if name not in in_play]
-        position |= {"effects": in_play, "effectDeck": random.sample(rest, random.choice([0, 3, 8]))}
+        position |= {"effects": in_play, "effectDeck": random.sample(rest, random.choice([0, 8, 11]))}
+        if random.random() < 0.5:  # Only a 4 on top can change the cards in play.
+            for pile in position["piles"]:
+                pile.sort(key=lambda card: "4" in card)
     return position
 
 

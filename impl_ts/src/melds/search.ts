@@ -26,8 +26,15 @@ export function candidates(scoring: Scoring, hand: readonly Card[]): Meld[] {
     return melds;
   }
   const sets = [...longSets(hand)].filter((cards) => cards.length > SMALLEST_MELD);
-  const long = scored(scoring, sets);
-  const melds = long.concat(scored(scoring, triples(scoring, hand, long)));
+  const melds = scored(scoring, sets);
+  const ceilings = [...numberTriples(hand)].map((numbers) => ({
+    numbers,
+    ceiling: scoring.ceiling(numbers),
+  }));
+  for (const { numbers, ceiling } of ceilings.sort((a, b) => b.ceiling - a.ceiling)) {
+    if (melds.some((meld) => meld.score > ceiling)) break;
+    melds.push(...scored(scoring, triples([...numbers].map((number) => having(number, hand)))));
+  }
   return [melds.reduce((best, meld) => (compareMelds(meld, best) < 0 ? meld : best))];
 }
 
@@ -84,28 +91,22 @@ function* longSets(hand: readonly Card[]): Iterable<Card[]> {
   }
 }
 
-/** Every three cards whose numbers leave them a chance of matching the best rival. */
-function* triples(scoring: Scoring, hand: readonly Card[], rivals: readonly Meld[]): Iterable<Card[]> {
-  const best = Math.max(...rivals.map((meld) => meld.score));
+function* numberTriples(hand: readonly Card[]): Iterable<string> {
   const held = [...new Set(hand.map((card) => card.charAt(0)))];
   for (const [i, a] of held.entries()) {
     for (const [j, b] of held.slice(i).entries()) {
-      for (const c of held.slice(i + j)) {
-        if (scoring.ceiling(a + b + c) >= best) yield* ascending([a, b, c].map((n) => having(n, hand)));
-      }
+      for (const c of held.slice(i + j)) yield a + b + c;
     }
   }
 }
 
-/** Every way to take one card from each group in turn that keeps to card order. */
-function ascending(groups: readonly Card[][]): Card[][] {
-  return groups.reduce<Card[][]>(
-    (sets, group) =>
-      sets.flatMap((set) =>
-        group
-          .filter((card) => set.every((held) => compareCards(held, card) < 0))
-          .map((card) => [...set, card]),
-      ),
-    [[]],
-  );
+/** Every way to take one card from each of three groups that keeps to card order. */
+function* triples(groups: readonly Card[][]): Iterable<Card[]> {
+  for (const a of item(groups, 0)) {
+    for (const b of item(groups, 1)) {
+      for (const c of item(groups, 2)) {
+        if (compareCards(a, b) < 0 && compareCards(b, c) < 0) yield [a, b, c];
+      }
+    }
+  }
 }
