@@ -1,0 +1,130 @@
+"""Starts a Python reference with one source file swapped for a mutated copy, or under coverage.py.
+
+    python shim.py PLAN (-m MODULE | SCRIPT) [ARGUMENTS]
+
+It runs in the reference's own interpreter, which need not have the harness. PLAN is a JSON file, written by
+`laboratory.py`.
+"""
+
+import json
+import os
+import runpy
+import sys
+import traceback
+from contextlib import suppress
+from importlib.machinery import SourceFileLoader
+from os.path import realpath
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+MEMORY_LIMIT = 4 << 30
+LOAD_FAILURE = "A module failed to load."
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+# Audit events that change files, with how many of their first arguments are paths.
+_CHANGES = {
+    "os.mkdir": 1,
+    "os.remove": 1,
+    "os.rename": 2,
+    "os.rmdir": 1,
+    "os.truncate": 1,
+    "shutil.rmtree": 1,
+}
+
+
+def forbid_writes(project: str, scratch: str) -> None:
+    """A mutant can do what its original never would, such as take the branch that overwrites a save file."""
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        count = 1 if event == "open" and arguments[2] & _WRITING else _CHANGES.get(event, 0)
+        for target in arguments[:count]:
+            if not isinstance(target, int):
+                path = Path(realpath(os.fsdecode(target)))
+                if path.is_relative_to(project) and not path.is_relative_to(scratch):
+                    raise PermissionError(f"`conformance mutate` lets nothing in the project change: {path}")
+
+    sys.addaudithook(audit)
+
+
+def limit_memory() -> None:
+    """So that a loop which a mutant made endless cannot fill the machine before it times out."""
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):  # There is a lower limit already, or the system has none.
+            resource.setrlimit(
+                resource.RLIMIT_DATA, (MEMORY_LIMIT, resource.getrlimit(resource.RLIMIT_DATA)[1])
+            )
+
+
+def substitute(original: str, copy: str) -> None:
+    """Make imports of `original` read `copy`. `__file__` is unchanged, so data beside it is still found."""
+    get_code = SourceFileLoader.get_code
+
+    def swapped(loader: SourceFileLoader, name: str) -> CodeType | None:
+        if realpath(loader.path) == original:
+            return compile(Path(copy).read_bytes(), loader.path, "exec")
+        return get_code(loader, name)
+
+    SourceFileLoader.get_code = swapped  # type: ignore[assignment, method-assign]
+
+
+def run(arguments: list[str]) -> None:
+    """Do what `python ARGUMENTS` would, but load a script like an import, so that it can be swapped."""
+    if arguments[0] == "-m":
+        sys.argv = arguments[1:]
+        sys.path.insert(0, str(Path.cwd()))
+        runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+    else:
+        sys.argv = arguments
+        script = realpath(arguments[0])
+        sys.path.insert(0, str(Path(script).parent))
+        module = sys.modules["__main__"] = type(sys)("__main__")
+        module.__file__ = script
+        SourceFileLoader("__main__", script).exec_module(module)
+
+
+def run_measured(arguments: list[str], data_file: str, site_packages: str, include: list[str]) -> None:
+    sys.path.append(site_packages)
+    from coverage import Coverage
+
+    sys.path.pop()
+    coverage = Coverage(data_file, branch=True, config_file=False, include=include)
+    coverage.start()
+    try:
+        run(arguments)
+    finally:
+        coverage.stop()
+        coverage.save()
+
+
+def run_mutated(arguments: list[str], original: str, copy: str) -> None:
+    substitute(original, copy)
+    try:
+        run(arguments)
+    except Exception as error:
+        # A module that is imported late fails to load after hello, which must not pass for a kill.
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        if any(
+            one.f_code.co_name == "<module>" and one.f_globals.get("__name__") != "__main__" for one in frames
+        ):
+            traceback.print_exc()
+            sys.exit(LOAD_FAILURE)
+        raise
+
+
+def main(plan_file: str, *arguments: str) -> None:
+    plan = json.loads(Path(plan_file).read_bytes())
+    sys.path[:] = [entry for entry in sys.path if realpath(entry) != str(Path(realpath(__file__)).parent)]
+    sys.pycache_prefix = str(Path(plan["scratch"], "bytecode"))
+    sys.dont_write_bytecode = False
+    forbid_writes(plan["project"], plan["scratch"])
+    limit_memory()
+    if "coverage" in plan:
+        run_measured(list(arguments), *plan["coverage"])
+    else:
+        run_mutated(list(arguments), *plan["substitute"])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
