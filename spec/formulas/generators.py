@@ -31,7 +31,7 @@ _DAMAGE = (
 
 
 def configs() -> st.SearchStrategy[dict[str, Any]]:
-    return st.randoms(use_true_random=True).map(_config)
+    return st.randoms(use_true_random=True).map(sheet)
 
 
 def commands(config: dict[str, Any]) -> st.SearchStrategy[Any]:
@@ -46,7 +46,7 @@ def commands(config: dict[str, Any]) -> st.SearchStrategy[Any]:
     return st.randoms(use_true_random=True).map(lambda random: _command(random, mode, names, inputs, layered))
 
 
-def _config(random: Random) -> dict[str, Any]:
+def sheet(random: Random) -> dict[str, Any]:
     mode = random.choice(("fixed", "fixed", "binary64", "binary32"))
     names = random.sample(_NAMES, random.choice((2, 3, 5, 8, 12)))
     known = [names.pop() for _ in range(1 + len(names) // 4)]
@@ -64,14 +64,14 @@ def _config(random: Random) -> dict[str, Any]:
     match random.randrange(20):
         case 0 | 1 | 2 if formulas:
             row = random.randrange(len(formulas))
-            formulas[row] = _damaged(random, formulas[row])
+            formulas[row] = damaged(random, formulas[row])
         case 3:  # The first name was an input, so a formula for it usually closes a cycle.
             formulas.insert(random.randint(0, len(formulas)), f"{known[0]} = {' + '.join(names[::-2])}")
         case 4:
             name = random.choice(layered or known)
             formulas.append(random.choice((f"{name} = 1", f"设置{name} = 1", f"{name}增比 = 1", "", " \t")))
         case 5:
-            layered.append(_damaged(random, random.choice(known))[:128])
+            layered.append(damaged(random, random.choice(known))[:128])
     config = {"formulas": formulas, "layered": layered, "mode": mode}
     return {key: value for key, value in config.items() if key == "formulas" or value not in ([], "fixed")}
 
@@ -96,7 +96,7 @@ def _number(random: Random, mode: str) -> str:
             return random.choice(_SMALL)
 
 
-def _damaged(random: Random, text: str) -> str:
+def damaged(random: Random, text: str) -> str:
     at = random.randint(0, len(text))
     return text[:at] + random.choice(_DAMAGE) + text[at + random.randrange(2) :]
 
@@ -114,7 +114,7 @@ def _command(random: Random, mode: str, names: list[str], inputs: list[str], lay
             return {"override": random.choice(layered), "value": random.choice((value, value, "0", None))}
         case 5 | 6:
             text = _expression(random, mode, names, 2)
-            return {"evaluate": _damaged(random, text) if random.random() < 0.4 else text}
+            return {"evaluate": damaged(random, text) if random.random() < 0.4 else text}
         case 7 | 8 | 9 | 10:
             return {"get": random.choice(names if random.random() < 0.9 else _NAMES)}
         case _:

@@ -1,11 +1,12 @@
 """The rules once more, by other means than the engines': recursive descent over exact fractions.
 
-It uses no floating point, no registers and no cache, and expects formulas that compile.
+It uses no floating point, no registers and no staleness, and expects formulas that compile.
 """
 
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 
 Value = Fraction | str
 
@@ -26,11 +27,16 @@ def _nearest(mode: str, exact: Fraction) -> Value:
     exponent_bits, fraction_bits = _FORMATS[mode]
     bias = (1 << exponent_bits - 1) - 1
     exponent = exact.numerator.bit_length() - exact.denominator.bit_length()
-    if abs(exact) < Fraction(2) ** exponent:
+    if abs(exact) < _two_to(exponent):
         exponent -= 1
-    spacing = Fraction(2) ** (max(exponent, 1 - bias) - fraction_bits)
+    spacing = _two_to(max(exponent, 1 - bias) - fraction_bits)
     nearest = round(exact / spacing) * spacing  # Halves go to even.
     return nearest if abs(nearest) < 2 << bias else "overflow"
+
+
+@cache
+def _two_to(exponent: int) -> Fraction:
+    return Fraction(2) ** exponent
 
 
 def decoded(mode: str, saved: int | str) -> Value:
@@ -44,7 +50,7 @@ def decoded(mode: str, saved: int | str) -> Value:
     negative, exponent = divmod(upper, 1 << exponent_bits)
     significand = fraction + (1 << fraction_bits if exponent else 0)
     scale = max(exponent, 1) - ((1 << exponent_bits - 1) - 1) - fraction_bits
-    return (-significand if negative else significand) * Fraction(2) ** scale
+    return (-significand if negative else significand) * _two_to(scale)
 
 
 def apply(mode: str, operator: str, left: Value, right: Value) -> Value:

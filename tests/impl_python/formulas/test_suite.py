@@ -5,6 +5,8 @@ import re
 import struct
 import subprocess
 import sys
+from collections import Counter
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -12,16 +14,15 @@ from random import Random
 
 import pytest
 
-from spec.formulas import oracle
+from spec.formulas import generators, oracle
 
 ROOT = Path(__file__).parents[3]
 ANSWERS = json.loads(Path(__file__).with_name("attrib-answers.json").read_text(encoding="utf-8"))
 MODES = ("fixed", "binary64", "binary32")
 
 
-@pytest.fixture(scope="module", params=["python", "typescript"])
-def play(request, typescript):
-    command = [sys.executable, "-m", "impl_python", "serve"] if request.param == "python" else typescript()
+@contextmanager
+def started(command):
     with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as adapter:
 
         def run(config, commands=(), **start):
@@ -32,6 +33,17 @@ def play(request, typescript):
             return json.loads(adapter.stdout.readline())["results"][0]
 
         yield run
+
+
+@pytest.fixture(scope="module")
+def engines(typescript):
+    with started([sys.executable, "-m", "impl_python", "serve"]) as first, started(typescript()) as second:
+        yield {"python": first, "typescript": second}
+
+
+@pytest.fixture(params=["python", "typescript"])
+def play(request, engines):
+    return engines[request.param]
 
 
 def exact(mode, state):
@@ -93,6 +105,24 @@ def test_decimals_are_exact_and_restore_takes_any_bits(play, mode, layout):
         assert first == saved
         assert Fraction(last["output"]) == Fraction(struct.unpack(layout, bits)[0])
         assert re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?", last["output"])
+
+
+def test_a_write_reaches_the_end_of_a_long_chain(play):
+    config = {"formulas": [f"n{index} = n{index + 1} + 1" for index in range(4000)]}
+    states = play(config, [{"get": "n0"}, {"set": "n4000", "value": "5"}, {"get": "n0"}])["states"]
+    assert [state["output"] for state in states] == [None, "4000", "4000", "4005"]
+
+
+def test_both_parsers_refuse_damaged_sheets_alike(engines):
+    random = Random(4)
+    codes = Counter()
+    for _ in range(1000):
+        config = generators.sheet(random)
+        config["formulas"][-1:] = [generators.damaged(random, row) for row in config["formulas"][-1:]]
+        first, second = ({**play(config), "message": None} for play in engines.values())
+        assert first == second, config
+        codes[first.get("error")] += 1
+    assert codes.keys() == {None, "syntax", "limit", "duplicate", "cycle"}
 
 
 def is_grammatical(text):
