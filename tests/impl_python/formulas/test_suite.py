@@ -118,7 +118,7 @@ def test_both_parsers_refuse_damaged_sheets_alike(engines):
     codes = Counter()
     for _ in range(1000):
         config = generators.sheet(random)
-        config["formulas"][-1:] = [generators.damaged(random, row) for row in config["formulas"][-1:]]
+        config["formulas"][:1] = [generators.damaged(random, row) for row in config["formulas"][:1]]
         first, second = ({**play(config), "message": None} for play in engines.values())
         assert first == second, config
         codes[first.get("error")] += 1
