@@ -49,6 +49,7 @@ def run(tmp_path):
     return conformance
 
 
+@pytest.mark.slow
 def test_a_draft_from_one_case_is_enough_to_catch_a_faulty_port(run, tmp_path):
     (tmp_path / "conformance.toml").write_text(PROJECT)
     assert run("draft", "case.json").returncode == 0
@@ -64,6 +65,11 @@ def test_an_adapter_needs_no_project_and_what_else_the_suite_needs_is_said(run, 
     assert "seed.schema.json" in done.stdout
     state = json.loads((tmp_path / "spec/duel/state.schema.json").read_text())
     assert state["properties"] == {"hp": {"type": "integer"}, "luck": {"type": "number"}}
+
+
+def test_states_come_from_the_reference_by_default(run, tmp_path):
+    (tmp_path / "conformance.toml").write_text(PROJECT)
+    assert "1 case and 3 states" in run("draft", "case.json").stdout
 
 
 def test_nothing_is_overwritten(run, tmp_path):
