@@ -43,7 +43,7 @@ def find_scope(
     excluded: Collection[Path],
     scratch: Path,
 ) -> Scope:
-    """Files that only other suites than the `chosen` answer for are passed over in silence."""
+    """Files that none of the `chosen` suites answers for are passed over in silence."""
     targets, left_out = [], {}
     for path in _source_files(reference, survey):
         if any(path.is_relative_to(one) for one in excluded):
@@ -52,10 +52,12 @@ def find_scope(
             left_out[path] = "never loaded by the adapter"
         elif path.name == "__main__.py" and not survey.running(path):
             left_out[path] = "only starts the adapter"
-        elif set(suites := _responsible(path, reference.folder, survey)) & set(chosen):
+        elif set(suites := _responsible(path, reference.folder, survey)) <= set(chosen):
             owner = suites[0] if len(suites) == 1 else SHARED
             unreached = _unreached(path, (survey.suites[name] for name in suites), scratch)
             targets.append(Target(path, owner, suites, *unreached))
+        elif set(suites) & set(chosen):
+            left_out[path] = "shared with a suite that is not selected"
     return Scope(tuple(targets), left_out)
 
 

@@ -12,7 +12,9 @@ from ..plan import Progress, Selection, make_plan
 from ..project import Project
 from ..report import Report
 from ..running.launcher import Launcher
+from ..suite import Suite
 from ..vectors.handwritten import current_vectors
+from ..vectors.store import Vector
 from .bench import Bench
 from .findings import Finding, Findings
 from .laboratory import Laboratory, program_start
@@ -43,10 +45,9 @@ def mutate(
         tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch,
         Launcher(selection.timeouts) as launcher,
     ):
-        # Every suite is surveyed, so that a suite's score does not depend on which others were selected.
         everything = replace(selection, suites=_own_suites(project, ()))
         plan = make_plan(project, everything, launcher, references_only=True)
-        vectors = {suite: [one for one in current_vectors(suite) if not one.deep] for suite in plan.suites}
+        vectors = {suite: _vectors(suite, suite.name in chosen) for suite in plan.suites}
         laboratory = Laboratory(reference, Path(scratch).resolve())
         survey = take_survey(launcher, laboratory, vectors, progress)
         scope = find_scope(reference, survey, chosen, excluded, laboratory.scratch)
@@ -93,6 +94,16 @@ def _own_suites(project: Project, names: Sequence[str]) -> list[str]:
     if not own:
         raise InputError(f"the project in {project.root} has no suite of its own")
     return list(names) or own
+
+
+def _vectors(suite: Suite, chosen: bool) -> list[Vector]:
+    """A few will do for a suite that is not scored: they only tell its files from the others'."""
+    vectors = [vector for vector in current_vectors(suite) if not vector.deep]
+    if chosen:
+        return vectors
+    accepted = [vector for vector in vectors if vector.changes]
+    refused = [vector for vector in vectors if vector.error]
+    return sorted(accepted, key=lambda vector: len(vector.changes))[:3] + refused[:1]
 
 
 def _by_owner(targets: Sequence[Target]) -> dict[str, list[tuple[Target, Mutant]]]:
