@@ -9,6 +9,8 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.toy.fixtures"]
+
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile(

@@ -102,8 +102,7 @@ def _comparable_suites(plan: Plan) -> list[Suite]:
 
 def _pool(plan: Plan, suite: Suite, seed: int, progress: Progress) -> Pool:
     progress(f"drawing values for {suite.name}")
-    examples = [vector.case for vector in read_vectors(suite) if not vector.error and not vector.deep]
-    return load_pool(plan, suite, seed, examples)
+    return load_pool(plan, suite, seed, read_vectors(suite))
 
 
 def _workers(

@@ -17,6 +17,7 @@ from ..plan import Plan
 from ..project import Implementation
 from ..suite import Suite
 from ..values import Json, fingerprint
+from ..vectors.store import Vector
 
 FIXED_SEED = 0
 """The seed of `certify` and of drawn vectors. Its pool is the one that is cached."""
@@ -40,7 +41,7 @@ class Pool:
         )
 
 
-def load_pool(plan: Plan, suite: Suite, seed: int, examples: Sequence[Case] = ()) -> Pool:
+def load_pool(plan: Plan, suite: Suite, seed: int, vectors: Sequence[Vector] = ()) -> Pool:
     key = _key(suite)
     cache = plan.project.scratch / "pools" / f"{suite.name}.json"
     drawn = None
@@ -52,7 +53,7 @@ def load_pool(plan: Plan, suite: Suite, seed: int, examples: Sequence[Case] = ()
         if seed == FIXED_SEED:
             with suppress(InputError):
                 write_atomically(cache, json.dumps({key: drawn}))
-    usable = [case for case in examples if 0 < len(case.commands) <= _LONGEST_EXAMPLE]
+    usable = [v.case for v in vectors if not (v.error or v.deep) and 0 < len(v.changes) <= _LONGEST_EXAMPLE]
     return Pool(drawn["configs"], drawn["commands"], drawn["seeds"], usable)
 
 

@@ -1,0 +1,159 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+FUZZ = ("fuzz", "--seed", 0, "--cases", 600)
+RARE_FAULT = ("        total = 0\n", "        total = int(total == 9 and rng == 3)\n")
+LOG_CASES = (
+    "    states = [",
+    "    if 'seed' in case:\n"
+    "        print(json.dumps([config, case]), file=open('cases-%d' % __import__('os').getpid(), 'a'))\n"
+    "    states = [",
+)
+
+
+def findings(report):
+    return {
+        name: report[name]
+        for name in ("ok", "complete", "cases", "refused", "commands", "results", "failures")
+    }
+
+
+def logged_cases(toy):
+    paths = list(toy.root.glob("cases-*"))
+    lines = sorted(line for path in paths for line in path.read_text().splitlines())
+    for path in paths:
+        path.unlink()
+    return lines
+
+
+def test_the_cases_are_the_same_at_any_job_count_and_in_shards(toy):
+    toy.edit("port.py", *LOG_CASES)
+    whole = toy.report(*FUZZ, "--jobs", 1).report
+    cases = logged_cases(toy)
+    assert len(cases) == whole["cases"] == 600
+    assert len(set(cases)) > 500
+    assert findings(toy.report(*FUZZ, "--jobs", 2).report) == findings(whole)
+    assert logged_cases(toy) == cases
+    for index in (1, 2, 3):
+        toy.run(*FUZZ, "--jobs", 1, "--shard", f"{index}/3", "--json", f"{index}.json")
+    assert logged_cases(toy) == cases
+    assert findings(toy.report("merge", "3.json", "1.json", "2.json").report) == findings(whole)
+
+    assert toy.report("merge", "1.json", "3.json").report["notes"] == ["Missing shards: 2/3."]
+    assert toy.run("merge", "1.json", "3.json").status == 1
+    assert "given twice" in toy.refusal("merge", "1.json", "1.json")
+    toy.append("port.py", "# changed\n")
+    toy.run(*FUZZ, "--jobs", 1, "--shard", "2/3", "--json", "2.json")
+    assert "differ in their implementations" in toy.refusal("merge", "1.json", "2.json")
+
+
+def test_the_findings_are_the_same_at_any_job_count(toy):
+    toy.edit("port.py", *RARE_FAULT)
+    one, two = (toy.report("fuzz", "--seed", 0, "--cases", 3000, "--jobs", jobs) for jobs in (1, 2))
+    assert one.failure["case"]["commands"][-1] == "reset"
+    assert findings(one.report) == findings(two.report)
+
+
+def test_a_time_limit_that_cuts_a_campaign_short_says_so_and_can_be_resumed(toy):
+    whole = toy.report(*FUZZ, "--jobs", 1).report
+    assert toy.run(*FUZZ, "--jobs", 1, "--seconds", 0.0001, "--json", "part.json").status == 0
+    part = json.loads((toy.root / "part.json").read_text("utf-8"))
+    assert not part["complete"]
+    assert 0 < part["cases"] < 600
+    assert findings(toy.report("fuzz", "--resume", "part.json", "--jobs", 1).report) == findings(whole)
+    assert "differ in their" in toy.refusal("fuzz", "--resume", "part.json", "--cases", 700)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_reports_what_was_found(toy, jobs):
+    toy.edit("port.py", 'command["add"]', '1 + command["add"]')
+    toy.edit(
+        "port.py",
+        "    request = json.loads(line)\n",
+        "    request = json.loads(line)\n    if request.get('id', 0) > 200: open('busy', 'w')\n",
+    )
+    harness = toy.spawn("fuzz", "--seed", 0, "--cases", 10**9, "--jobs", jobs, "--json", "-")
+    toy.wait_until((toy.root / "busy").exists)
+    harness.send_signal(signal.SIGINT)
+    report = json.loads(harness.communicate()[0])
+    assert (harness.returncode, report["complete"]) == (130, False)
+    assert report["cases"] > 0
+    assert len(report["failures"][0]["case"]["commands"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("command.schema.json", '{"type": "integer", "minimum": 5, "maximum": 4}', "no value could be found"),
+        ("generators.py", "from hypothesis import strategies as st\nconfigs = lambda: st.just({})", "breaks"),
+    ],
+)
+def test_inputs_that_cannot_be_drawn_are_explained(toy, file, text, message):
+    toy.write(f"spec/climb/{file}", text)
+    shutil.rmtree(toy.root / "vectors")
+    assert message in toy.refusal(*FUZZ)
+
+
+class Cluster:
+    """A real scheduler and workers, bound to 127.0.0.1."""
+
+    def __init__(self, toy):
+        self.toy = toy
+        self.processes = []
+        file = toy.root / "scheduler.json"
+        self.start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file)
+        toy.wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def start(self, *arguments, folder=None):
+        command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        self.processes.append(
+            subprocess.Popen(command, cwd=folder or self.toy.root, stderr=subprocess.DEVNULL)
+        )
+        return self.processes[-1]
+
+    def worker(self, folder=None):
+        options = ("--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0")
+        return self.start("worker", self.address, *options, folder=folder)
+
+
+@pytest.fixture
+def cluster(toy):
+    pytest.importorskip("distributed")
+    started = Cluster(toy)
+    yield started
+    for process in started.processes:
+        process.kill()
+        process.wait()
+
+
+def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_path):
+    arguments = ("fuzz", "--seed", 0, "--cases", 3000)
+    # The first worker's adapter stalls in mid-campaign, which makes sure that it dies holding a batch.
+    stall = "    if request.get('id', 0) > 60 and __import__('os').path.exists('doomed'):\n        open('stalled', 'w'); sys.stdin.read(); break\n"
+    toy.edit("port.py", *RARE_FAULT, '    if request["op"]', f'{stall}    if request["op"]')
+    local = toy.report(*arguments, "--jobs", 1).report
+    copy = shutil.copytree(toy.root, tmp_path / "another machine")
+    (copy / "doomed").touch()
+    doomed = cluster.worker(copy)
+    harness = toy.spawn(*arguments, "--scheduler", cluster.address, "--timeout", 600, "--json", "-")
+    toy.wait_until((copy / "stalled").exists)
+    cluster.worker()
+    doomed.kill()
+    out, err = harness.communicate()
+    assert out, err
+    remote = json.loads(out.replace(" --timeout 600", ""))
+    assert local["failures"]
+    assert findings(remote) == findings(local)
+
+
+def test_a_worker_with_another_implementation_is_refused(toy, cluster, tmp_path):
+    cluster.worker(shutil.copytree(toy.root, tmp_path / "another machine"))
+    toy.edit("port.py", *RARE_FAULT)
+    assert "differs in the implementation port" in toy.refusal(*FUZZ, "--scheduler", cluster.address)

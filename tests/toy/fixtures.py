@@ -1,0 +1,150 @@
+"""The fixture `toy`: a tiny project with real adapters, and the command line run on it."""
+
+import json
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pytest
+
+from conformance.cli import main
+from conformance.schemas import format_schema
+
+HERE = Path(__file__).parent
+# -S makes an adapter start several times faster.
+PROJECT = """\
+reference = "model"
+
+[implementations.model]
+command = ["{python}", "-S", "model.py"]
+
+[implementations.port]
+command = ["{python}", "-S", "port.py"]
+"""
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+    report: dict | None = None
+
+    @property
+    def failure(self):
+        [failure] = self.report["failures"]
+        return failure
+
+    def statuses(self):
+        return {result["implementation"]: result["status"] for result in self.report["results"]}
+
+
+class Toy:
+    def __init__(self, root, capsys):
+        self.root = root
+        self.capsys = capsys
+
+    def edit(self, name, *replacements):
+        """Replace text in one of the project's files: old, new, old, new..."""
+        path = self.root / name
+        text = path.read_text(encoding="utf-8")
+        for old, new in zip(replacements[::2], replacements[1::2], strict=True):
+            assert old in text, old
+            text = text.replace(old, new, 1)
+        self.write(name, text)
+
+    def edit_both(self, *replacements):
+        self.edit("model.py", *replacements)
+        self.edit("port.py", *replacements)
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
+        return name
+
+    def append(self, name, text):
+        self.write(name, (self.root / name).read_text(encoding="utf-8") + text)
+
+    def case(self, commands, goal=20, seed=1):
+        return self.write(
+            "case.json", {"suite": "climb", "config": {"goal": goal}, "seed": seed, "commands": commands}
+        )
+
+    def adapter(self, name="port.py"):
+        return shlex.join([sys.executable, "-S", name])
+
+    def vectors(self):
+        return {path.name: path.read_bytes() for path in self.root.glob("vectors/climb/*")}
+
+    def run(self, *arguments):
+        """Run the command line in this process."""
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+        return Run(status, *self.capsys.readouterr())
+
+    def report(self, *arguments):
+        run = self.run(*arguments, "--json", "-")
+        assert run.out, run.err
+        run.report = json.loads(run.out)
+        assert format_schema("report").problem(run.report) is None
+        assert run.report["ok"] == (run.status == 0)
+        return run
+
+    def refusal(self, *arguments):
+        """The message of a run that must exit 2."""
+        run = self.run(*arguments)
+        assert (run.status, run.out) == (2, ""), run.err
+        assert "Traceback" not in run.err
+        return run.err
+
+    def spawn(self, *arguments):
+        command = [sys.executable, "-m", "conformance", *map(str, arguments)]
+        return subprocess.Popen(
+            command, cwd=self.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
+        )
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    def leftovers(self):
+        """Processes other than this one that are still running in the project's folder."""
+        return [
+            process
+            for process in psutil.process_iter(["cwd", "status"])
+            if process.info["cwd"] == str(self.root)
+            and process.info["status"] != psutil.STATUS_ZOMBIE
+            and process.pid != psutil.Process().pid
+        ]
+
+
+def _make(folder):
+    shutil.copytree(HERE / "spec", folder / "spec")
+    for name in ("model.py", "port.py"):
+        shutil.copy(HERE / "adapter.py", folder / name)
+    (folder / "conformance.toml").write_text(PROJECT, encoding="utf-8")
+    subprocess.run([sys.executable, "-m", "conformance", "vectors"], cwd=folder, check=True)
+
+
+@pytest.fixture
+def toy(made_once, tmp_path, monkeypatch, capsys):
+    root = shutil.copytree(made_once("toy", _make), tmp_path.resolve() / "my 游戏")
+    monkeypatch.chdir(root)
+    project = Toy(root, capsys)
+    yield project
+    project.wait_until(lambda: not project.leftovers())
