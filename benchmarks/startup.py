@@ -13,7 +13,12 @@ COMMANDS = {
     "python -c pass": ["-c", "pass"],
     "--help": [*HARNESS, "--help"],
     "certify, ashdeck": [*HARNESS, "certify", *BOTH, "--suite", "ashdeck"],
-    "certify, rng, canonical, ashdeck": [*HARNESS, "certify", *BOTH, *(f"--suite={name}" for name in ("rng", "canonical", "ashdeck"))],
+    "certify, rng, canonical, ashdeck": [
+        *HARNESS,
+        "certify",
+        *BOTH,
+        *(f"--suite={name}" for name in ("rng", "canonical", "ashdeck")),
+    ],
     "certify, every suite": [*HARNESS, "certify", *BOTH],
 }
 
@@ -25,7 +30,9 @@ def seconds(arguments: list[str]) -> float:
 
 
 def main() -> None:
-    medians = {name: statistics.median([seconds(words) for _ in range(4)][1:]) for name, words in COMMANDS.items()}
+    medians = {
+        name: statistics.median([seconds(words) for _ in range(4)][1:]) for name, words in COMMANDS.items()
+    }
     for name, median in medians.items():
         print(f"{name:36}{median:7.2f} s{median / medians['python -c pass']:8.1f} x")
 

@@ -14,10 +14,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from _measuring import ROOT, Measured, measured
 from deepdiff import DeepDiff
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from _measuring import ROOT, Measured, measured
 
 from conformance.fuzzing.campaign import Campaign, Shard
 from conformance.fuzzing.pool import load_pool
@@ -42,21 +42,34 @@ def hand_written_loop(examples: int = 3000) -> float:
     commands = st.lists(st.sampled_from(["e", "p0", "p1", "p2", "p3", "p4"]), min_size=20, max_size=20)
     compared = 0
     adapter = ["node", "impl_ts/dist/adapter.mjs"]
-    with subprocess.Popen(adapter, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as node:
+    with subprocess.Popen(
+        adapter, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    ) as node:
 
-        @settings(max_examples=examples, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+        @settings(
+            max_examples=examples, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+        )
         @given(st.integers(1, 2**31 - 2), commands)
         def agree(seed: int, played: list[str]) -> None:
             nonlocal compared
             assert node.stdin
             assert node.stdout
             cases = [{"seed": seed, "commands": played}]
-            request = {"op": "run", "id": 1, "suite": "ashdeck", "config": config, "trace": False, "cases": cases}
+            request = {
+                "op": "run",
+                "id": 1,
+                "suite": "ashdeck",
+                "config": config,
+                "trace": False,
+                "cases": cases,
+            }
             node.stdin.write(json.dumps(request) + "\n")
             game = ashdeck.start(rules, seed)
             for command in played:
                 game = ashdeck.step(rules, game, command)
-            assert not DeepDiff(ashdeck.save(game), json.loads(node.stdout.readline())["results"][0]["states"][0])
+            assert not DeepDiff(
+                ashdeck.save(game), json.loads(node.stdout.readline())["results"][0]["states"][0]
+            )
             compared += len(played)
 
         started = time.perf_counter()
@@ -77,7 +90,10 @@ def campaign_requests() -> list[Request]:
         plan = make_plan(find_project(ROOT), Selection(["ashdeck"], ["typescript"]), launcher)
         [suite] = plan.suites
         pool = load_pool(plan, suite, SEED, read_vectors(suite))
-        connections = {"python": plan.connect("python"), "typescript": Recorded(launcher, plan.implementations["typescript"])}
+        connections = {
+            "python": plan.connect("python"),
+            "typescript": Recorded(launcher, plan.implementations["typescript"]),
+        }
         campaign = Campaign(plan, suite, plan.lineup(suite), SEED, CASES, SAMPLED_SHARD)
         campaign.run(Worker({suite.name: suite}, {suite.name: pool}, connections), lambda _: None)
     return [request for request in sent if "seed" in request.cases[0]]
@@ -115,7 +131,9 @@ def effective_share(requests: list[Request]) -> float:
 
 
 def fuzz(cases: int, *options: Any) -> Measured:
-    return measured("fuzz", "--suite", "ashdeck", "--impl", "typescript", "--seed", SEED, "--cases", cases, *options)
+    return measured(
+        "fuzz", "--suite", "ashdeck", "--impl", "typescript", "--seed", SEED, "--cases", cases, *options
+    )
 
 
 @contextmanager
@@ -125,7 +143,9 @@ def dask_cluster(workers: int) -> Iterator[str]:
     with TemporaryDirectory() as folder:
         file = Path(folder, "scheduler.json")
         roles = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * workers]
-        commands = [[sys.executable, "-m", "dask", *role, *local, "--scheduler-file", str(file)] for role in roles]
+        commands = [
+            [sys.executable, "-m", "dask", *role, *local, "--scheduler-file", str(file)] for role in roles
+        ]
         processes = [subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) for command in commands]
         try:
             from distributed import Client
@@ -143,7 +163,11 @@ def main() -> None:
     requests = campaign_requests()
     loop, engine = hand_written_loop(), engine_alone(requests)
     two_jobs, small = fuzz(CASES, "--jobs", 2), fuzz(CASES // 10, "--jobs", 2)
-    rates = {"(a) hand-written loop": loop, "(b) Python engine alone": engine, "(c) fuzz --jobs 2": two_jobs.rate}
+    rates = {
+        "(a) hand-written loop": loop,
+        "(b) Python engine alone": engine,
+        "(c) fuzz --jobs 2": two_jobs.rate,
+    }
     rates["    fuzz --jobs 1"] = fuzz(CASES, "--jobs", 1).rate
     with dask_cluster(workers=2) as address:
         rates["    fuzz on 2 Dask workers"] = fuzz(CASES, "--scheduler", address).rate

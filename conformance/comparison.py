@@ -98,9 +98,15 @@ def frames(
 
 
 def may_hold_odd_numbers(line: bytes) -> bool:
-    """A quick test of JSON text for a fraction or a very long integer, which a string can also set off."""
-    masked = line.translate(_DIGITS_TO_ZERO)
-    return not line or b"0.0" in masked or b"0e" in masked or b"0" * 16 in masked
+    """A quick test of JSON text for a fraction or a very long integer. No text at all may hold anything."""
+
+    def suspect(masked: bytes) -> bool:
+        return b"0.0" in masked or b"0e" in masked or b"0" * 16 in masked
+
+    if not suspect(masked := line.translate(_DIGITS_TO_ZERO)):
+        return not line
+    outside_strings = masked.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2]
+    return suspect(b",".join(outside_strings))
 
 
 def unsound_state(

@@ -106,7 +106,7 @@ def test_state_that_is_not_saved_fails_the_rollback(toy):
 
 
 def test_a_fault_that_both_sides_share_breaks_an_invariant(toy):
-    hook = 'def check(config, state):\n    if state["total"] > config["goal"]:\n        yield "the goal caps it"\n'
+    hook = 'def check(config, state):\n    if state["total"] > config["goal"]:\n        yield "capped"\n'
     toy.write("spec/climb/invariants.py", hook)
     assert toy.run("certify").status == 0
     toy.edit_both('min(total, config["goal"])', 'min(total, config["goal"] + (command == {"add": 9}))')

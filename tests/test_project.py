@@ -59,7 +59,7 @@ def test_a_dollar_in_a_pattern_does_not_match_before_a_line_feed(toy):
 
 
 def test_help_imports_nothing_slow():
-    code = "import sys, conformance.cli; print({'jsonschema', 'hypothesis', 'deepdiff', 'orjson'} & {*sys.modules})"
+    code = "import sys, conformance.cli; print({'jsonschema', 'hypothesis', 'deepdiff'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conformance.comparison import may_hold_odd_numbers
 from conformance.values import ABSENT, differences, lookup, normalised, same
 
 values = st.recursive(
@@ -36,3 +37,9 @@ def test_sameness_is_that_of_the_json_text_and_every_difference_is_real(a, b):
 )
 def test_differences_are_json_pointers(a, b, expected):
     assert [(place.path, place.expected, place.actual) for place in differences(a, b)] == expected
+
+
+@given(st.lists(st.sampled_from([1, 0.5, 1e30, 2**53, "1.5", "\\", '"', '\\"', "1" * 20, "0e"])))
+def test_the_quick_test_for_odd_numbers_is_not_misled_by_strings(items):
+    odd = any(item != 1 and not isinstance(item, str) for item in items)
+    assert may_hold_odd_numbers(json.dumps(items).encode()) == odd

@@ -58,6 +58,7 @@ class _Round:
         self.suite = panel.suite
         self.sampler = sampler
         self.tally = tally
+        self.schema_due = True  # For one state a round: it costs as much as dozens of whole cases.
 
     def play(self, size: int, restorers: Sequence[str]) -> int:
         """Returns the number of cases used, which is at most `size`."""
@@ -105,7 +106,7 @@ class _Round:
         """Hold the reference's states to the suite. A port that agrees with them needs no more."""
         suite = self.suite
         numbers = may_hold_odd_numbers(reply.line)
-        schema = True  # For one state a request: it costs as much as several whole cases.
+        schema, self.schema_due = self.schema_due, False
         for index, result in enumerate(reply.results):
             if result is None or result.get("error") is not None:
                 continue

@@ -23,12 +23,12 @@ from .strategies import from_schema
 
 _COMMANDS_IN_ALL = 3000
 _COMMANDS_A_CONFIG = 48
-_COMMANDS_AN_EXAMPLE = 8
+_COMMANDS_AN_EXAMPLE = 16
 
 
 def draw_pool(suite: Suite, pool_seed: int) -> Json:
     configs = _configs(suite, pool_seed)
-    count = max(_COMMANDS_A_CONFIG, _COMMANDS_IN_ALL // len(configs))
+    count = max(_COMMANDS_A_CONFIG, min(_COMMANDS_IN_ALL, suite.settings.cases) // len(configs))
     verdicts: dict[str, bool] = {}
     commands = [
         _commands(suite, config, count, pool_seed + index, verdicts) for index, config in enumerate(configs)
@@ -45,7 +45,7 @@ def draw_pool(suite: Suite, pool_seed: int) -> Json:
 
 def _configs(suite: Suite, pool_seed: int) -> list[Json]:
     hook = suite.hook("generators", "configs")
-    count = min(max(suite.settings.cases // 20, 24), 200)
+    count = min(max(suite.settings.cases // 20, 24), 150)
     drawn = examples(hook() if hook else _strategy(suite, suite.config), count, pool_seed)
     distinct = {repr(config): config for config in drawn}
     configs = [config for config in distinct.values() if _usable(suite.config, config, hook is not None)]
@@ -84,7 +84,11 @@ def _seeds(suite: Suite, pool_seed: int) -> list[Json]:
 def _strategy(suite: Suite, schema: Schema, config: Json = None) -> st.SearchStrategy[Json]:
     parts = list(walk(config))
     words = [part for _, part in parts if isinstance(part, str)]
-    words += [keys[-1] for keys, _ in parts if len(keys) > 1 and isinstance(keys[-1], str)]
+    # A key that the schema does not name belongs to a map, so it is likely to be an id.
+    named = {
+        keys[-1] for keys, _ in walk(list(suite.config.documents.values())) if keys[-2:-1] == ("properties",)
+    }
+    words += [keys[-1] for keys, _ in parts if keys and isinstance(keys[-1], str) and keys[-1] not in named]
     numbers = [part for _, part in parts if type(part) is int]
     return from_schema(
         schema.contents, schema.resolver, words=words, numbers=numbers, fractions=suite.settings.fractions

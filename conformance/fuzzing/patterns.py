@@ -8,25 +8,20 @@ from random import Random
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
+from ..schemas import compiled_pattern
+
 _PRINTABLE = [chr(code) for code in range(0x20, 0x7F)]
 _AWKWARD = list("\t\x1f\x7féßİıж中\u0301\ue000\uffff😀𐐀")
 _CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
-_ESCAPE_CLASS_OR_DOLLAR = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\$", re.DOTALL)
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    strict = _ESCAPE_CLASS_OR_DOLLAR.sub(lambda found: r"\Z" if found[0] == "$" else found[0], pattern)
-    return re.compile(strict, re.ASCII)
 
 
 def matches(pattern: str, text: str) -> bool:
-    return _compiled(pattern).search(text) is not None
+    return compiled_pattern(pattern).search(text) is not None
 
 
 @cache
 def _parsed(pattern: str) -> Any:
-    return _parser.parse(_compiled(pattern).pattern, re.ASCII)
+    return _parser.parse(compiled_pattern(pattern).pattern, re.ASCII)
 
 
 def draw_match(pattern: str, random: Random, *, stretch: int, awkward: bool) -> str:

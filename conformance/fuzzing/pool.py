@@ -59,7 +59,7 @@ def load_pool(plan: Plan, suite: Suite, seed: int, vectors: Sequence[Vector] = (
 
 def _key(suite: Suite) -> str:
     """Changes with everything that the drawing depends on."""
-    files = sorted([*suite.folder.rglob("*.json"), *Path(__file__).parent.glob("*.py")])
+    files = sorted([*suite.folder.glob("*.json"), *Path(__file__).parent.glob("*.py")])
     digest = hashlib.sha256(
         f"{suite.hash} {suite.hooks_hash} {suite.settings} {version('hypothesis')}".encode()
     )

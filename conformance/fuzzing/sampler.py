@@ -14,7 +14,7 @@ _SHARE_OF_VARIED_CONFIGS = 0.5
 _SHARE_OF_POOLED_SEEDS = 0.2
 _SHARE_OF_LONG_CASES = 0.02
 # A case draws its commands from this many of the pool's, which is what makes the weights vary by case.
-_REPERTOIRE_SIZES = (2, 3, 4, 6, 8, 12, 16, 0, 0, 0)
+_REPERTOIRE_SIZES = (2, 3, 4, 6, 8, 12, 16, 32, 64, 64)
 _RANGE_KEYWORDS = {"type", "minimum", "maximum", "title", "description", "$comment"}
 
 
@@ -63,17 +63,20 @@ class Sampler:
         self._reach = min(self._longest, life + life // 3 + 4)
 
     def cases(self, count: int, longest: int) -> list[dict[str, Json]]:
-        uniform, choices, commands = self._random.random, self._random.choices, self.commands
+        random = self._random
         reach, long_reach = min(self._reach, longest), min(self._longest * 4, longest)
+        # Slices of one random list, indexed by random bytes, cost half of what `choices` for each case does.
+        picks = random.choices(self.commands, k=2 * count + max(_REPERTOIRE_SIZES))
         cases = []
-        for size in choices(_REPERTOIRE_SIZES, k=count):
-            share = uniform()
+        for index, size in enumerate(random.choices(_REPERTOIRE_SIZES, k=count)):
+            share = random.random()
             if self._example and share > 0.5:
                 cases.append(self._edited_example(self._example, longest))
                 continue
-            length = 1 + int(uniform() * (long_reach if share < _SHARE_OF_LONG_CASES else reach))
-            repertoire = choices(commands, k=size) if size else commands
-            cases.append({"seed": self.seed(), "commands": choices(repertoire, k=length)})
+            length = 1 + int(random.random() * (long_reach if share < _SHARE_OF_LONG_CASES else reach))
+            repertoire = picks[2 * index : 2 * index + size]
+            commands = [repertoire[byte % size] for byte in random.randbytes(length)]
+            cases.append({"seed": self.seed(), "commands": commands})
         return cases
 
     def _edited_example(self, example: Case, longest: int) -> dict[str, Json]:

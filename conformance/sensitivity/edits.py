@@ -24,9 +24,11 @@ class Edit:
 def edits(case: Case, commands: Sequence[Json], seeds: Sequence[Json]) -> st.SearchStrategy[Edit]:
     """One edit of a case that has commands, using these other commands and seeds. It may change nothing."""
     own = list(case.commands)
-    positions = st.sampled_from(range(len(own)))
 
-    def edited(kind: str, at: int, other: int, command: Json) -> Edit:
+    def edited(kind: str, at: int, other: int, command_index: int, seed_index: int) -> Edit:
+        if kind == SEED_EDIT:
+            return Edit(kind, case, replace(case, seed=seeds[seed_index]))
+        command = commands[command_index]
         low, high = sorted((at, other))
         swapped = own.copy()
         swapped[low], swapped[high] = own[high], own[low]
@@ -39,13 +41,9 @@ def edits(case: Case, commands: Sequence[Json], seeds: Sequence[Json]) -> st.Sea
         }[kind]
         return Edit(kind, case, replace(case, commands=changed), low if kind == "swap" else at)
 
-    of_commands = st.builds(
-        edited, st.sampled_from(COMMAND_EDITS), positions, positions, st.sampled_from(commands)
-    )
-    of_seed = st.sampled_from(seeds).map(lambda seed: Edit(SEED_EDIT, case, replace(case, seed=seed)))
-    return st.sampled_from([of_commands] * len(COMMAND_EDITS) + [of_seed] * (len(seeds) > 1)).flatmap(
-        lambda one: one
-    )
+    kinds = st.sampled_from([*COMMAND_EDITS, SEED_EDIT] if len(seeds) > 1 else COMMAND_EDITS)
+    indices = (st.sampled_from(range(len(items))) for items in (own, own, commands, seeds))
+    return st.builds(edited, kinds, *indices)
 
 
 def why_unchanged(

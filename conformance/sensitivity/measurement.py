@@ -51,12 +51,14 @@ def sensitivity(plan: Plan, count: int, seed: int, progress: Progress) -> Report
 def _draw_edits(plan: Plan, suite: Suite, count: int, seed: int) -> list[Edit]:
     pool = load_pool(plan, suite, seed)
     cases = list(islice(typical_cases(suite, pool, seed), 100))
-    strategies = []
+    strategies: list[st.SearchStrategy[Edit]] = []
     for case in cases:
         peers = [command for other in cases if other.config == case.config for command in other.commands]
         own = pool.commands[pool.configs.index(case.config)] if case.config in pool.configs else peers
         strategies.append(edits(case, own, pool.seeds))
-    drawn = examples(st.sampled_from(strategies).flatmap(lambda one: one), count * 3 // 2, seed)
+    drawn = examples(
+        st.sampled_from(range(len(strategies))).flatmap(strategies.__getitem__), count * 3 // 2, seed
+    )
     return [edit for edit in drawn if not same(edit.original.to_json(), edit.mutant.to_json())][:count]
 
 

@@ -136,7 +136,8 @@ def cluster(toy):
 def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_path):
     arguments = ("fuzz", "--seed", 0, "--cases", 3000)
     # The first worker's adapter stalls in mid-campaign, which makes sure that it dies holding a batch.
-    stall = "    if request.get('id', 0) > 60 and __import__('os').path.exists('doomed'):\n        open('stalled', 'w'); sys.stdin.read(); break\n"
+    stall = "    if request.get('id', 0) > 60 and __import__('os').path.exists('doomed'):\n"
+    stall += "        open('stalled', 'w'); sys.stdin.read(); break\n"
     toy.edit("port.py", *RARE_FAULT, '    if request["op"]', f'{stall}    if request["op"]')
     local = toy.report(*arguments, "--jobs", 1).report
     copy = shutil.copytree(toy.root, tmp_path / "another machine")

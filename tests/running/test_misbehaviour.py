@@ -159,7 +159,8 @@ def test_start_up_has_a_deadline_of_its_own(toy):
     assert toy.run("fuzz", "--cases", 8, "--seed", 0, "--jobs", 1, "--timeout", 1).status == 0
 
 
-WRAPPER = f"import subprocess\nsubprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(600)'])\n{LOOP}"
+SLEEPER = "[sys.executable, '-S', '-c', 'import time; time.sleep(600)']"
+WRAPPER = f"__import__('subprocess').Popen({SLEEPER})\n{LOOP}"
 
 
 def test_a_wrappers_child_does_not_outlive_the_run(toy):
