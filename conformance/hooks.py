@@ -21,14 +21,14 @@ def find_hook(folder: Path, file: str, function: str) -> Callable[..., Any] | No
     """A function from one of a suite's hook files, if it is there."""
     if not (folder / f"{file}.py").is_file():
         return None
-    # Each folder is a package of its own, so hooks can import their neighbours without clashing.
-    name = f"_conformance_hooks_{hashlib.sha256(bytes(folder)).hexdigest()[:12]}"
+    # Each spec/ is a package of its own, so hooks can import their own and other suites' without clashing.
+    name = f"_conformance_hooks_{hashlib.sha256(bytes(folder.parent)).hexdigest()[:12]}"
     with _IMPORTING, blame_hooks(folder):
         package = sys.modules.setdefault(name, ModuleType(name))
-        package.__path__ = [str(folder)]
+        package.__path__ = [str(folder.parent)]
         setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
-            return getattr(import_module(f"{name}.{file}"), function, None)
+            return getattr(import_module(f"{name}.{folder.name}.{file}"), function, None)
         finally:
             sys.dont_write_bytecode = setting
 

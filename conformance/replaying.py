@@ -29,7 +29,7 @@ def judge(plan: Plan, case: Case) -> Report:
         with Examiner(plan, suite, name) as examiner:
             failure = examiner.examine(case, fresh=True) or examiner.varies(replace(case, resume=None))
             if failure:
-                failure = replace(failure, cause=diagnose(Evidence(suite, failure, examiner.outcomes, ())))
+                failure = replace(failure, cause=diagnose(Evidence(suite, failure, examiner.outcomes)))
     return plan.report("replay", [suite_report(plan, suite, tally, [failure] if failure else [])])
 
 

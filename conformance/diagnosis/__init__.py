@@ -1,25 +1,58 @@
-"""Naming the cause of a failure, where the evidence shows one."""
+"""Naming the cause of a failure, where the evidence shows one. A wrong cause is worse than none."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-
-from ..cases import Case, Outcome
 from ..hooks import blame_hooks
-from ..report import Cause, Failure
-from ..suite import Suite
+from ..report import Cause
+from .circumstances import circumstance
+from .evidence import Evidence
+from .lab import Lab
+from .ordering import removal_while_iterating, reordered_ties, shared_container, swapped_draws, text_sort
+from .representation import misrepresented
+from .rounding import rounding
+from .spelling import misspelled
+from .truthiness import falsy_zero, inherited_name
+from .widths import narrow_intermediate, narrow_result
 
+__all__ = ["Evidence", "diagnose"]
 
-@dataclass(frozen=True)
-class Evidence:
-    suite: Suite
-    failure: Failure
-    run: Callable[[Case], tuple[Outcome, Outcome] | None]
-    """Runs a valid case, traced, on the reference and on the implementation; `None` if either breaks down."""
-    others: Sequence[Case]
-    """Other cases that failed for this implementation, as they were before shrinking."""
+# The more exact a test, the earlier it comes.
+_EXPERIMENTS = (
+    text_sort,
+    narrow_intermediate,
+    rounding,
+    reordered_ties,
+    removal_while_iterating,
+    shared_container,
+    swapped_draws,
+    falsy_zero,
+)
 
 
 def diagnose(evidence: Evidence) -> Cause | None:
+    failure = evidence.failure
+    if failure.case is None or failure.kind not in ("divergence", "nondeterminism", "crash"):
+        return None
+    lab = Lab(evidence, failure.case)
+    if cause := circumstance(lab):
+        return cause
+    if failure.kind != "divergence":
+        return inherited_name(lab)
+    return (
+        _from_hook(evidence)
+        or inherited_name(lab)
+        or misspelled(failure)
+        or misrepresented(evidence.suite, failure)
+        or narrow_result(lab)
+        or _from_experiments(lab)
+    )
+
+
+def _from_hook(evidence: Evidence) -> Cause | None:
     hook = evidence.suite.hook("causes", "diagnose")
     with blame_hooks(evidence.suite.folder):
         return hook(evidence) if hook else None
+
+
+def _from_experiments(lab: Lab) -> Cause | None:
+    if lab.failure.aspect != "state" or not lab.diverges(lab.case):
+        return None
+    return next(filter(None, (experiment(lab.renewed()) for experiment in _EXPERIMENTS)), None)

@@ -15,7 +15,8 @@ from ..running.isolation import failure_of
 from ..running.protocol import AdapterFault, Request, windows
 from ..running.tracing import cut, measure
 from ..suite import Suite
-from ..values import compact
+from ..values import Json, compact
+from .twins import Twins
 
 _SCHEMA_CHECKED_BYTES = 200_000
 
@@ -61,31 +62,28 @@ class Examiner:
     def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
         """Every state from the reference and from the subject, or `None` if either breaks down."""
         try:
-            return self.reference.run(case, trace=True), self.subject.run(case, trace=True)
+            [expected], [actual] = self.results(Request.of([case], trace=True))
         except AdapterFault:
             return None
+        return Outcome.from_json(expected), Outcome.from_json(actual)
+
+    def results(self, request: Request) -> tuple[Sequence[Json], Sequence[Json]]:
+        """The reference's results and the subject's, worked out at the same time."""
+        try:
+            self.reference.send(request)
+            self.subject.send(request)
+            expected = self.reference.receive(request)
+        except AdapterFault:
+            # The other side may owe a reply, which would be taken for the answer to the next request.
+            self.reference.close()
+            self.subject.close()
+            raise
+        return expected.results, self.subject.receive(request, expected).results
 
     def varies(self, case: Case, runs: int = 3) -> Failure | None:
         """Whether the subject's last state differs from one fresh process to the next."""
-        connections = [self.plan.connect(self.name, case.locale) for _ in range(runs)]
-        try:
-            for connection in connections:
-                connection.start()
-            short = self.state_bytes * len(case.commands) < _SCHEMA_CHECKED_BYTES * 20
-            first, *others = (connection.run(case, trace=short) for connection in connections)
-        except AdapterFault:
-            return None
-        finally:
-            for connection in connections:
-                connection.close()
-        for other in others:
-            if not agree(self.suite, first.to_json(), other.to_json()):
-                failure = divergence(
-                    self.suite, self.name, case, first, other, 0 if short else len(case.commands)
-                )
-                message = f"is not repeatable: in another fresh process it {failure.message}"
-                return replace(failure, kind="nondeterminism", message=message, against="first run")
-        return None
+        with Twins(self.plan, self.suite, self.name, runs, case.locale) as twins:
+            return twins.disagreement(case)
 
     def _examine(self, case: Case, fresh: bool, soundness: bool) -> Failure | None:
         steps = len(case.commands)

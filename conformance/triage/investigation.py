@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..cases import Case
 from ..comparison import same_fault
@@ -11,12 +12,14 @@ from ..report import Failure
 from ..suite import Suite
 from .examiner import Examiner
 from .shrinking import shrink, size_of
+from .twins import Twins
 
 MAX_LEADS = 6
 """How many leads are followed for one implementation in one suite."""
 
 _HANG_SECONDS = 0.5
 _SHORT_ENOUGH = 2
+_TWINS = 6
 
 
 def worth_following(leads: Iterable[Failure]) -> list[Failure]:
@@ -36,12 +39,19 @@ def investigate(plan: Plan, suite: Suite, leads: Sequence[Failure]) -> list[Fail
     for name in dict.fromkeys(lead.implementation for lead in leads):
         own = [lead for lead in leads if lead.implementation == name]
         with Examiner(plan, suite, name) as examiner:
+            if unrepeatable := _unrepeatable(examiner, own):
+                # Its other divergences can be neither trusted nor shrunk until this is mended.
+                failures = grouped([*failures, _explained(examiner, unrepeatable)])
+                own = [lead for lead in own if lead.kind != "divergence"]
             for lead in own:
                 if failure := _follow(examiner, lead, failures):
-                    others = [other.case for other in own if other.case]
-                    cause = failure.cause or diagnose(Evidence(suite, failure, examiner.outcomes, others))
-                    failures = grouped([*failures, replace(failure, cause=cause)])
+                    failures = grouped([*failures, _explained(examiner, failure)])
     return failures
+
+
+def _explained(examiner: Examiner, failure: Failure) -> Failure:
+    evidence = Evidence(examiner.suite, failure, examiner.outcomes)
+    return replace(failure, cause=failure.cause or diagnose(evidence))
 
 
 def grouped(failures: Iterable[Failure]) -> list[Failure]:
@@ -87,9 +97,7 @@ def _follow(examiner: Examiner, lead: Failure, known: Sequence[Failure]) -> Fail
             other.kind == "nondeterminism" or other.against == lead.against == "vector" for other in known
         ):
             return None  # Fresh processes are slow, and one leak or one changed rule spoils many cases.
-        failure = (
-            _unsteady(examiner, alone) or _in_fresh_processes(examiner, lead.case) or _as_seen(lead, alone)
-        )
+        failure = _in_fresh_processes(examiner, lead.case) or _as_seen(lead, alone)
     return replace(failure, origin=lead.origin, shrunk_from=len(alone.commands))
 
 
@@ -113,21 +121,31 @@ def _quickly(examiner: Examiner, lead: Failure, case: Case) -> Failure | None:
 def _confirmed(examiner: Examiner, failure: Failure) -> Failure | None:
     """A shrunk failure as fresh processes see it, which is how `replay` will."""
     assert failure.case
-    if failure.kind in ("divergence", "nondeterminism") and (unsteady := _unsteady(examiner, failure.case)):
-        return unsteady
     again = examiner.examine(failure.case, fresh=True, soundness=failure.kind == "invariant")
     return again if again and same_fault(failure, again) else None
 
 
-def _unsteady(examiner: Examiner, case: Case) -> Failure | None:
-    """A case that gives different results in identical runs, on the subject or else on the reference."""
-    case = replace(case, resume=None)
-    failure = examiner.varies(case)
-    if failure is None and examiner.name != examiner.suite.reference:
-        with Examiner(examiner.plan, examiner.suite, examiner.suite.reference) as reference:
-            reference.state_bytes = examiner.state_bytes
-            return reference.varies(case, runs=2)
-    return failure
+def _unrepeatable(examiner: Examiner, leads: Sequence[Failure]) -> Failure | None:
+    """A lead that gives different results in identical runs, on the subject or else on the reference."""
+    plan, suite = examiner.plan, examiner.suite
+    cases = [
+        (replace(lead.case, before=(), locale=None, resume=None), lead.origin)
+        for lead in leads
+        if lead.case and lead.kind == "divergence"
+    ]
+    for name in dict.fromkeys([examiner.name, suite.reference]):
+        with Twins(plan, suite, name, 3 if name == examiner.name else 2) as twins:
+            if not any(twins.disagreement(case) for case, _ in cases):
+                continue
+            twins.grow_to(_TWINS)
+            case, origin = max(cases, key=lambda pair: twins.variety(pair[0]))
+            # Two items fall in the same order half the time, so the case must stay varied enough to replay.
+            judge = partial(twins.disagreement, variety=max(2, twins.variety(case) - 1))
+            if failure := judge(case) or twins.disagreement(case):
+                examiner.state_bytes = twins.state_bytes
+                small = shrink(examiner, failure, judge=judge)
+                return replace(small, origin=origin, shrunk_from=len(case.commands))
+    return None
 
 
 def _in_fresh_processes(examiner: Examiner, case: Case) -> Failure | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from random import Random
 
@@ -28,9 +29,15 @@ class _OutOfEffort(Exception):
     pass
 
 
-def shrink(examiner: Examiner, failure: Failure, *, fresh: bool = False) -> Failure:
-    """The same fault in the smallest valid case that can be found."""
-    shrinker = _Shrinker(examiner, failure, fresh)
+Judge = Callable[[Case], Failure | None]
+
+
+def shrink(
+    examiner: Examiner, failure: Failure, *, fresh: bool = False, judge: Judge | None = None
+) -> Failure:
+    """The same fault in the smallest valid case that can be found. `judge` stands in for the examiner's."""
+    judge = judge or partial(examiner.examine, fresh=fresh, soundness=failure.kind == "invariant")
+    shrinker = _Shrinker(examiner, failure, fresh, judge)
     with suppress(_OutOfEffort):
         shrinker.run()
     return shrinker.best
@@ -41,13 +48,14 @@ def size_of(case: Case) -> tuple[int, int, int]:
 
 
 class _Shrinker:
-    def __init__(self, examiner: Examiner, failure: Failure, fresh: bool) -> None:
+    def __init__(self, examiner: Examiner, failure: Failure, fresh: bool, judge: Judge) -> None:
         assert failure.case
         self.examiner = examiner
         self.suite = examiner.suite
         self.original = self.best = failure
         self.case = failure.case
         self.fresh = fresh
+        self.judge = judge
         self.effort = _EFFORT
         self.tried: set[str] = set()
         self.random = Random(0)
@@ -69,7 +77,7 @@ class _Shrinker:
         if (key := fingerprint(case.to_json())) in self.tried:
             return False
         self.tried.add(key)
-        found = self.examiner.examine(case, fresh=self.fresh, soundness=self.original.kind == "invariant")
+        found = self.judge(case)
         effort = 1 + (len(case.commands) + 1) * self.examiner.state_bytes // 30_000
         if found and found.kind in ("timeout", "crash", "protocol"):
             effort += _EFFORT_OF_A_HANG if found.kind == "timeout" else _EFFORT_OF_A_RESTART
@@ -138,10 +146,7 @@ class _Shrinker:
         self._spend(100)
         with suppress(AdapterFault):
             request = Request.of([case, *sorted(candidates, key=lambda candidate: len(candidate.commands))])
-            pairs = zip(
-                *(side.ask(request).results for side in (self.examiner.reference, self.examiner.subject)),
-                strict=True,
-            )
+            pairs = zip(*self.examiner.results(request), strict=True)
             failing = [index for index, pair in enumerate(pairs) if index and not agree(self.suite, *pair)]
             any(self._attempt(replace(request.case(index), locale=case.locale)) for index in failing[:10])
 

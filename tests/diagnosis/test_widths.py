@@ -1,0 +1,49 @@
+import struct
+from ctypes import c_int32
+from math import fsum
+
+import pytest
+
+
+def int32(number):
+    return c_int32(number).value
+
+
+def float32(number):
+    return struct.unpack("f", struct.pack("f", number))[0]
+
+
+@pytest.mark.parametrize(
+    ("cause", "reference", "port", "arguments"),
+    [
+        ("integer-width", lambda a: a, int32, [3_000_000_000]),
+        ("integer-width", lambda a: a, lambda a: min(a, 2**31 - 1), [2**31]),
+        ("integer-width", lambda a: str(a << 40), lambda a: str((a << 40) - 2**64), [2**23]),
+        ("integer-width", lambda a, b: a * b // 100, lambda a, b: int32(a * b) // 100, [50_000, 43_000]),
+        ("past-2-53", lambda a: str(a * a), lambda a: str(int(float(a * a))), [2**27 + 1]),
+        ("past-2-53", lambda a, b: a * b % 97, lambda a, b: int(float(a * b)) % 97, [2**27 + 1, 2**26 + 1]),
+        ("past-2-53", lambda a: a * 1103515245 % 2**31, lambda a: int(a * 1103515245.0 % 2**31), [8_200_001]),
+        ("float32", lambda a: a, lambda a: int(float32(a)), [2**24 + 1]),
+        (None, lambda a: a, lambda a: a - 1, [2**24 + 1]),
+        (None, lambda a: a, lambda a: a + (a > 10**9), [2**31 + 1]),
+        (None, lambda a, b: a * b % 97, lambda a, b: (a * b + 1) % 97, [2**27 + 1, 2**26 + 1]),
+        (None, lambda a: a // 2, lambda a: (a + 1) // 2, [2**40 + 1]),
+    ],
+)
+def test_integers(cause_of, cause, reference, port, arguments):
+    assert cause_of(reference, port, *arguments) == cause
+
+
+@pytest.mark.parametrize(
+    ("cause", "reference", "port", "arguments"),
+    [
+        ("last-bits", lambda *parts: fsum(parts), lambda a, b, c: a + b + c, [0.1, 0.2, 0.3]),
+        ("last-bits", lambda a: a * 115 / 100, lambda a: a * 1.15, [100]),
+        ("float32", lambda a: a / 10, lambda a: float32(a / 10), [1]),
+        ("float32", lambda a: a / 3, lambda a: float(f"{float32(a / 3):.8g}"), [1]),
+        (None, lambda a: a / 10, lambda a: a / 11, [1]),
+        (None, lambda a: a / 3, lambda a: round(a / 3, 3), [1]),
+    ],
+)
+def test_fractions(cause_of, cause, reference, port, arguments):
+    assert cause_of(reference, port, *arguments, fractions=True) == cause
