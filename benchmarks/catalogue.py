@@ -34,7 +34,7 @@ def main(patterns: list[str]) -> int:
     nameable = [finding for finding in findings if finding.fault.cause]
     print(f"\ncaught          {len(caught)} of {len(findings)}")
     print(f"as one failure  {sum(len(finding.failures) == 1 for finding in caught)}")
-    print(f"replayed        {sum(all(finding.replayed) for finding in caught)}")
+    print(f"replayed        {sum(finding.replayed for finding in caught)}")
     print(f"shrunk length   median {median(lengths):g}, longest {max(lengths)}")
     print(f"cause named     {sum(f.fault.cause in f.causes for f in nameable)} of {len(nameable)}")
     print(f"wrong cause     {sum(bool(finding.wrong_causes) for finding in findings)}")

@@ -48,11 +48,11 @@ class Fault:
 
 @dataclass(frozen=True)
 class Finding:
-    """What a default `certify` made of a fault, and what `replay` then made of each failure's file."""
+    """What a default `certify` made of a fault, and whether `replay` showed each failure again."""
 
     fault: Fault
     failures: list[dict]
-    replayed: list[list[dict]]
+    replayed: bool
 
     @property
     def causes(self) -> list[str]:
@@ -64,15 +64,14 @@ class Finding:
 
     @property
     def wrong_causes(self) -> list[str]:
-        again = [failure["cause"]["id"] for run in self.replayed for failure in run if failure["cause"]]
-        return sorted({*self.causes, *again} - {self.fault.cause})
+        return [cause for cause in self.causes if cause != self.fault.cause]
 
     def shortcomings(self) -> list[str]:
         fault, kinds = self.fault, [failure["kind"] for failure in self.failures]
         checks = {
             "not caught": not self.failures,
             f"{len(self.failures)} failures": len(self.failures) > 1,
-            "does not replay": not all(self.replayed),
+            "does not replay": not self.replayed,
             f"wrong cause {self.wrong_causes}": self.wrong_causes,
             f"{fault.cause} not named": fault.cause and fault.cause not in self.causes,
             f"{kinds}, not {fault.kind}": fault.kind and fault.kind not in kinds,
@@ -122,16 +121,24 @@ def build(fault: Fault, folder: Path) -> list[str]:
 def certify(fault: Fault, folder: Path, users_project: Path) -> Finding:
     project = users_project if fault.suite == USERS_GAME else ROOT
     adapter = shlex.join(Path(word).as_posix() for word in build(fault, folder))
-    failures = _failures(project, ["certify", "--suite", fault.suite, "--adapter", adapter])
-    commands = [shlex.split(failure["reproduce"])[1:] for failure in failures]
-    return Finding(
-        fault, failures, [_failures(project, words) * (words[0] == "replay") for words in commands]
+    _, report = _conformance(
+        project, ["certify", "--suite", fault.suite, "--adapter", adapter, "--json", "-"]
     )
+    failures = json.loads(report)["failures"]
+    return Finding(fault, failures, all(_replays(project, failure) for failure in failures))
 
 
-def _failures(project: Path, words: list[str]) -> list[dict]:
-    command = [sys.executable, "-m", "conformance", *words, "--json", "-"]
+def _replays(project: Path, failure: dict) -> bool:
+    """Whether the printed command fails too, and names the same cause or none."""
+    words = shlex.split(failure["reproduce"])[1:]
+    status, output = _conformance(project, words)
+    named = failure["cause"]["title"] in output if failure["cause"] else "usual fix:" not in output
+    return words[0] == "replay" and status == 1 and named
+
+
+def _conformance(project: Path, words: list[str]) -> tuple[int, str]:
+    command = [sys.executable, "-m", "conformance", *words]
     run = subprocess.run(command, cwd=project, capture_output=True, encoding="utf-8")
     if run.returncode not in (0, 1):
         raise RuntimeError(f"{shlex.join(command)} exited with status {run.returncode}:\n{run.stderr}")
-    return json.loads(run.stdout).get("failures", [])
+    return run.returncode, run.stdout

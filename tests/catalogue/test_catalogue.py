@@ -1,0 +1,34 @@
+import pytest
+
+from tests.catalogue.ports import FAULTS, ROOT, USERS_GAME, Fault, certify, make_users_project
+
+REPRESENTATIVE = {"rng/shuffle-mod-i", "prng/signed-shift"}
+
+
+@pytest.fixture
+def project(fault, made_once):
+    return made_once(USERS_GAME, make_users_project) if fault.suite == USERS_GAME else ROOT
+
+
+def test_every_edit_still_fits_its_source():
+    unchanged = [
+        fault.id for fault in FAULTS.values() if fault.source() == (ROOT / fault.file).read_text("utf-8")
+    ]
+    assert unchanged == []
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        pytest.param(fault, id=fault.id, marks=() if fault.id in REPRESENTATIVE else pytest.mark.slow)
+        for fault in FAULTS.values()
+    ],
+)
+def test_a_default_certify_catches_and_explains(fault, project, tmp_path):
+    assert certify(fault, tmp_path, project).shortcomings() == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", [Fault(USERS_GAME, "none", "tests/catalogue/caravan/caravan.mjs", [])])
+def test_the_port_that_faults_are_planted_in_is_correct(fault, project, tmp_path):
+    assert certify(fault, tmp_path, project).failures == []
