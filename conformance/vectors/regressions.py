@@ -18,9 +18,12 @@ def keep_failures(project: Project, selection: Selection, report: Report) -> Rep
     ]
     if not additions:
         return report
-    suites = sorted({case.suite for case, _ in additions})
+    selection = Selection(sorted({case.suite for case, _ in additions}), timeouts=selection.timeouts)
     try:
-        notes = regenerate(project, Selection(suites, timeouts=selection.timeouts), additions=additions).notes
+        # Regenerating would also bless whatever else has changed in the reference.
+        if not regenerate(project, selection, check=True).ok:
+            raise InputError("the reference has drifted from the vectors; settle that first")
+        notes = regenerate(project, selection, additions=additions).notes
     except InputError as error:  # The findings are still worth reporting.
         notes = (f"Not kept: {error.message}",)
     return replace(report, notes=(*report.notes, *notes))

@@ -126,10 +126,12 @@ class Toy:
         """Processes other than this one that are still running in the project's folder."""
         return [
             process
-            for process in psutil.process_iter(["cwd", "status"])
+            for process in psutil.process_iter(["cwd", "status", "cmdline"])
             if process.info["cwd"] == str(self.root)
             and process.info["status"] != psutil.STATUS_ZOMBIE
             and process.pid != psutil.Process().pid
+            # multiprocessing keeps this one until the process that used it exits.
+            and "resource_tracker" not in str(process.info["cmdline"])
         ]
 
 

@@ -102,6 +102,13 @@ def test_one_flag_makes_a_failure_a_regression_vector(toy):
     assert len(json.loads(toy.vectors()["regressions.json"])["vectors"]) == 2
 
 
+def test_keeping_a_failure_does_not_bless_a_changed_reference(toy):
+    before = toy.vectors()
+    toy.edit("model.py", RESET, "        total = 1\n")
+    assert "Not kept" in toy.run("fuzz", "--seed", 0, "--cases", 50, "--jobs", 1, "--keep").out
+    assert toy.vectors() == before
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
