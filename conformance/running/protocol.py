@@ -11,7 +11,7 @@ import orjson
 
 from ..cases import Case
 from ..report import Kind
-from ..values import MAX_DEPTH, Json, compact, too_deep
+from ..values import MAX_DEPTH, Json, compact, normalised, too_deep
 
 HELLO = b'{"op":"hello","protocol":1}\n'
 
@@ -67,7 +67,8 @@ class Request:
             fields["from"] = self.first
         if self.padding:
             fields["padding"] = "." * self.padding
-        fields["cases"] = self.cases
+        # One port may save 3 as 3.0, which is allowed, and another need not be able to load that.
+        fields["cases"] = normalised(list(self.cases)) if "state" in self.cases[0] else self.cases
         try:
             if (line := orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)).isascii():
                 return line

@@ -93,12 +93,17 @@ def _follow(examiner: Examiner, lead: Failure, known: Sequence[Failure]) -> Fail
         failure = _confirmed(examiner, small)
     examiner.subject.timeout = examiner.plan.launcher.timeouts.reply
     if failure is None:
-        if any(
-            other.kind == "nondeterminism" or other.against == lead.against == "vector" for other in known
-        ):
+        if any(_accounts_for(other, lead) for other in known):
             return None  # Fresh processes are slow, and one leak or one changed rule spoils many cases.
         failure = _in_fresh_processes(examiner, lead.case) or _as_seen(lead, alone)
     return replace(failure, origin=lead.origin, shrunk_from=len(alone.commands))
+
+
+def _accounts_for(known: Failure, lead: Failure) -> bool:
+    """Whether a known failure explains a lead that running processes do not reproduce."""
+    if known.implementation == lead.implementation:
+        return known.kind == "nondeterminism" or known.against == lead.against == "vector"
+    return known.kind == "nondeterminism" and known.implementation == lead.against
 
 
 def _quickly(examiner: Examiner, lead: Failure, case: Case) -> Failure | None:

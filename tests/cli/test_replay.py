@@ -28,18 +28,19 @@ def test_a_vector_is_replayed_by_its_id(toy):
     assert "--case: two-rolls" in toy.refusal("replay", "spec/climb/cases/rules.json")
 
 
-def test_a_long_replay_is_read_in_windows(toy, monkeypatch):
-    monkeypatch.setattr(protocol, "REPLY_BYTES", 2**21)
+@pytest.mark.parametrize("length", [1000, pytest.param(100_000, marks=pytest.mark.slow)])
+def test_a_long_replay_is_read_in_windows(toy, monkeypatch, length):
+    monkeypatch.setattr(protocol, "REPLY_BYTES", 30 * length)
     toy.edit("port.py", "        total = 0\n", "        total = 1\n")
     toy.edit(
         "port.py",
         "    request = json.loads(line)\n",
         "    request = json.loads(line)\n    if request.get('from'): open('windowed', 'w')\n",
     )
-    commands = [{"add": 1}, {"add": -1}] * 50_000
-    commands[30_000], commands[30_001] = "reset", {"add": -3}
+    commands = [{"add": 1}, {"add": -1}] * (length // 2)
+    commands[-4], commands[-3] = "reset", {"add": -3}
     run = toy.run("replay", toy.case(commands), "--impl", "port")
-    assert "diverges at step 30001" in run.out
+    assert f"diverges at step {length - 3}" in run.out
     assert (toy.root / "windowed").exists()
 
 

@@ -118,7 +118,7 @@ def test_a_line_limit_is_named(toy):
 
 
 def test_a_crash_is_traced_to_its_case_and_the_rest_goes_on(toy):
-    toy.edit("port.py", RESET, f'        if total == 9: sys.exit("nine!")\n{RESET}')
+    toy.edit("port.py", RESET, f'        if total >= 9: sys.exit("nine!")\n{RESET}')
     run = toy.report("certify")
     failure = run.failure
     assert (failure["kind"], failure["stderr"]) == ("crash", "nine!")
