@@ -1,9 +1,15 @@
 """The package as users install it."""
 
+import json
+import os
+import shutil
 import subprocess
+import sys
 import tomllib
 import zipfile
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 BUILTIN = "conformance/builtin/"
@@ -38,3 +44,35 @@ def test_the_builtin_project_has_nothing_to_build(wheel):
         project = tomllib.loads(archive.read(BUILTIN + "conformance.toml").decode())
     builds = {name: entry.get("build") for name, entry in project["implementations"].items()}
     assert builds == {"python": None, "typescript": None}
+
+
+def certify_builtin(scripts, tmp_path, *arguments):
+    """Certify from an empty folder, with nothing but `node` on the PATH."""
+    node = Path(shutil.which("node"))
+    (tmp_path / "path").mkdir()
+    (tmp_path / "path" / node.name).symlink_to(node)
+    (tmp_path / "任意 folder").mkdir()
+    command = [scripts / "conformance", "certify", "--builtin", "--json", "-", *arguments]
+    report = json.loads(
+        run(*command, cwd=tmp_path / "任意 folder", env=os.environ | {"PATH": str(tmp_path / "path")})
+    )
+    return {(result["implementation"], result["suite"], result["status"]) for result in report["results"]}
+
+
+def test_the_wheel_certifies_with_only_node_and_is_not_written_to(installed, tmp_path):
+    [builtin] = installed.parent.glob("**/conformance/builtin")
+    before = {path: path.stat().st_mtime_ns for path in builtin.rglob("*")}
+    results = certify_builtin(installed, tmp_path, "--suite", "rng")
+    assert results == {("python", "rng", "passed"), ("typescript", "rng", "passed")}
+    assert {path: path.stat().st_mtime_ns for path in builtin.rglob("*")} == before
+
+
+@pytest.mark.slow
+def test_an_install_from_git_certifies_every_suite(tmp_path):
+    """Of the last commit, with its dependencies from the registries: what is declared must be enough."""
+    run(sys.executable, "-m", "venv", tmp_path / "env")
+    scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    run(scripts / "python", "-m", "pip", "install", f"git+{ROOT.as_uri()}")
+    suites = [folder.name for folder in (ROOT / "vectors").iterdir()]
+    expected = {(name, suite, "passed") for name in ("python", "typescript") for suite in suites}
+    assert certify_builtin(scripts, tmp_path) == expected
