@@ -24,9 +24,9 @@ FAULTS = {
     "a reversal that restores a saved value": (
         "attributes.ts",
         "  const pools =",
-        """const [had, has] = [unit.containers.length, containers.length];
-        if (has > had) saved.set(`${unit.id}:${had}`, unit.attributes);
-        if (has < had) stats.attributes = saved.get(`${unit.id}:${has}`) ?? stats.attributes;
+        """const [had, has, saved] = [unit.containers.length, containers.length, Symbol.for("saved")];
+        if (has > had) unit[saved] = { ...unit[saved], [had]: unit.attributes };
+        if (has < had) stats.attributes = unit[saved]?.[has] ?? stats.attributes;
         const pools =""",
         4,
     ),
@@ -59,7 +59,7 @@ def certify(bundle, folder, fault):
         path = folder / "impl_ts/src/battle" / name
         source = path.read_text(encoding="utf-8")
         assert source.count(old) == 1
-        path.write_text(source.replace(old, new) + "const saved = new Map();", encoding="utf-8")
+        path.write_text(source.replace(old, new), encoding="utf-8")
     adapter = shlex.join(bundle(folder / "impl_ts/src/adapter.ts", folder / "adapter.mjs"))
 
     # A project of its own, so that the failures are saved outside the checkout.
