@@ -1,0 +1,21 @@
+"""A suite with what rng and canonical lack: a config, a digest, a refusal's detail and a growing state."""
+
+from canonical import canonical
+
+from conformance.adapter import Refusal
+
+
+def start(config, seed):
+    return {"total": seed, "pastTotals": []}
+
+
+def step(config, state, command):
+    if command > config["stepLimit"]:
+        raise Refusal("too_far", "past the limit", command)
+    state["pastTotals"].append(state["total"])
+    state["total"] += command
+    return state
+
+
+def digest(config, state):
+    return canonical(state["pastTotals"])
