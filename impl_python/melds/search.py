@@ -63,7 +63,7 @@ def _long_sets(hand: Sequence[Card]) -> Iterator[list[Card]]:
         others = [card for card in pool if card not in sevens]
         for count in range(len(sevens) + 1):
             yield in_order(others + sevens[:count])
-            yield sevens[:count] + wilds
+        yield wilds
         for number in NUMBERS:
             yield having(number, pool) + wilds
         for cards in (pool, others) if sevens else (pool,):

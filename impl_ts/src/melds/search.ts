@@ -76,8 +76,8 @@ function* longSets(hand: readonly Card[]): Iterable<Card[]> {
     const others = pool.filter((card) => !sevens.includes(card));
     for (let count = 0; count <= sevens.length; count++) {
       yield inOrder([...others, ...sevens.slice(0, count)]);
-      yield [...sevens.slice(0, count), ...wilds];
     }
+    yield wilds;
     for (const number of NUMBERS) yield [...having(number, pool), ...wilds];
     for (const cards of sevens.length > 0 ? [pool, others] : [pool]) {
       const first = new Map(cards.toReversed().map((card) => [card.charAt(0), card]));
