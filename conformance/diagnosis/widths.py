@@ -43,6 +43,7 @@ _LAST_PLACES = 8
 _FLOAT32_ERROR = 2**-21
 _SCALES = (1, 2, 10, 100, 1000, 10_000)
 _SAMPLES = 24
+_LARGE = 2**16
 
 
 def narrowed(place: Difference) -> Cause | None:
@@ -91,12 +92,16 @@ def narrow_intermediate(lab: Lab) -> Cause | None:
     dials = sorted([*lab.dials, *seed], key=lambda dial: -abs(dial.value))[:4]
     before = [part for frame in lab.failure.frames[-2:-1] for _, part in walk(frame.expected)]
     numbers = {abs(number) for number in (*(dial.value for dial in dials), *before) if type(number) is int}
-    factors = [*sorted(numbers - {0}, reverse=True)[:6], *_SCALES]
+    factors = sorted({*sorted(numbers)[-6:], *_SCALES} - {0})
     for dial in dials:
-        for factor in dict.fromkeys(factors):
+        for factor in factors:
             if cause := _overflow(lab, dial, factor) or _rounded_product(lab, dial, factor):
                 return cause
-    return _noise(lab, dials) if max(numbers, default=0) >= 2**21 or _is_large(lab) else None
+    if not any(abs(_integer(place.expected) or 0) >= _LARGE for place in lab.failure.differences):
+        return None
+    surveys = (_between(lab, dial, abs(dial.value), abs(dial.value) * 2 + 100) for dial in dials)
+    causes = (_noise(lab, list(filter(None, survey))) for survey in (*surveys, lab.reseeded(_SAMPLES)))
+    return next(filter(None, causes), None)
 
 
 def _overflow(lab: Lab, dial: Dial, factor: int) -> Cause | None:
@@ -139,15 +144,8 @@ def _between(lab: Lab, dial: Dial, low: int, high: int) -> Iterator[Sample | Non
     )
 
 
-def _is_large(lab: Lab) -> bool:
-    return any(abs(_integer(place.expected) or 0) >= 2**21 for place in lab.failure.differences)
-
-
-def _noise(lab: Lab, dials: list[Dial]) -> Cause | None:
+def _noise(lab: Lab, samples: list[Sample]) -> Cause | None:
     """Tiny errors of either sign in large integers, as rounding leaves and no rule does."""
-    samples = list(lab.reseeded(_SAMPLES))
-    for dial in dials:
-        samples += filter(None, _between(lab, dial, abs(dial.value), abs(dial.value) * 2 + 100))
     for path in lab.failure.paths[:4]:
         values = (map(_integer, sample.at(path)) for sample in samples)
         pairs = {(ours, theirs) for ours, theirs in values if ours is not None and theirs is not None}
@@ -160,7 +158,7 @@ def _noise(lab: Lab, dials: list[Dial]) -> Cause | None:
         seen = f"In {len(near)} nearby cases {path} is slightly high or low, such as {theirs} for {ours}"
         if all(_close_as_float32(*pair) and any(_float32(x) == x for x in pair) for pair in wrong):
             return _FLOAT32(f"{seen}, and always a float32.")
-        if len(near) * 2 > len(wrong) and min(abs(ours) for ours, _ in near) > 2**16:
+        if len(near) * 2 > len(wrong):
             return _PAST_2_53(f"{seen}, as if a larger product had lost its low bits.")
     return None
 
