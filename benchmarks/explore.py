@@ -11,9 +11,7 @@ def main() -> None:
     )
     report = run.report
     print(f"{report['states']:,} states, {report['transitions']:,} transitions, depth {report['depth']}")
-    print(
-        f"{run.seconds:.0f} s; all processes peak at {run.peak_mib:.0f} MiB, {run.peak_mib / 2048:.0%} of 2 GiB"
-    )
+    print(f"{run.seconds:.0f} s; peak memory {run.peak_mib:.0f} MiB, {run.peak_mib / 2048:.0%} of 2 GiB")
     if not (report["ok"] and report["exhaustive"] and report["states"] == PUBLISHED_STATES):
         raise SystemExit(f"expected an exhaustive, agreeing search of {PUBLISHED_STATES:,} states")
 

@@ -1,6 +1,7 @@
 """`python -m impl_python TOOL`: the adapter and the games' own tools."""
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -35,6 +36,9 @@ def main(arguments: list[str]) -> int:
     try:
         status: int = import_module(f"impl_python.tools.{tool}").main(arguments[1:])
     except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader has gone, as `head` does; spare it a second error at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 130
     return status
 

@@ -23,6 +23,7 @@ FIXED_SEED = 0
 """The seed of `certify` and of drawn vectors. Its pool is the one that is cached."""
 
 _LONGEST_EXAMPLE = 400
+_LARGEST_EXAMPLE_CONFIG = 10_000
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,14 @@ def load_pool(plan: Plan, suite: Suite, seed: int, vectors: Sequence[Vector] = (
         if seed == FIXED_SEED:
             with suppress(InputError):
                 write_atomically(cache, json.dumps({key: drawn}))
-    usable = [v.case for v in vectors if not (v.error or v.deep) and 0 < len(v.changes) <= _LONGEST_EXAMPLE]
+    usable = [vector.case for vector in vectors if _is_a_starting_point(vector)]
     return Pool(drawn["configs"], drawn["commands"], drawn["seeds"], usable)
+
+
+def _is_a_starting_point(vector: Vector) -> bool:
+    """Vectors that test a limit of size would take the time of thousands of ordinary cases."""
+    short = 0 < len(vector.changes) <= _LONGEST_EXAMPLE
+    return short and not vector.deep and len(str(vector.case.config)) <= _LARGEST_EXAMPLE_CONFIG
 
 
 def _key(suite: Suite) -> str:

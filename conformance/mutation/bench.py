@@ -55,8 +55,7 @@ class Bench:
                 slowest = max(slowest, time.monotonic() - started)
                 trials[name] = rehearse(own, suite, vectors[suite])
             if fuzz:
-                examples = [vector.case for vector in vectors[suite] if not vector.error]
-                self._pools[name] = load_pool(plan, suite, FIXED_SEED, examples)
+                self._pools[name] = load_pool(plan, suite, FIXED_SEED, vectors[suite])
         self._gauntlets = {
             target.suites: Gauntlet(trial for name in target.suites for trial in trials[name])
             for target in targets
