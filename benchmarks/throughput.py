@@ -32,7 +32,7 @@ from impl_python import ashdeck
 from impl_python.errors import InvalidInput
 
 CASES = 1_000_000
-SEED = 0
+SEED = 1  # Not 0, whose pool is cached.
 SAMPLED_SHARD = Shard(1, 10)
 
 

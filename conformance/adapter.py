@@ -4,6 +4,7 @@ It uses only the standard library and nothing else in this package, so a copy of
 interpreter that does not have the harness. `adapter.mjs` is the same library for JavaScript and TypeScript.
 """
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Mapping
@@ -13,7 +14,10 @@ from typing import Any, Protocol
 
 __all__ = ["Engine", "Refusal", "serve"]
 
-_encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+# The same bytes as JavaScript writes, which spares the harness parsing a second reply.
+_encode = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":")
+).encode
 
 
 class Refusal(Exception):
@@ -63,6 +67,7 @@ def serve(
         "suites": list(engines),
         "capabilities": ["restore"] if restorable else [],
     }
+    gc.set_threshold(100_000)  # A batch is many small containers and no cycles, so collect seldom.
     replies = sys.stdout.buffer
     with redirect_stdout(sys.stderr):
         for line in sys.stdin.buffer:
@@ -71,7 +76,7 @@ def serve(
                 reply = hello
             else:
                 reply = {"id": request["id"], "results": _run(engines[request["suite"]], request, refusal)}
-            replies.write(_encode(reply).encode() + b"\n")
+            replies.write(_encode(reply).encode(errors="backslashreplace") + b"\n")
             replies.flush()
 
 

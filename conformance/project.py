@@ -33,7 +33,7 @@ class Implementation:
     known_failures: Mapping[str, str] = field(default_factory=dict)
     registered: bool = True
     read_only: bool = False
-    """Its folder is part of the installed package."""
+    """Python must write no bytecode into its folder."""
 
 
 @dataclass(frozen=True)

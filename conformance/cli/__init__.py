@@ -1,6 +1,7 @@
 """The command line: a thin shell over the library. Each command is the module of its name."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -75,6 +76,7 @@ def _prepare_process() -> None:
         number = getattr(signal, name, None)
         if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
             signal.signal(number, signal.default_int_handler)
+    gc.set_threshold(100_000)  # Parsed replies are many small containers and no cycles, so collect seldom.
     sys.setrecursionlimit(5000)  # jsonschema and DeepDiff take several frames for each level of nesting.
 
 

@@ -1,5 +1,6 @@
 """Where batches are played: in this process, or in several."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -123,6 +124,7 @@ def _start_here(kit: Kit, lifeline: Pipe) -> None:
             lifeline.recv()
         leave()
 
+    gc.set_threshold(100_000)  # As the command line does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
     threading.Thread(target=watch, daemon=True).start()

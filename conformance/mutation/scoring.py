@@ -37,7 +37,8 @@ def mutate(
 ) -> Report:
     """Score the vectors of the selected suites. Interrupted, it reports the mutants that it has tried."""
     chosen = _own_suites(project, selection.suites)
-    reference = project.implementation(project.reference)
+    reference = replace(project.implementation(project.reference), read_only=True)
+    project = replace(project, implementations={reference.name: reference})
     program_start(reference)
     findings: list[Finding] = []
     interrupted = False

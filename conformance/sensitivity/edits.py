@@ -21,11 +21,11 @@ class Edit:
     """How many commands the two still begin with alike."""
 
 
-def edits(case: Case, commands: Sequence[Json], seeds: Sequence[Json]) -> st.SearchStrategy[Edit]:
+def edits(kind: str, case: Case, commands: Sequence[Json], seeds: Sequence[Json]) -> st.SearchStrategy[Edit]:
     """One edit of a case that has commands, using these other commands and seeds. It may change nothing."""
     own = list(case.commands)
 
-    def edited(kind: str, at: int, other: int, command_index: int, seed_index: int) -> Edit:
+    def edited(at: int, other: int, command_index: int, seed_index: int) -> Edit:
         if kind == SEED_EDIT:
             return Edit(kind, case, replace(case, seed=seeds[seed_index]))
         command = commands[command_index]
@@ -41,9 +41,8 @@ def edits(case: Case, commands: Sequence[Json], seeds: Sequence[Json]) -> st.Sea
         }[kind]
         return Edit(kind, case, replace(case, commands=changed), low if kind == "swap" else at)
 
-    kinds = st.sampled_from([*COMMAND_EDITS, SEED_EDIT] if len(seeds) > 1 else COMMAND_EDITS)
     indices = (st.sampled_from(range(len(items))) for items in (own, own, commands, seeds))
-    return st.builds(edited, kinds, *indices)
+    return st.builds(edited, *indices)
 
 
 def why_unchanged(

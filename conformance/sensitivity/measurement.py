@@ -1,16 +1,14 @@
 """`sensitivity`: run edited cases on every implementation, and count the edits that change nothing."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 
-from hypothesis import strategies as st
-
 from ..cases import Case
 from ..fuzzing.drawing import examples
-from ..fuzzing.pool import load_pool
+from ..fuzzing.pool import Pool, load_pool
 from ..fuzzing.sampler import typical_cases
 from ..plan import Plan, Progress
 from ..report import Failure, Report
@@ -48,18 +46,25 @@ def sensitivity(plan: Plan, count: int, seed: int, progress: Progress) -> Report
     return replace(final_report(plan, "sensitivity", parts), seed=seed, extra={"sensitivity": figures})
 
 
-def _draw_edits(plan: Plan, suite: Suite, count: int, seed: int) -> list[Edit]:
+def _draw_edits(plan: Plan, suite: Suite, count: int, seed: int) -> Iterator[Edit]:
+    """An equal share of each kind: left to itself, Hypothesis can go a whole run without drawing one."""
     pool = load_pool(plan, suite, seed)
-    cases = list(islice(typical_cases(suite, pool, seed), 100))
-    strategies: list[st.SearchStrategy[Edit]] = []
-    for case in cases:
-        peers = [command for other in cases if other.config == case.config for command in other.commands]
-        own = pool.commands[pool.configs.index(case.config)] if case.config in pool.configs else peers
-        strategies.append(edits(case, own, pool.seeds))
-    drawn = examples(
-        st.sampled_from(range(len(strategies))).flatmap(strategies.__getitem__), count * 3 // 2, seed
-    )
-    return [edit for edit in drawn if not same(edit.original.to_json(), edit.mutant.to_json())][:count]
+    kinds = [*COMMAND_EDITS, SEED_EDIT] if len(pool.seeds) > 1 else COMMAND_EDITS
+    cases = typical_cases(suite, pool, seed)
+    for place, kind in enumerate(kinds):
+        share = len(range(place, count, len(kinds)))
+        yield from islice(_edits_of(kind, islice(cases, share * 5), pool, seed), share)
+
+
+def _edits_of(kind: str, cases: Iterable[Case], pool: Pool, seed: int) -> Iterator[Edit]:
+    """One edit of each case, so that the figures are not those of the few that Hypothesis would dwell on."""
+    for index, case in enumerate(cases):
+        pooled = case.config in pool.configs
+        commands = pool.commands[pool.configs.index(case.config)] if pooled else case.commands
+        # The first example is always the simplest, which edits the first command.
+        edit = examples(edits(kind, case, commands, pool.seeds), 2, seed + index)[-1]
+        if not same(edit.original.to_json(), edit.mutant.to_json()):
+            yield edit
 
 
 class _Trial:

@@ -2,6 +2,8 @@
 
 import { InvalidInput } from "./errors.ts";
 
+/** Printable ASCII but for the quote and the backslash: most text, and none of it needs escaping. */
+const PLAIN = /^[ !#-[\]-~]*$/;
 /** With the `u` flag a well-formed pair is one code point, so only a lone half matches. */
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
@@ -30,6 +32,7 @@ export function canonicalText(value: unknown): string {
 }
 
 function stringText(text: string): string {
+  if (PLAIN.test(text)) return `"${text}"`;
   if (LONE_SURROGATE.test(text)) throw new OutsideDomain("a lone surrogate");
   return JSON.stringify(text);
 }

@@ -6,10 +6,7 @@ from typing import Any
 
 def check(config: dict[str, Any], state: dict[str, Any]) -> Iterator[str]:
     params = config["params"]
-    deck = []
-    for card in config["cards"]:
-        deck += [card["id"]] * card["count"]
-    if sorted(state["hand"] + state["draw"] + state["discard"]) != sorted(deck):
+    if not _is_the_deck(state["hand"] + state["draw"] + state["discard"], config["cards"]):
         yield "cards are conserved"
     if state["dealt"] != params["enemyHp"] - state["enemyHp"]:
         yield "damage is conserved"
@@ -25,3 +22,12 @@ def check(config: dict[str, Any], state: dict[str, Any]) -> Iterator[str]:
         yield "the game is won exactly when the enemy has no HP"
     if not state["over"] and (state["enemyHp"] == 0 or state["playerHp"] == 0):
         yield "the game is over once either side has no HP"
+
+
+def _is_the_deck(held: list[str], cards: list[dict[str, Any]]) -> bool:
+    others = len(held)
+    for card in cards:
+        if held.count(card["id"]) != card["count"]:
+            return False
+        others -= card["count"]
+    return others == 0

@@ -49,14 +49,17 @@ def test_a_binding_without_its_toolchain_is_skipped_visibly_unless_skips_are_for
     assert conformance(project, "new", "rust", "server").returncode == 0
     assert conformance(project, "new", "python", "model").returncode == 0
     certify = ["certify", "--suite", "rng", "--json", "-"]
+    only_node = project / "bin"
+    only_node.mkdir()
+    (only_node / "node").symlink_to(shutil.which("node"))
 
-    done = conformance(project, *certify, PATH=str(project))
+    done = conformance(project, *certify, PATH=str(only_node))
     assert done.returncode == 0, done.stderr
     results = {result["implementation"]: result for result in json.loads(done.stdout)["results"]}
     assert (results["model"]["status"], results["server"]["status"]) == ("passed", "skipped")
     assert "cargo" in done.stderr
 
-    done = conformance(project, *certify, "--no-skips", PATH=str(project))
+    done = conformance(project, *certify, "--no-skips", PATH=str(only_node))
     assert done.returncode == 2
     assert "cargo" in done.stderr
 
