@@ -13,5 +13,5 @@ def test_a_value_that_is_not_json_is_refused_with_its_path(value):
 
 
 def test_a_lone_surrogate_in_a_key_is_refused():
-    with pytest.raises(OutsideDomain, match="a lone surrogate"):
-        canonical_text({"a": 1, "\ud800": 2})
+    with pytest.raises(OutsideDomain, match=r"ud800.* at '/a~1b'"):
+        canonical_text({"a/b": {"\ud800": 2}})
