@@ -8,7 +8,7 @@ from .cards import WILD, Card, in_order, without
 from .game import Game
 from .moves import Move
 from .scoring import Scoring
-from .search import best_score, candidates
+from .search import best_score, candidates, meld_choices
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ def decide(game: Game) -> Move:
             source = _any(game, sorted({move.pile for move in moves}))
             return _any(game, [move for move in moves if move.pile == source])
         case "meld":
-            return Move(meld=tuple(_choose(game, candidates(scoring, hand), lambda meld: meld.score).cards))
+            return Move(meld=tuple(_choose(game, meld_choices(scoring, hand), lambda meld: meld.score).cards))
         case _:
             # Revealing is listed first for `electric`, and the oldest card for `evict`.
             return moves[0]

@@ -41,6 +41,24 @@ def candidates(scoring: Scoring, hand: Sequence[Card]) -> list[Meld]:
     return [min(melds, key=lambda meld: (-meld.score, len(meld.cards), [RANK[card] for card in meld.cards]))]
 
 
+def meld_choices(scoring: Scoring, hand: Sequence[Card]) -> list[Meld]:
+    """What the bot melds from: `candidates`, but every meld of a large hand if they all score the same."""
+    best = candidates(scoring, hand)
+    if len(hand) <= SMALL_HAND:
+        return best
+    alike: list[Meld] = []
+    for size in range(SMALLEST_MELD, len(hand) + 1):
+        for cards in combinations(hand, size):
+            score = scoring.score(cards)
+            if score == best[0].score:
+                alike.append(Meld(cards, score))
+            elif score is not None:
+                return best
+        if len(alike[-1].cards) < size:
+            break  # Any longer meld would hold one of this size.
+    return alike
+
+
 def best_score(scoring: Scoring, hand: Sequence[Card]) -> int:
     return max([meld.score for meld in candidates(scoring, hand)], default=0)
 

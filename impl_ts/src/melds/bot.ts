@@ -6,7 +6,7 @@ import type { Game } from "./game.ts";
 import { item, maxBy, range } from "./lists.ts";
 import { type Move, moveOf } from "./moves.ts";
 import type { Scoring } from "./scoring.ts";
-import { bestScore, candidates } from "./search.ts";
+import { bestScore, candidates, meldChoices } from "./search.ts";
 
 export function decide(game: Game): Move {
   const step = item(game.agenda, 0);
@@ -40,7 +40,7 @@ export function decide(game: Game): Move {
       return anyOf((move) => move.pile === source);
     }
     case "meld":
-      return moveOf({ meld: choose(game, candidates(scoring, hand), (meld) => meld.score).cards });
+      return moveOf({ meld: choose(game, meldChoices(scoring, hand), (meld) => meld.score).cards });
     default:
       // Revealing is listed first for `electric`, and the oldest card for `evict`.
       return item(moves, 0);

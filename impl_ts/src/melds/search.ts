@@ -38,6 +38,22 @@ export function candidates(scoring: Scoring, hand: readonly Card[]): Meld[] {
   return [melds.reduce((best, meld) => (compareMelds(meld, best) < 0 ? meld : best))];
 }
 
+/** What the bot melds from: `candidates`, but every meld of a large hand if they all score the same. */
+export function meldChoices(scoring: Scoring, hand: readonly Card[]): Meld[] {
+  const best = candidates(scoring, hand);
+  if (hand.length <= SMALL_HAND) return best;
+  const alike: Meld[] = [];
+  for (let size = SMALLEST_MELD; size <= hand.length; size++) {
+    for (const cards of combinations(hand, size)) {
+      const score = scoring.score(cards);
+      if (score === item(best, 0).score) alike.push({ cards, score });
+      else if (score !== null) return best;
+    }
+    if (item(alike, -1).cards.length < size) break; // Any longer meld would hold one of this size.
+  }
+  return alike;
+}
+
 export function bestScore(scoring: Scoring, hand: readonly Card[]): number {
   const scores = candidates(scoring, hand).map((meld) => meld.score);
   return scores.length > 0 ? Math.max(...scores) : 0;

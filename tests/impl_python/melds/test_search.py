@@ -7,7 +7,7 @@ import pytest
 
 from impl_python.melds.cards import CARDS, in_order
 from impl_python.melds.scoring import HALF_POINTS, Scoring
-from impl_python.melds.search import SMALL_HAND, candidates
+from impl_python.melds.search import SMALL_HAND, candidates, meld_choices
 
 STANDARD = Scoring(HALF_POINTS, False, 2, 4)
 
@@ -77,6 +77,17 @@ def test_the_search_finds_the_first_best_meld_of_all_subsets(hands):
         assert (tuple(found.cards), found.score) == (best, scoring.score(best)), (scoring, hand)
 
 
+@pytest.mark.parametrize("hand", ["1RD 1GL 2RD 2GL 4RD 4GL 7BP", "2RD 4BP 5RD 5BP 7GL 8RD 8BP"])
+def test_the_bot_draws_among_all_the_melds_of_a_large_hand_only_if_they_are_equal(hand):
+    cards = hand.split()
+    subsets = [subset for size in range(3, 8) for subset in combinations(cards, size)]
+    melds = [(subset, score) for subset in subsets if (score := naive_score(STANDARD, subset))]
+    assert {score for _, score in melds} == {12}
+    assert meld_choices(STANDARD, cards) == melds
+    unequal = Scoring(HALF_POINTS, False, 2, 3)
+    assert meld_choices(unequal, cards) == candidates(unequal, cards)
+
+
 def test_the_whole_deck_in_hand_takes_few_scorings():
     scored = []
 
@@ -85,6 +96,6 @@ def test_the_whole_deck_in_hand_takes_few_scorings():
             scored.append(cards)
             return super().score(cards)
 
-    [best] = candidates(Counting(HALF_POINTS, False, 2, 4), CARDS)
+    [best] = meld_choices(Counting(HALF_POINTS, False, 2, 4), CARDS)
     assert best.score == naive_score(STANDARD, ["6RD", "6GD", "6BD"])
     assert len(scored) < 5000
