@@ -40,7 +40,7 @@ def compute_stats(battle: Battle, name: str, container_ids: Sequence[int], carri
         instance.set(layers(attribute).ratio, value)
     for attribute, value in overrides.items():
         instance.override(attribute, value)
-    attributes = {attribute: checked(instance.get(attribute)) for attribute in rules.sheet.layered}
+    attributes = {attribute: checked(instance.get(attribute), attribute) for attribute in rules.sheet.layered}
     return {"attributes": attributes, "form": form, "tags": list(dict.fromkeys(tags))}
 
 
@@ -55,4 +55,5 @@ def recompute(battle: Battle, unit: Unit, container_ids: list[int], carrier: int
 
 def _accumulate(totals: Values, contributions: Values, stacks: int) -> None:
     for attribute, value in contributions.items():
-        totals[attribute] = checked(FIXED.add(totals.get(attribute, 0), checked(FIXED.fit(value * stacks))))
+        product = checked(FIXED.fit(value * stacks), attribute)
+        totals[attribute] = checked(FIXED.add(totals.get(attribute, 0), product), attribute)

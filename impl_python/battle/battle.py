@@ -16,16 +16,17 @@ E = TypeVar("E", bound=Entity)
 
 
 class Rejected(Exception):
-    """A command that changes nothing. `reason` is as in RULES.md."""
+    """A command that changes nothing. `reason` is as in RULES.md, and the message may add a fault to it."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
+    def __init__(self, reason: str, fault: str = "") -> None:
+        super().__init__(f"{reason}: {fault}" if fault else reason)
         self.reason = reason
 
 
-def checked(value: int | ErrorValue) -> int:
+def checked(value: int | ErrorValue, origin: str) -> int:
+    """Reject the command on an error value. `origin` is its attribute, or the path of its amount."""
     if isinstance(value, str):
-        raise Rejected("formula")
+        raise Rejected("formula", f"{origin} gives {value}")
     return value
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from ..formulas import FIXED, Instance, Sheet, compile_sheet, layers
+from ..formulas.parser import is_name
 from .callbacks import POINTS, TWO_SIDED
 from .effects import read_effects
 from .node import MAX_INTEGER, Node
@@ -65,6 +66,9 @@ def _sheet(node: Node) -> Sheet[int]:
         for operand in read_expression(base).names:
             if operand not in names:
                 base.refuse(f"there is no attribute named {operand!r}")
+    for name in names:
+        if not is_name(name):
+            node.refuse(f"{name!r} is not a name that a formula can use")
     rows = [f"{layers(name).base} = {formula_text(base)}" for name, base in entries]
     return calculated(node, lambda: compile_sheet(FIXED, rows, names))
 

@@ -83,7 +83,9 @@ class Scope:
     def amount(self, node: Node) -> Amount:
         expression = read_expression(node)
         readers = {name: self._built_in(name) or self._stored(name, node) for name in expression.names}
-        return lambda battle, board: checked(expression.evaluate(lambda name: readers[name](battle, board)))
+        return lambda battle, board: checked(
+            expression.evaluate(lambda name: readers[name](battle, board)), node.path
+        )
 
     def condition(self, node: Node) -> Condition:
         return node.record(self._condition)

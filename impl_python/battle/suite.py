@@ -22,7 +22,7 @@ def start(rules: Rules, seed: object = 0) -> State:
             create_area(battle, terrain.name, terrain.at, new_board(None, terrain.at))
         broadcast(battle, "battleStart")
     except Rejected as failure:
-        raise InvalidInput("invalid_config", f"set-up fails ({failure.reason})", {"path": ""}) from None
+        raise InvalidInput("invalid_config", f"set-up fails ({failure})", {"path": ""}) from None
     return battle.state()
 
 

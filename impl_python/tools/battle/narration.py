@@ -65,7 +65,7 @@ def narrate(config: object, commands: Sequence[object], *, everything: bool) -> 
             state = execute(rules, state, command)
         except Rejected as rejection:
             text = json.dumps(command, ensure_ascii=False)
-            yield f"{state['time']:>7}  rejected ({rejection.reason}): {text}"
+            yield f"{state['time']:>7}  rejected ({rejection}): {text}"
         except InvalidInput as error:
             raise InvalidInput(error.code, f"command {number}: {error}") from None
         else:

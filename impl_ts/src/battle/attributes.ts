@@ -43,7 +43,7 @@ export function computeStats(
   for (const [attribute, value] of overrides) instance.override(attribute, value);
   const values = Array.from(rules.sheet.layered.keys(), (attribute) => [
     attribute,
-    checked(instance.get(attribute)),
+    checked(instance.get(attribute), attribute),
   ]);
   return { attributes: Object.fromEntries(values), form, tags: [...tags] };
 }
@@ -63,6 +63,7 @@ export function recompute(
 
 function accumulate(totals: Map<string, number>, contributions: Values, stacks: number): void {
   for (const [attribute, value] of Object.entries(contributions)) {
-    totals.set(attribute, checked(FIXED.add(totals.get(attribute) ?? 0, checked(FIXED.fit(value * stacks)))));
+    const product = checked(FIXED.fit(value * stacks), attribute);
+    totals.set(attribute, checked(FIXED.add(totals.get(attribute) ?? 0, product), attribute));
   }
 }

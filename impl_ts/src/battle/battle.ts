@@ -20,15 +20,19 @@ import {
   type Unit,
 } from "./state.ts";
 
-/** A command that changes nothing. `reason` is as in RULES.md. */
+/** A command that changes nothing. `reason` is as in RULES.md, and the message may add a fault to it. */
 export class Rejected extends Error {
-  constructor(readonly reason: string) {
-    super(reason);
+  constructor(
+    readonly reason: string,
+    fault = "",
+  ) {
+    super(fault ? `${reason}: ${fault}` : reason);
   }
 }
 
-export function checked(value: Value): number {
-  if (typeof value === "string") throw new Rejected("formula");
+/** Rejects the command on an error value. `origin` is its attribute, or the path of its amount. */
+export function checked(value: Value, origin: string): number {
+  if (typeof value === "string") throw new Rejected("formula", `${origin} gives ${value}`);
   return value;
 }
 

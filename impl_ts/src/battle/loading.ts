@@ -1,6 +1,7 @@
 // From a config to `Rules` (RULES.md, "Definitions"). Fields are read in the order of the tables there.
 
 import { compileSheet, FIXED, Instance, layers, type Sheet } from "../formulas/index.ts";
+import { isName } from "../formulas/parser.ts";
 import { POINTS, TWO_SIDED } from "./callbacks.ts";
 import { readEffects } from "./effects.ts";
 import { isObject, MAX_INTEGER, Node } from "./node.ts";
@@ -60,6 +61,9 @@ function readSheet(node: Node): Sheet {
     for (const operand of readExpression(base).names) {
       if (!names.has(operand)) base.refuse(`there is no attribute named ${JSON.stringify(operand)}`);
     }
+  }
+  for (const name of names) {
+    if (!isName(name)) node.refuse(`${JSON.stringify(name)} is not a name that a formula can use`);
   }
   const rows = entries.map(([name, base]) => `${layers(name).base} = ${formulaText(base)}`);
   return calculated(node, () => compileSheet(FIXED, rows, [...names]));

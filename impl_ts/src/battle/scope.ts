@@ -81,7 +81,11 @@ export class Scope {
     const readers = new Index(
       expression.names.map((name) => [name, this.#builtIn(name) ?? this.#stored(name, node)]),
     );
-    return (battle, board) => checked(expression.evaluate((name) => readers.at(name)(battle, board)));
+    return (battle, board) =>
+      checked(
+        expression.evaluate((name) => readers.at(name)(battle, board)),
+        node.path,
+      );
   }
 
   condition(node: Node): Condition {

@@ -21,7 +21,7 @@ export function start(rules: Rules): State {
     broadcast(battle, "battleStart");
   } catch (failure) {
     if (!(failure instanceof Rejected)) throw failure;
-    throw new InvalidInput("invalid_config", `set-up fails (${failure.reason})`, { path: "" });
+    throw new InvalidInput("invalid_config", `set-up fails (${failure.message})`, { path: "" });
   }
   return battle.state();
 }

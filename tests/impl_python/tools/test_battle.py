@@ -84,13 +84,24 @@ def test_the_manual_s_program_runs():
             "/containers/poison/interval: expected a whole number",
         ),
         (["dart.json"], MANUAL["json"].replace("advance", "wait"), "command 3: /wait: unknown kind"),
+        (
+            ["dart.json"],
+            MANUAL["json"].replace("maxMana", "max mana"),
+            "/attributes: 'max mana' is not a name",
+        ),
+        (["dart.json"], MANUAL["json"].replace("* 20", "/ 0"), "set-up fails (formula: maxHp gives div0)"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_bad_input_is_named(arguments, text, message, run):
     status, out, error = run(*arguments, text=text)
     assert (status, out) == (2, "")
     assert message in error
+
+
+def test_a_formula_error_names_its_amount(run):
+    out = run("dart.json", text=MANUAL["json"].replace("* 0.25", "/ target_defence"))[1]
+    assert "rejected (formula: /containers/poison/on/pulse/effects/0/damage/amount gives div0)" in out
 
 
 def test_a_name_cannot_drive_the_terminal(run):
