@@ -14,6 +14,7 @@ from conformance.files import shown, write_atomically
 
 from ...melds.config import MOST_HALF_POINTS, MOST_PLAYERS, OPTIONS, fewest_half_points
 from ...melds.scoring import HALF_POINTS
+from ...melds.tasks import TASKS
 from ...rng import MODULUS
 from . import chart, scores, text
 from .simulation import Record, simulate
@@ -21,6 +22,12 @@ from .summary import summarise
 
 MOST_GAMES = 1_000_000
 MOST_JOBS = 61  # The most that a process pool takes on Windows.
+# The scores that count only under an option.
+_OPTIONAL_SCORES = {
+    "wilds": {"sameWild", "sameWildExtra", "mostWild"},
+    "tasks": {task.reward for task in TASKS.values()},
+    "effects": {"luck"},
+}
 
 
 def main(arguments: list[str]) -> int:
@@ -132,9 +139,15 @@ def _simulate(options: argparse.Namespace) -> None:
 
 
 def _check_requests(options: argparse.Namespace) -> None:
-    """Refuse now what would otherwise fail only after the last game."""
+    """Refuse now what would otherwise fail, or disappoint, only after the last game."""
     if options.tasks and options.players == 1:
         raise InputError("a solo game has no task cards", "Leave out --tasks, or add players.")
+    for name, _ in options.set:
+        for option, names in _OPTIONAL_SCORES.items():
+            if name in names and not getattr(options, option):
+                raise InputError(f"--set {name}: no game would use this score", f"Add --{option}.")
+    if options.chart and Path(options.chart).suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf"):
+        raise InputError(f"--chart {options.chart}: the chart is an SVG", "End its name with .svg.")
     for number, _ in options.save_game:
         if not _is_integer(number, 1, options.games):
             raise InputError(f"--save-game: there is no game {number!r}", f"Choose from 1..{options.games}.")
