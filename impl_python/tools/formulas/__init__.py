@@ -21,6 +21,8 @@ def main(arguments: list[str]) -> int:
     outputs = [output for output in (options.json, options.export) if output]
     if outputs.count("-") + ("-" in outputs and options.explain is not None) > 1:
         parser.error("only one of --json, --export and --explain can use standard output")
+    if len({Path(output).resolve() for output in outputs}) < len(outputs):
+        parser.error("--json and --export name the same file")
     try:
         rows, sheet = _load(options)
         instance = Instance(sheet)
@@ -136,4 +138,7 @@ def _write(destination: str | None, content: object, source: Path) -> None:
         path = Path(destination)
         if path.exists() and path.samefile(source):
             raise SheetError("the output would overwrite the sheet")
-        path.write_text(text + "\n", encoding="utf-8")
+        try:
+            path.write_text(text + "\n", encoding="utf-8")
+        except OSError as error:  # A full disk gives no file name of its own.
+            raise OSError(error.errno, error.strerror, destination) from None

@@ -139,6 +139,19 @@ def test_the_sheet_is_never_overwritten(tool, tmp_path):
     assert (tmp_path / "a.txt").read_text(encoding="utf-8") == LINES
 
 
+def test_one_output_never_overwrites_the_other(tool, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        tool("a.txt", LINES, "--json", str(tmp_path / "out"), "--export", f"{tmp_path}/./out")
+    assert "name the same file" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_failed_write_names_its_file(tool):
+    status, _, err = tool("a.txt", LINES, "--json", "/dev/full")
+    assert (status, err.partition(":")[0]) == (2, "/dev/full")
+
+
 def test_values_are_exact_decimals_or_error_values(tool):
     out = tool("a.txt", "__proto__ = 0.1\nb = 1 / 0", "--mode", "binary32", "--json", "-")[1]
     assert json.loads(out) == {"__proto__": "0.100000001490116119384765625", "b": "div0"}
