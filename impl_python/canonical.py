@@ -11,11 +11,7 @@ Keys = tuple[str | int, ...]
 
 
 class OutsideDomain(ValueError):
-    """A value that has no canonical text. `path` is its JSON Pointer."""
-
-    def __init__(self, value: object, keys: Keys) -> None:
-        self.path = "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
-        super().__init__(f"{value!r:.80} at {self.path!r} has no canonical text")
+    """A value that has no canonical text. The message gives its JSON Pointer."""
 
 
 def canonical_text(value: object) -> str:
@@ -42,7 +38,8 @@ def _text(value: object, keys: Keys) -> str:
             return "{" + ",".join(members) + "}"
     except (TypeError, UnicodeEncodeError):
         pass
-    raise OutsideDomain(value, keys)
+    path = "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
+    raise OutsideDomain(f"{value!r:.80} at {path or 'the top level'} has no canonical text")
 
 
 class State(TypedDict):

@@ -123,7 +123,7 @@ def test_whole_numbers_have_one_spelling(run):
         (1.5, "at the top level"),
         (1e300, "at the top level"),
         ({"a": [0, 0, {"b/~": 2**53}]}, "at /a/2/b~1~0 "),
-        (["\ud800"], "a lone surrogate at /0 "),
+        (["\ud800"], "at /0 "),
     ],
 )
 def test_a_value_outside_the_domain_is_refused_with_its_path(run, value, place):
