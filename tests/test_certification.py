@@ -77,6 +77,14 @@ def test_a_leak_between_cases_is_reported_with_the_case_before_it(toy):
     assert toy.run("replay", failure["file"], "--impl", "port").status == 1
 
 
+def test_a_port_whose_wrong_replies_balloon_is_given_up_on(toy):
+    toy.edit("port.py", '"total": 0', '"total": 0, "log": "x" * 1_000_000')
+    run = toy.report("fuzz", "--cases", 2000, "--jobs", 1)
+    assert run.failure["paths"] == ["/log"]
+    assert run.report["cases"] < 1000
+    assert not run.report["complete"]
+
+
 def test_a_result_that_depends_on_the_process_is_caught(toy):
     toy.edit("port.py", '"rng": seed % 7', '"rng": __import__("os").getpid()')
     assert toy.report("certify").failure["kind"] == "nondeterminism"

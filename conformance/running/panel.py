@@ -14,8 +14,10 @@ from .isolation import isolate
 from .protocol import AdapterFault, Reply, Request
 
 MAX_FAULTS = 3
-"""Crashes, hangs and protocol breaches after which an implementation is given up on, for one suite."""
+"""Crashes, hangs, protocol breaches and bloated replies after which a suite gives up on an adapter."""
 
+_BLOAT = 4
+_BLOAT_BYTES = 2**20
 _LEADS_A_REQUEST = 2
 _REMEMBERED_CASES = 500
 
@@ -73,8 +75,13 @@ class Panel:
         replies = self.run(request, origin)
         expected = replies.get(reference) or Reply([None] * len(request.cases))
         for name, reply in replies.items():
-            if reply is not expected:
-                self.compare(name, request, expected.results, reply.results, origin=origin, against=reference)
+            if reply is expected or self.compare(
+                name, request, expected.results, reply.results, origin=origin, against=reference
+            ):
+                continue
+            # A leak can make every reply larger than the last, and the run would then take hours.
+            if expected.line and len(reply.line) > _BLOAT * len(expected.line) + _BLOAT_BYTES:
+                self.faults[name] += 1
         return expected, {name: reply.answered for name, reply in replies.items()}
 
     def _recover(
