@@ -1,5 +1,6 @@
 """The report for a terminal or a log."""
 
+import json
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -90,7 +91,8 @@ def _failure(failure: Failure, paint: Paint) -> Iterator[str]:
 def _case(failure: Failure) -> Iterator[str]:
     if case := failure.case:
         if case.config not in ({}, None):
-            yield wrapped("  config ", clipped(compact(case.config)))
+            breakable = json.dumps(case.config, ensure_ascii=False, separators=(", ", ":"))
+            yield wrapped("  config ", clipped(breakable))
         for earlier in case.before[-3:]:
             yield wrapped(
                 "  after ", f"seed {compact(earlier.seed)}, commands: {_commands(earlier.commands)}"

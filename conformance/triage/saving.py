@@ -51,4 +51,6 @@ def command_line(plan: Plan, name: str, words: list[str]) -> str:
         words += ["--project", shown(project.root)]
     if selection.timeouts.reply != Timeouts.reply:
         words += ["--timeout", f"{selection.timeouts.reply:g}"]
+    if selection.timeouts.startup != Timeouts.startup:
+        words += ["--startup-timeout", f"{selection.timeouts.startup:g}"]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -10,7 +10,7 @@ import pytest
 
 pytestmark = pytest.mark.slow
 
-GAME = Path(__file__).with_name("caravan")
+GAME = Path(__file__).with_name("pedlar")
 LIBRARY = Path(__file__).parents[2] / "conformance/adapter.mjs"
 
 # The sound code, the faulty code, the field that it spoils, and the fewest moves that can show it.
@@ -51,7 +51,7 @@ def project(made_once, tmp_path):
         done = conformance(folder, "vectors")
         assert done.returncode == 0, done.stderr
 
-    return shutil.copytree(made_once("caravan", record), tmp_path / "caravan")
+    return shutil.copytree(made_once("pedlar", record), tmp_path / "pedlar")
 
 
 def test_the_faithful_port_conforms(project):
@@ -62,7 +62,7 @@ def test_the_faithful_port_conforms(project):
 
 @pytest.mark.parametrize(("sound", "faulty", "path", "fewest"), FAULTS.values(), ids=FAULTS)
 def test_a_fault_is_caught_and_shrunk(project, sound, faulty, path, fewest):
-    port = project / "caravan.mjs"
+    port = project / "pedlar.mjs"
     source = port.read_text(encoding="utf-8")
     assert source.count(sound) == 1
     port.write_text(source.replace(sound, faulty), encoding="utf-8")

@@ -1,9 +1,9 @@
-"""A trading game that shares nothing with the built-in suites: a caravan on a ring of towns."""
+"""A trading game that shares nothing with the built-in suites: a pedlar on a ring of towns."""
 
 from conformance.adapter import serve
 
 
-class Caravan:
+class Pedlar:
     def start(self, config, seed):
         return {"town": 0, "purse": config["purse"], "weather": seed, "orders": []}
 
@@ -28,4 +28,4 @@ class Caravan:
         return state
 
 
-serve({"caravan": Caravan()})
+serve({"pedlar": Pedlar()})

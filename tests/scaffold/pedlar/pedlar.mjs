@@ -1,4 +1,4 @@
-// A faithful port of caravan.py, in which the tests plant faults.
+// A faithful port of pedlar.py, in which the tests plant faults.
 
 import { serve } from "./adapter.mjs";
 
@@ -28,4 +28,4 @@ function step(config, state, command) {
   return state;
 }
 
-await serve({ caravan: { start, step } });
+await serve({ pedlar: { start, step } });
