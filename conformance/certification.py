@@ -172,6 +172,8 @@ class _SuiteCheck:
         names = [name for name in panel.active if name not in self.partial]
         if reference not in names or any(lead.implementation == reference for lead in panel.leads):
             return  # A reference that fails its own vectors would only put the blame on the others.
+        if names == [reference] and reference not in self.plan.subjects:
+            return
         pool = load_pool(self.plan, self.suite, FIXED_SEED, vectors)
         sizes = sorted(len(str(vector.states[-1])) for vector in vectors if vector.states) or [1]
         cases = min(self.suite.settings.cases, max(24, _FUZZED_BYTES // sizes[len(sizes) // 2] // 4))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
 
 from .errors import InputError, MissingProgram
-from .project import Implementation, Project, unregistered_adapter
+from .project import BUILTIN_REFERENCE, Implementation, Project, unregistered_adapter
 from .report import Failure, Report, Result
 from .running.connection import Connection
 from .running.isolation import failure_of
@@ -16,6 +16,8 @@ from .suite import Suite
 
 Progress = Callable[[str], None]
 """Told, in a few words, what a long run is doing."""
+
+_UNLISTED = "not checked: its adapter offers this, but its `suites` in conformance.toml do not"
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,19 @@ class Plan:
         named = suite.name in self.selection.suites
         if not implementation.registered:
             return named
-        listed = implementation.suites is None or suite.name in implementation.suites
-        return listed or name == suite.reference or (named and name in self.selection.implementations)
+        if implementation.lists(suite.name) or name == suite.reference:
+            return True
+        if not named or name in self.selection.implementations:
+            return named
+        # Naming a suite must not come to checking its reference alone because of a stale list.
+        return name != BUILTIN_REFERENCE and (self.offers(name, suite) or not self._has_a_port(suite))
+
+    def _has_a_port(self, suite: Suite) -> bool:
+        """An included suite needs none: it is there for the bindings that want it."""
+        others = (name for name in self.subjects if name not in (suite.reference, BUILTIN_REFERENCE))
+        return suite.reference == BUILTIN_REFERENCE or any(
+            self.implementations[name].lists(suite.name) or self.offers(name, suite) for name in others
+        )
 
     def takers(self, suite: Suite) -> list[str]:
         """The subjects that will run a suite."""
@@ -98,7 +111,9 @@ class Plan:
                 failures.append(failure_of(greeting, name, suite.name))
                 results.append(Result(name, suite.name, "failed"))
             elif not expected:
-                results.append(Result(name, suite.name, "not-offered"))
+                unlisted = self.offers(name, suite) and name != BUILTIN_REFERENCE
+                note = _UNLISTED if unlisted else ""
+                results.append(Result(name, suite.name, "not-offered", note=note))
             elif isinstance(greeting, MissingProgram):
                 results.append(Result(name, suite.name, "skipped", note=greeting.message))
             else:
@@ -141,9 +156,14 @@ def harness_version() -> str:
 
 
 def make_plan(
-    project: Project, selection: Selection, launcher: Launcher, *, references_only: bool = False
+    project: Project,
+    selection: Selection,
+    launcher: Launcher,
+    *,
+    references_only: bool = False,
+    also: Sequence[str] = (),
 ) -> Plan:
-    """Check the names and schemas, then build and greet every implementation that is needed."""
+    """Check the names and schemas, then build and greet the subjects, the references and those in `also`."""
     suites = [project.suite(name) for name in dict.fromkeys(selection.suites or sorted(project.suites))]
     if not suites:
         hint = "A suite is a folder under spec/ with three schemas, or a name in `include`."
@@ -165,6 +185,7 @@ def make_plan(
         names = selection.implementations or project.implementations
         subjects = {name: project.implementation(name) for name in names}
     needed = references | subjects
+    needed |= {name: project.implementation(name) for name in also if name not in needed}
 
     def greet(implementation: Implementation) -> Hello | AdapterFault | MissingProgram:
         try:
@@ -174,7 +195,7 @@ def make_plan(
         except AdapterFault as fault:
             return fault
         except MissingProgram as missing:
-            required = implementation.name in (*selection.implementations, *references)
+            required = implementation.name in (*selection.implementations, *references, *also)
             if implementation.optional and selection.skips and not required:
                 return missing
             raise

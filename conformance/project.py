@@ -35,6 +35,9 @@ class Implementation:
     read_only: bool = False
     """Python must write no bytecode into its folder."""
 
+    def lists(self, suite: str) -> bool:
+        return self.suites is None or suite in self.suites
+
 
 @dataclass(frozen=True)
 class Project:
@@ -113,8 +116,9 @@ def _load(root: Path) -> Project:
     try:
         if suites and "reference" not in fields:
             raise InputError("no reference is named", 'Add reference = "NAME" above the first table.')
-        if "reference" in fields:
-            project.implementation(project.reference)
+        if "reference" in fields and project.implementation(project.reference).known_failures:
+            hint = "Nothing could be fuzzed against it. Mend it, or run `conformance vectors`."
+            raise InputError(f"the reference, {project.reference}, cannot have known failures", hint)
         if included := tuple(fields.get("include", ())):
             project = _including(project, included)
         for implementation in implementations.values():

@@ -30,7 +30,7 @@ class ProjectFile(pytest.File):
         except InputError as error:
             raise self.CollectError(str(error)) from None
         for name, implementation in project.implementations.items():
-            for suite in implementation.suites or sorted(project.suites):
+            for suite in filter(implementation.lists, sorted(project.suites)):
                 yield Certification.from_parent(
                     self, name=f"{name}-{suite}", implementation=name, suite=suite
                 )
@@ -39,7 +39,6 @@ class ProjectFile(pytest.File):
     def report(self) -> "Report | InputError":
         """One run for all the selected items, so that each implementation is built once."""
         from .certification import certify
-        from .plan import Selection
         from .project import find_project
 
         items = [
@@ -48,12 +47,15 @@ class ProjectFile(pytest.File):
         wanted = {item.implementation for item in items}
         try:
             project = find_project(self.path)
-            # Naming an implementation would make it required; leaving the others out keeps it optional.
+            # Naming an implementation or a suite would demand more of it, so the others are left out instead.
             references = {suite.reference for suite in project.suites.values()}
-            kept = {name: one for name, one in project.implementations.items() if name in wanted | references}
-            return certify(
-                replace(project, implementations=kept), Selection(sorted({item.suite for item in items}))
-            )
+            kept = {
+                name: replace(one, suites=tuple(filter(one.lists, project.suites)))
+                for name, one in project.implementations.items()
+                if name in wanted | references
+            }
+            suites = {item.suite: project.suites[item.suite] for item in items}
+            return certify(replace(project, implementations=kept, suites=suites))
         except InputError as error:
             return error
 

@@ -24,6 +24,7 @@ from .values import Json, fingerprint, pointer
 if TYPE_CHECKING:
     from referencing._core import Resolver
 
+_PATTERN_HINT = r"Python's `re` must be able to read it: spell out a class such as \p{L} as ranges."
 _PATTERN_TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\$", re.DOTALL)
 
 
@@ -127,9 +128,9 @@ def _read_schema(path: Path, trusted: bool) -> Json:
             Draft202012Validator.check_schema(schema)
         except SchemaError as error:
             place = pointer(error.absolute_path) or "the top"
-            raise InputError(
-                f"{shown(path)}: at {place}: {error.message}", "Use JSON Schema 2020-12."
-            ) from None
+            pattern = error.validator_value == "regex"
+            hint = _PATTERN_HINT if pattern else "Use JSON Schema 2020-12."
+            raise InputError(f"{shown(path)}: at {place}: {error.message}", hint) from None
     if isinstance(schema, dict):
         # With `$schema`, jsonschema would swap in its own validator for ours; with `$id`, relative
         # references would leave the folder.

@@ -1,5 +1,6 @@
 import json
 import shlex
+import shutil
 
 import pytest
 
@@ -113,6 +114,20 @@ def test_state_that_is_not_saved_fails_the_rollback(toy):
     assert toy.run("replay", failure["file"], "--impl", "port").status == 1
 
 
+def test_a_save_that_only_a_third_port_writes_is_replayed_from_that_port(toy):
+    toy.write("third.py", (toy.root / "port.py").read_text(encoding="utf-8"))
+    toy.append("conformance.toml", '[implementations.third]\ncommand = ["{python}", "-S", "third.py"]\n')
+    toy.edit("third.py", '"rng": seed % 7, "total": 0', '"total": 0, "rng": seed % 7')
+    toy.edit("port.py", 'case["state"]', 'dict(zip(("rng", "total", "over"), case["state"].values()))')
+    failure = toy.report("certify").failure
+    assert (failure["cause"]["id"], failure["case"]["resume"]["savedBy"]) == ("incomplete-save", "third")
+    assert "locale" not in failure["case"]
+    assert toy.run("replay", failure["file"], "--impl", "port").status == 1
+
+    toy.edit(failure["file"], '"third"', '"thrid"')
+    assert "third" in toy.refusal("replay", failure["file"], "--impl", "port")
+
+
 def test_a_fault_that_both_sides_share_breaks_an_invariant(toy):
     hook = 'def check(config, state):\n    if state["total"] > config["goal"]:\n        yield "capped"\n'
     toy.write("spec/climb/invariants.py", hook)
@@ -188,6 +203,28 @@ class TestNoFalsePass:
         assert toy.report("certify", "--adapter", toy.adapter(), "--suite", "climb").statuses() == {
             "adapter": "failed"
         }
+
+    def unlist(self, toy):
+        """Have the port list only a second suite."""
+        shutil.copytree(toy.root / "spec/climb", toy.root / "spec/other")
+        toy.edit_both('["climb"]', '["climb", "other"]')
+        toy.append("conformance.toml", 'suites = ["other"]\n')
+        toy.run("vectors")
+
+    def test_a_named_suite_is_run_on_a_port_that_offers_it_unlisted(self, toy):
+        self.unlist(toy)
+        toy.edit("port.py", ADD, f"{ADD} + 1")
+        assert "port on climb: not checked" in toy.run("certify").out
+        assert toy.report("certify", "--suite", "climb").failure["kind"] == "divergence"
+
+    def test_a_named_suite_must_have_a_port(self, toy):
+        self.unlist(toy)
+        toy.edit("port.py", '"climb", ', "")
+        assert toy.report("certify", "--suite", "climb").failure["message"] == "does not offer this suite"
+
+    def test_known_failures_of_the_reference(self, toy):
+        toy.append("conformance.toml", '[implementations.model.known-failures]\nclimb = "Soon"\n')
+        assert "cannot have known failures" in toy.refusal("certify")
 
     def test_an_adapter_that_offers_nothing_of_ours(self, toy):
         toy.edit("port.py", '["climb"]', '["other"]')

@@ -32,7 +32,8 @@ def run(arguments: Namespace) -> int:
         raise InputError("replay shows one implementation beside the reference", "Give --impl once.")
     alone = not selection.implementations and selection.adapter is None
     with Launcher(selection.timeouts) as launcher:
-        plan = make_plan(project, selection, launcher, references_only=alone)
+        savers = [case.resume.saved_by] if case.resume and not alone else []
+        plan = make_plan(project, selection, launcher, references_only=alone, also=savers)
         report = judge(plan, replace(case, resume=None) if alone else case)
         broke_down = any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures)
         if broke_down:

@@ -57,6 +57,8 @@ def narrowed(place: Difference) -> Cause | None:
             if (expected - actual) % 2**bits == 0:
                 return _WRAP(f"{seen}: the two are equal in their low {bits} bits.")
     for wide, narrow in ((expected, actual), (actual, expected)):
+        if narrow and abs(wide) >= 2**15 and narrow in (wide % 2**16, (wide + 2**15) % 2**16 - 2**15):
+            return _WRAP(f"{seen}: one is the low 16 bits of the other.")
         if narrow == max(-(2**31), min(wide, 2**31 - 1)):
             return _WRAP(f"{seen}: one side stops at the limit of a signed 32-bit integer.")
     if abs(expected) > 2**53 and float(expected) == float(actual):

@@ -29,6 +29,8 @@ _COMMANDS_AN_EXAMPLE = 16
 def draw_pool(suite: Suite, pool_seed: int) -> Json:
     configs = _configs(suite, pool_seed)
     count = max(_COMMANDS_A_CONFIG, min(_COMMANDS_IN_ALL, suite.settings.cases) // len(configs))
+    if not suite.hook("generators", "commands"):
+        _require_an_example(suite, suite.command)
     verdicts: dict[str, bool] = {}
     commands = [
         _commands(suite, config, count, pool_seed + index, verdicts) for index, config in enumerate(configs)
@@ -41,6 +43,13 @@ def draw_pool(suite: Suite, pool_seed: int) -> Json:
         "commands": [own or spare for own in commands],
         "seeds": _seeds(suite, pool_seed),
     }
+
+
+def _require_an_example(suite: Suite, schema: Schema) -> None:
+    """Failing to find a value is slow, so give up before trying thousands of times."""
+    strategy = _strategy(suite, schema)
+    if not any(schema.admits(value) for attempt in range(20) for value in examples(strategy, 4, attempt)):
+        raise _unsatisfiable(schema)
 
 
 def _configs(suite: Suite, pool_seed: int) -> list[Json]:

@@ -13,6 +13,7 @@ _SHARE_FROM_EXAMPLES = 0.15
 _SHARE_OF_VARIED_CONFIGS = 0.5
 _SHARE_OF_POOLED_SEEDS = 0.2
 _SHARE_OF_LONG_CASES = 0.02
+_SHARE_IN_RUNS = 0.1
 # A case draws its commands from this many of the pool's, which is what makes the weights vary by case.
 _REPERTOIRE_SIZES = (2, 3, 4, 6, 8, 12, 16, 32, 64, 64)
 _RANGE_KEYWORDS = {"type", "minimum", "maximum", "title", "description", "$comment"}
@@ -75,9 +76,20 @@ class Sampler:
                 continue
             length = 1 + int(random.random() * (long_reach if share < _SHARE_OF_LONG_CASES else reach))
             repertoire = picks[2 * index : 2 * index + size]
-            commands = [repertoire[byte % size] for byte in random.randbytes(length)]
+            if random.random() < _SHARE_IN_RUNS:
+                commands = self._in_runs(repertoire, length)
+            else:
+                commands = [repertoire[byte % size] for byte in random.randbytes(length)]
             cases.append({"seed": self.seed(), "commands": commands})
         return cases
+
+    def _in_runs(self, repertoire: Sequence[Json], length: int) -> list[Json]:
+        """Commands that each repeat, which is what fills a hand, a counter or a queue to its limit."""
+        random = self._random
+        commands: list[Json] = []
+        while len(commands) < length:
+            commands += [random.choice(repertoire)] * random.choice((1, 1, random.randint(1, length)))
+        return commands[:length]
 
     def _edited_example(self, example: Case, longest: int) -> dict[str, Json]:
         random = self._random

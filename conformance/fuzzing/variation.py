@@ -1,17 +1,19 @@
 """Small random changes to valid values, which let a pool of hundreds stand for millions."""
 
+import re
 from collections.abc import Sequence
 from random import Random
 
 from ..schemas import Schema
 from ..values import ABSENT, MAX_INTEGER, Json, lookup, pointer, replaced, walk
 
+_NUMERAL = re.compile(r"[0-9]{1,15}")
 _EDGES = (0, 0, 1, 1, -1, 2, 3, 127, 128, 255, 256, 32_767, 32_768, 65_536, 1_000_000, 2**24 + 1, 2**31 - 1)
 
 
 def varied(value: Json, schema: Schema, relatives: Sequence[Json], random: Random) -> Json:
     """A valid value with a few parts changed or taken from `relatives`, or else the value itself."""
-    parts = [(keys, part) for keys, part in walk(value) if not isinstance(part, str)]
+    parts = [(keys, part) for keys, part in walk(value) if not isinstance(part, str) or _NUMERAL.search(part)]
     numbers = [part for _, part in parts if type(part) is int]
     for changes in (random.randint(1, 4), 1) if parts else ():
         candidate = value
@@ -30,19 +32,27 @@ def _changed(part: Json, counterpart: Json, numbers: Sequence[int], random: Rand
     if isinstance(part, bool):
         return not part
     if isinstance(part, int):
-        # Faults sit where two quantities meet, so copy a neighbour's value as often as an edge.
-        neighbour = random.choice(numbers)
-        options = (
-            part - 1,
-            part + 1,
-            part // 2,
-            neighbour,
-            neighbour + random.choice((-1, 1)),
-            random.choice(_EDGES),
-        )
-        return max(-MAX_INTEGER, min(random.choice(options), MAX_INTEGER))
+        return _near(part, numbers, random)
+    if isinstance(part, str):
+        numeral = random.choice(list(_NUMERAL.finditer(part)))
+        number = abs(_near(int(numeral[0]), _EDGES, random))
+        return f"{part[: numeral.start()]}{number}{part[numeral.end() :]}"
     if isinstance(part, list) and part:
         index = random.randrange(len(part))
         dropped, doubled = part[:index] + part[index + 1 :], part[: index + 1] + part[index:]
         return random.choice((dropped, dropped, doubled, random.sample(part, len(part))))
     return counterpart
+
+
+def _near(number: int, neighbours: Sequence[int], random: Random) -> int:
+    """Faults sit where two quantities meet, so a neighbour's value is as likely as an edge."""
+    other = random.choice(neighbours)
+    options = (
+        number - 1,
+        number + 1,
+        number // 2,
+        other,
+        other + random.choice((-1, 1)),
+        random.choice(_EDGES),
+    )
+    return max(-MAX_INTEGER, min(random.choice(options), MAX_INTEGER))

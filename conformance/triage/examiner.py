@@ -156,7 +156,7 @@ class Examiner:
         if name == self.suite.reference:
             yield self.reference
         else:
-            with self.plan.connect(name if name in self.plan.implementations else self.name) as connection:
+            with self.plan.connect(name) as connection:
                 yield connection
 
     @contextmanager

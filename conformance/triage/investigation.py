@@ -115,7 +115,8 @@ def _quickly(examiner: Examiner, lead: Failure, case: Case) -> Failure | None:
         candidates.append(
             replace(case, locale=None, resume=replace(case.resume, saved_by=examiner.suite.reference))
         )
-    if case.resume or case.locale:
+        candidates.append(replace(case, locale=None))
+    if case.locale:
         candidates.append(case)
     soundness = lead.kind == "invariant"
     return next(
@@ -157,10 +158,11 @@ def _in_fresh_processes(examiner: Examiner, case: Case) -> Failure | None:
     """Reproduce a case by itself, after itself, or after earlier ones. The leak may be the reference's."""
     alone = replace(case, before=())
     plain = replace(alone, locale=None, resume=None)
-    candidates = [alone, replace(plain, before=(plain,)), replace(plain, before=case.before)]
+    candidates = [replace(alone, locale=None), *([alone] if case.locale else [])]
+    candidates += [replace(plain, before=before) for before in ((plain,), case.before) if before]
     for name in dict.fromkeys([examiner.name, examiner.suite.reference]):
         with Examiner(examiner.plan, examiner.suite, name) as own:
-            for candidate in candidates if case.before else candidates[:2]:
+            for candidate in candidates:
                 if failure := own.examine(candidate, fresh=True, soundness=False):
                     return shrink(own, failure, fresh=True)
     return None

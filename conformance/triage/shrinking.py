@@ -1,6 +1,6 @@
 """A delta debugger for cases. Hypothesis shrinks only what it drew itself, and most failures are not that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,12 +13,13 @@ from ..report import Failure
 from ..running.protocol import REPLY_BYTES, AdapterFault, Request
 from ..running.tracing import cut
 from ..schemas import Schema
-from ..values import ABSENT, Json, compact, fingerprint, walk
+from ..values import ABSENT, Json, compact, fingerprint, replaced, walk
 from .examiner import Examiner
 from .simpler import simpler, spans
 
 # Effort is counted in attempts, not seconds, so that a failure shrinks the same on any machine.
 _EFFORT = 3000
+_EFFORT_OF_A_SMALL_SEARCH = 15
 _EFFORT_OF_A_RESTART = 25
 _EFFORT_OF_A_FRESH_RUN = 70
 _EFFORT_OF_A_HANG = 120
@@ -72,6 +73,8 @@ class _Shrinker:
             self._exhaust(self._fewer_commands)
             self._search()
             self._simplify_values()
+            if previous is self.case:
+                any(map(self._search_under, self._smaller_configs()))
 
     def _attempt(self, case: Case) -> bool:
         if (key := fingerprint(case.to_json())) in self.tried:
@@ -129,26 +132,59 @@ class _Shrinker:
     def _search(self) -> None:
         """Try many shorter cases at once, on other seeds: deleting alone is stuck with the first deal."""
         case, count = self.case, len(self.case.commands)
-        plain = self.best.kind == "divergence" and not (self.fresh or case.resume)
-        if not plain or not 2 <= count <= 100:
+        if count < 2 or not self._batch_size():
             return
-        seeds = [case.seed, *(seed for seed in range(1, 41) if self.suite.seed.admits(seed))]
-        budget = min(
-            _SEARCHED_CASES, self.suite.settings.cases // 4, REPLY_BYTES // self.examiner.state_bytes
-        )
+        seeds = self._seeds()
         candidates = []
-        for _ in range(budget):
+        for _ in range(self._batch_size()):
             length = self.random.randint(1, min(count - 1, self.random.choice((2, 4, 100))))
             commands = [case.commands[index] for index in sorted(self.random.sample(range(count), length))]
             if self.random.random() < 0.5:
                 commands[self.random.randrange(length)] = self.random.choice(self.seen_commands)
             candidates.append(replace(case, seed=self.random.choice(seeds), commands=commands))
         self._spend(100)
-        with suppress(AdapterFault):
-            request = Request.of([case, *sorted(candidates, key=lambda candidate: len(candidate.commands))])
-            pairs = zip(*self.examiner.results(request), strict=True)
-            failing = [index for index, pair in enumerate(pairs) if index and not agree(self.suite, *pair)]
-            any(self._attempt(replace(request.case(index), locale=case.locale)) for index in failing[:10])
+        self._attempt_together(sorted(candidates, key=lambda candidate: len(candidate.commands)))
+
+    def _smaller_configs(self) -> Iterator[Json]:
+        config = self.case.config
+        for keys, part in walk(config) if self._batch_size() else ():
+            if type(part) is int and part > 1:
+                yield from (replaced(config, keys, less) for less in dict.fromkeys((part // 2, part - 1)))
+            elif isinstance(part, list) and len(part) > 1:
+                yield from (
+                    replaced(config, keys, part[:start] + part[end:]) for start, end in spans(len(part))
+                )
+
+    def _search_under(self, config: Json) -> bool:
+        """A smaller config may fail only with fewer commands, as a lower limit does, or on another deal."""
+        self._spend(_EFFORT_OF_A_SMALL_SEARCH + len(compact(config)) // 100)
+        if not self.suite.config.admits(config):
+            return False
+        case = replace(self.case, config=config)
+        shorter = [_without_commands(case, start, end) for start, end in spans(len(case.commands))]
+        reseeded = [replace(case, seed=seed) for seed in self._seeds()[1:]]
+        return self._attempt_together([*shorter, *reseeded][: self._batch_size()])
+
+    def _seeds(self) -> list[Json]:
+        return [self.case.seed, *(seed for seed in range(1, 41) if self.suite.seed.admits(seed))]
+
+    def _batch_size(self) -> int:
+        """How many cases to try in one request: none, for a failure that must have a process to itself."""
+        case = self.case
+        if self.best.kind != "divergence" or self.fresh or case.resume or len(case.commands) > 100:
+            return 0
+        return min(_SEARCHED_CASES, self.suite.settings.cases // 4, REPLY_BYTES // self.examiner.state_bytes)
+
+    def _attempt_together(self, cases: Sequence[Case]) -> bool:
+        """Run cases that share a config in one request, and attempt the first few that diverge."""
+        if not cases:
+            return False
+        try:
+            pairs = zip(cases, *self.examiner.results(Request.of(cases)), strict=True)
+        except AdapterFault:
+            return False
+        failing = [case for case, *results in pairs if not agree(self.suite, *results)]
+        return any(map(self._attempt, failing[:10]))
 
     def _simplify_values(self) -> None:
         if self.suite.only_seed is ABSENT and type(self.case.seed) is int:

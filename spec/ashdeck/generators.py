@@ -17,6 +17,8 @@ AWKWARD_IDS = [
     *("constructor", "__proto__", "toString", "length", "0", "10", "9", "null", " ", "Strike", "strike"),
     *("é", "e\u0301", "斬", "😀", "\uffff", 'a"b\\', "</\u2028\x7f\x1f", "x" * 32, "🂡" * 32),
 ]
+# Ids that a loose comparison takes for one another.
+TWIN_IDS = ["1", "01", "1.0", " 1", "a", "A", "a ", "ａ", "é", "e\u0301"]
 
 
 def seeds() -> list[int]:
@@ -29,7 +31,7 @@ def _usually(usual: range, *rare: int) -> st.SearchStrategy[int]:
 
 
 _UNITS = st.sampled_from([1, 1, 1, 1, 1, 1, 3, 7, 1_000, 16_667])
-_ID_LISTS = st.sampled_from([PLAIN_IDS, PLAIN_IDS, PLAIN_IDS, AWKWARD_IDS])
+_ID_LISTS = st.sampled_from([*[PLAIN_IDS] * 5, AWKWARD_IDS, AWKWARD_IDS, TWIN_IDS])
 _KINDS = _usually(range(3, 6), 1, 2, 8)
 # In units, all but the counts, the hand size and the turn limit.
 _COSTS = _usually(range(3), 3, 4, LIMIT)
@@ -43,8 +45,24 @@ _ATTACKS = _usually(range(1, 7), 0, 0, LIMIT)
 _TURN_LIMITS = _usually(range(40, 4, -1), 1, 2, 3, 4, 1_000)
 
 
+def configs() -> st.SearchStrategy[dict[str, Any]]:
+    kinds = st.sampled_from([_ordinary_configs()] * 9 + [_ordinary_configs().flatmap(_made_endless)])
+    return kinds.flatmap(lambda kind: kind)
+
+
 @st.composite
-def configs(draw: st.DrawFn) -> dict[str, Any]:
+def _made_endless(draw: st.DrawFn, config: dict[str, Any]) -> dict[str, Any]:
+    """Large hands of free cards that neither side dies of, so that piles and counters grow."""
+    sizes = st.integers(12, 50)
+    params = {"handSize": draw(sizes), "playerHp": LIMIT, "enemyHp": LIMIT, "turnLimit": 1_000}
+    cards = [
+        card | {"cost": 0, "damage": card["damage"] % 1_000, "count": draw(sizes)} for card in config["cards"]
+    ]
+    return {"params": config["params"] | params, "cards": cards}
+
+
+@st.composite
+def _ordinary_configs(draw: st.DrawFn) -> dict[str, Any]:
     unit = draw(_UNITS)
 
     def scaled(units: st.SearchStrategy[int]) -> int:
@@ -75,8 +93,8 @@ def configs(draw: st.DrawFn) -> dict[str, Any]:
 def likely_commands(config: dict[str, Any]) -> list[str]:
     hand_size = config["params"]["handSize"]
     front = [0] * 12 + [1] * 6 + [2] * 3 + [3]
-    edges = [hand_size // 2, max(hand_size - 1, 0), hand_size, 10, 999]
-    return ["e"] * 13 + [f"p{index}" for index in front + edges]
+    edges = [hand_size // 2, max(hand_size - 1, 0), hand_size, 10, 100, 256, 999]
+    return ["e"] * 14 + [f"p{index}" for index in front + edges]
 
 
 def commands(config: dict[str, Any]) -> st.SearchStrategy[str]:

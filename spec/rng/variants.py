@@ -113,6 +113,9 @@ _MAPPINGS: dict[str, Callable[[int, int], int]] = {
     "scaling by output / 2147483647": lambda output, n: int(output / MODULUS * n),
     "scaling by output / 2^31": lambda output, n: output * n >> 31,
     "scaling by (output - 1) / 2147483646": lambda output, n: int((output - 1) / (MODULUS - 1) * n),
+    "scaling for a power of two and mod n otherwise, as in Java": lambda output, n: (
+        output % n if n & (n - 1) else output * n >> 31
+    ),
     "(output - 1) mod n": lambda output, n: (output - 1) % n,
 }
 _SHUFFLES: dict[str, Callable[[int], Sequence[tuple[int, int, int]]]] = {

@@ -91,6 +91,7 @@ def test_ctrl_c_reports_what_was_found(toy, jobs):
     ("file", "text", "message"),
     [
         ("command.schema.json", '{"type": "integer", "minimum": 5, "maximum": 4}', "no value could be found"),
+        ("command.schema.json", '{"type": "array", "items": {"$ref": "#"}, "minItems": 1}', "no value could"),
         ("generators.py", "from hypothesis import strategies as st\nconfigs = lambda: st.just({})", "breaks"),
     ],
 )
