@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any, TypeAlias
 
 import orjson
@@ -75,21 +75,19 @@ def differences(expected: Json, actual: Json) -> tuple[Difference, ...]:
 
 
 def _pruned(a: Json, b: Json) -> tuple[Json, Json]:
-    """Two values with all that they share blanked out, which spares DeepDiff most of a large state."""
+    """Two values without the parts that they share, which spares DeepDiff most of a large state."""
     if same(a, b):
         return None, None
-    if isinstance(a, dict) and isinstance(b, dict):
-        a, b = dict(a), dict(b)
-        for key in a.keys() & b.keys():
-            a[key], b[key] = _pruned(a[key], b[key])
-    elif isinstance(a, list) and isinstance(b, list):
-        # Past this many differing items, the rest would not be shown.
-        unequal = (index for index, pair in enumerate(zip_longest(a, b, fillvalue=ABSENT)) if not same(*pair))
-        end = max(islice(unequal, MAX_DIFFERENCES)) + 1
-        a, b = a[:end], b[:end]
-        for index in range(min(len(a), len(b))):
-            a[index], b[index] = _pruned(a[index], b[index])
-    return a, b
+    if isinstance(a, list) and isinstance(b, list):
+        a, b = dict(enumerate(a)), dict(enumerate(b))
+    elif not (isinstance(a, dict) and isinstance(b, dict)):
+        return a, b
+    unequal = (key for key in sorted(a | b) if not same(a.get(key, ABSENT), b.get(key, ABSENT)))
+    pairs = {key: _pruned(a.get(key, ABSENT), b.get(key, ABSENT)) for key in islice(unequal, MAX_DIFFERENCES)}
+    return (
+        {key: ours for key, (ours, _) in pairs.items() if ours is not ABSENT},
+        {key: theirs for key, (_, theirs) in pairs.items() if theirs is not ABSENT},
+    )
 
 
 def normalised(value: Json) -> Json:

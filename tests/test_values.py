@@ -32,6 +32,7 @@ def test_sameness_is_that_of_the_json_text_and_every_difference_is_real(a, b):
         ({"a": [1, True]}, {"a": [1.0, 1]}, [("/a/1", True, 1)]),
         ({"a/b": None}, {}, [("/a~1b", None, ABSENT)]),
         ([1, 2], [2, 1, 3], [("/0", 1, 2), ("/1", 2, 1), ("/2", ABSENT, 3)]),
+        ([0] * 100_000, [0] * 99_999 + [False], [("/99999", 0, False)]),
         ({"a": []}, {"a": {}}, [("/a", [], {})]),
     ],
 )
