@@ -165,6 +165,9 @@ def same_fault(a: Failure, b: Failure) -> bool:
         return False
     if a.paths and b.paths:
         return not {keys_of(path)[:1] for path in a.paths}.isdisjoint(keys_of(path)[:1] for path in b.paths)
+    if a.aspect == "error" and (refusal := a.differences[0].expected) is not ABSENT:
+        other = b.differences[0].expected  # A check that is missed lets a case on to the next, or through.
+        return other is not ABSENT and other["error"] == refusal["error"]
     if a.kind in ("timeout", "protocol") and a.case and b.case:
         return True  # Their messages quote counts and lines, which vary with the case.
     return a.aspect == "digest" or a.message == b.message

@@ -27,7 +27,10 @@ def judge(plan: Plan, case: Case) -> Report:
             raise InputError(f"the case resumes from a saved state, and {name} does not offer `restore`")
         tally = Tally(cases=1, commands=len(case.commands), ran=Counter([name]))
         with Examiner(plan, suite, name) as examiner:
-            failure = examiner.examine(case, fresh=True) or examiner.varies(replace(case, resume=None))
+            failure = examiner.examine(case, fresh=True)
+            if failure is None or failure.kind == "divergence":
+                # One run of a port that does not repeat itself may agree, or suggest another cause.
+                failure = examiner.varies(replace(case, resume=None), runs=6 if failure else 3) or failure
             if failure:
                 failure = replace(failure, cause=diagnose(Evidence(suite, failure, examiner.outcomes)))
     return plan.report("replay", [suite_report(plan, suite, tally, [failure] if failure else [])])

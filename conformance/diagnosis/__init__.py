@@ -6,7 +6,7 @@ from .circumstances import circumstance
 from .evidence import Evidence
 from .lab import Lab
 from .ordering import removal_while_iterating, reordered_ties, shared_container, swapped_draws, text_sort
-from .representation import misrepresented
+from .representation import misrepresented, nil_container
 from .rounding import rounding
 from .spelling import misspelled
 from .truthiness import falsy_zero, inherited_name
@@ -16,6 +16,7 @@ __all__ = ["Evidence", "diagnose"]
 
 # The more exact a test, the earlier it comes.
 _EXPERIMENTS = (
+    nil_container,
     text_sort,
     narrow_intermediate,
     rounding,
@@ -39,8 +40,8 @@ def diagnose(evidence: Evidence) -> Cause | None:
     return (
         _from_hook(evidence)
         or inherited_name(lab)
-        or misspelled(failure)
         or misrepresented(evidence.suite, failure)
+        or misspelled(failure)
         or narrow_result(lab)
         or _from_experiments(lab)
     )

@@ -8,7 +8,7 @@ from decimal import Decimal
 from ..cases import Case
 from ..values import Json, Keys, lookup, pointer, replaced, walk
 
-_NUMERAL = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,6})?")
+_NUMERAL = re.compile(r"-?(?:[0-9]{1,20}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})")
 _LAST_COMMANDS = 50
 
 

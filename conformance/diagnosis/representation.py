@@ -1,11 +1,13 @@
 """The right value in the wrong JSON form."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import partial
 
 from ..report import Cause, Failure
 from ..suite import Suite
 from ..values import ABSENT, Difference, Json, compact, lookup, same
+from .lab import Lab
 
 _TYPE = partial(
     Cause,
@@ -48,10 +50,10 @@ def misrepresented(suite: Suite, failure: Failure) -> Cause | None:
     # `null` for 0 may be the rules' own doing (nobody has won, or player 0 has), unless no rule has run yet
     # or the schema rules it out.
     certain = frame.step == 0 or not suite.state.admits(frame.actual)
+    if reshaped(frame.expected, failure.differences):
+        return None
     causes = []
     for place in failure.differences:
-        if isinstance(lookup(frame.expected, place.path.rpartition("/")[0]), list) and _one_absent(place):
-            return None
         dropped = place.actual is ABSENT and all(
             lookup(earlier.expected, place.path) is not ABSENT for earlier in failure.frames
         )
@@ -84,8 +86,26 @@ def wrong_form(place: Difference, *, certain: bool) -> Cause | None:
     return None
 
 
-def _one_absent(place: Difference) -> bool:
-    return place.expected is ABSENT or place.actual is ABSENT
+def nil_container(lab: Lab) -> Cause | None:
+    """`null` for an empty container, where the schema allows both: then only the empty one may be wrong."""
+    place, *others = lab.failure.differences
+    pair = (place.expected, place.actual)
+    if others or None not in pair or not any(value in ([], {}) for value in pair):
+        return None
+    nearby = (sample.at(place.path) for sample in lab.neighbours())
+    filled = [pair for pair in nearby if any(value and isinstance(value, list | dict) for value in pair)]
+    if not filled or not all(same(*pair) for pair in filled):
+        return None
+    return _EMPTY(
+        f"{place.path} is {_shown(place.actual)} for {_shown(place.expected)}, and right when not empty."
+    )
+
+
+def reshaped(expected: Json, places: Sequence[Difference]) -> bool:
+    """Whether a list has another length or a key another name, so that what is absent was not left out."""
+    missing = {place.path.rpartition("/")[0] for place in places if place.actual is ABSENT}
+    extra = {place.path.rpartition("/")[0] for place in places if place.expected is ABSENT}
+    return bool(missing & extra) or any(isinstance(lookup(expected, path), list) for path in missing | extra)
 
 
 def _retyped(value: Json, other: Json) -> bool:

@@ -177,10 +177,10 @@ def _period(marks: Sequence[bool]) -> int | None:
 
 def _quotient_or_remainder(ray: _Sweep, start: int, period: int) -> "partial[Cause] | None":
     window = ray[max(0, start - period - 1) : start + 2 * period]
+    if any(all(value == side[0] for value in side) for side in _sides(ray[start:])):
+        return None  # A side that stands still is clamped, not dividing.
     if (errors := _errors(window)) is None:
-        # A side that stands still is clamped, not dividing.
-        moving = all(any(value != side[0] for value in side) for side in _sides(ray[start:]))
-        return _NEGATIVE_OPERAND if moving else None
+        return _NEGATIVE_OPERAND
     # One side keeps its stride across zero. The other lingers there if it truncates.
     strides = sorted((_strides(series, period) for series in _sides(window)), key=len)
     if strides[0] == {0}:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import partial
 
 from ..report import Cause, Failure
-from ..values import ABSENT, Json, compact, differences, lookup, same, too_deep, walk
-from .representation import wrong_form
+from ..values import ABSENT, Json, compact, differences, same, too_deep, walk
+from .representation import reshaped, wrong_form
 from .widths import narrowed
 
 _SPACING = partial(
@@ -97,12 +97,7 @@ def _parsed(text: str) -> Json:
 def _other_value(expected: Json, actual: Json) -> Cause | None:
     places = differences(expected, actual)
     causes = [wrong_form(place, certain=True) or narrowed(place) for place in places]
-    resized = any(
-        isinstance(lookup(expected, place.path.rpartition("/")[0]), list)
-        for place in places
-        if ABSENT in (place.expected, place.actual)
-    )
-    return causes[0] if causes and all(causes) and not resized else None
+    return causes[0] if causes and all(causes) and not reshaped(expected, places) else None
 
 
 def _key_order(expected: list[str], actual: list[str]) -> str:

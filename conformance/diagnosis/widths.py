@@ -59,7 +59,8 @@ def narrowed(place: Difference) -> Cause | None:
     for wide, narrow in ((expected, actual), (actual, expected)):
         if narrow and abs(wide) >= 2**15 and narrow in (wide % 2**16, (wide + 2**15) % 2**16 - 2**15):
             return _WRAP(f"{seen}: one is the low 16 bits of the other.")
-        if narrow == max(-(2**31), min(wide, 2**31 - 1)):
+        # A float32 rounds 2^31 - 1 up, which looks the same as the reference stopping there.
+        if narrow == max(-(2**31), min(wide, 2**31 - 1)) and (expected, actual) != (2**31 - 1, 2**31):
             return _WRAP(f"{seen}: one side stops at the limit of a signed 32-bit integer.")
     if abs(expected) > 2**53 and float(expected) == float(actual):
         return _PAST_2_53(f"{seen}: both round to the same double.")

@@ -61,6 +61,8 @@ class Examiner:
 
     def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
         """Every state from the reference and from the subject, or `None` if either breaks down."""
+        if self.subject.locale != case.locale:
+            self._restart_subject(case)
         try:
             [expected], [actual] = self.results(Request.of([case], trace=True))
         except AdapterFault:

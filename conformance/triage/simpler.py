@@ -1,6 +1,8 @@
 """Simpler versions of a JSON value, boldest first."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ..values import ABSENT, Json, Keys, replaced
 
@@ -36,8 +38,10 @@ def _simpler(value: Json) -> Iterator[Json]:
     elif isinstance(value, str | list):
         for start, end in spans(len(value)):
             yield value[:start] + value[end:]  # type: ignore[operator]
-        if isinstance(value, str) and len(value) == 1 and not value.isascii():
-            yield "a"
+        if isinstance(value, str):
+            yield from _smaller_numerals(value)
+            if len(value) == 1 and not value.isascii():
+                yield "a"
     if isinstance(value, dict | list):
         # A tree often fails for the sake of one branch.
         children = value.values() if isinstance(value, dict) else value
@@ -46,6 +50,14 @@ def _simpler(value: Json) -> Iterator[Json]:
                 yield from (item for item in child[:4] if isinstance(item, dict))
             elif isinstance(child, dict | list):
                 yield child
+
+
+def _smaller_numerals(text: str) -> Iterator[str]:
+    for numeral in islice(re.finditer(r"(\.?)([0-9]{2,40})", text), 4):
+        point, digits = numeral.groups()
+        for smaller in _smaller_integers(int(digits)):
+            spelled = str(smaller).zfill(len(digits) if point else 0)
+            yield text[: numeral.start(2)] + spelled + text[numeral.end() :]
 
 
 def _smaller_integers(value: int) -> Iterator[int]:

@@ -27,16 +27,17 @@ class _Variant:
 
     signed_shifts: frozenset[int] = frozenset()
     """The distances of the right shifts that copy the sign bit."""
-    rounds_products: bool = False
+    rounded_products: frozenset[int] = frozenset()
+    """Which of a draw's products, counted from 1, go through a double."""
     other_word: bool = False
     """The output is made from the state before it advances, after it in PCG32, or from `s0` in xoshiro."""
 
     def shift(self, word: int, distance: int, bits: int = 32) -> int:
         return (_signed(word, bits) if distance in self.signed_shifts else word) >> distance & (1 << bits) - 1
 
-    def times(self, a: int, b: int, bits: int = 32) -> int:
-        product = int(float(_signed(a, bits) * _signed(b, bits))) if self.rounds_products else a * b
-        return product % (1 << bits)
+    def times(self, which: int, a: int, b: int, bits: int = 32) -> int:
+        product = _signed(a, bits) * _signed(b, bits)
+        return (int(float(product)) if which in self.rounded_products else product) % (1 << bits)
 
     def rotate_left(self, word: int, distance: int) -> int:
         return (word << distance | self.shift(word, 32 - distance)) % 2**32
@@ -46,8 +47,8 @@ def _mulberry32(variant: _Variant, state: int) -> Iterator[int]:
     while True:
         old, state = state, (state + _INCREMENT) % 2**32
         z = old if variant.other_word else state
-        z = variant.times(z ^ variant.shift(z, 15), z | 1)
-        z ^= (z + variant.times(z ^ variant.shift(z, 7), z | 61)) % 2**32
+        z = variant.times(1, z ^ variant.shift(z, 15), z | 1)
+        z ^= (z + variant.times(2, z ^ variant.shift(z, 7), z | 61)) % 2**32
         yield z ^ variant.shift(z, 14)
 
 
@@ -55,14 +56,14 @@ def _splitmix64(variant: _Variant, state: int) -> Iterator[int]:
     while True:
         old, state = state, (state + 0x9E3779B97F4A7C15) % 2**64
         z = old if variant.other_word else state
-        z = variant.times(z ^ variant.shift(z, 30, 64), 0xBF58476D1CE4E5B9, 64)
-        z = variant.times(z ^ variant.shift(z, 27, 64), 0x94D049BB133111EB, 64)
+        z = variant.times(1, z ^ variant.shift(z, 30, 64), 0xBF58476D1CE4E5B9, 64)
+        z = variant.times(2, z ^ variant.shift(z, 27, 64), 0x94D049BB133111EB, 64)
         yield z ^ variant.shift(z, 31, 64)
 
 
 def _pcg32(variant: _Variant, state: int, increment: int) -> Iterator[int]:
     while True:
-        old, state = state, (variant.times(state, 6364136223846793005, 64) + increment) % 2**64
+        old, state = state, (variant.times(1, state, 6364136223846793005, 64) + increment) % 2**64
         z = state if variant.other_word else old
         mixed = variant.shift(z ^ variant.shift(z, 18, 64), 27, 64) % 2**32
         yield variant.rotate_left(mixed, 32 - (z >> 59))
@@ -103,7 +104,7 @@ _VARIANTS = [
     (_SIGNED_SHIFT, _Variant(signed_shifts=frozenset(range(64)))),
     (_SIGNED_SHIFT, _Variant(signed_shifts=frozenset({7, 14, 15, 18, 27, 30, 31}))),
     *((_SIGNED_SHIFT, _Variant(signed_shifts=frozenset({n}))) for n in (7, 14, 15, 18, 21, 25, 27, 30, 31)),
-    (_ROUNDED_PRODUCT, _Variant(rounds_products=True)),
+    *((_ROUNDED_PRODUCT, _Variant(rounded_products=frozenset(which))) for which in ((1, 2), (1,), (2,))),
     (_OTHER_WORD, _Variant(other_word=True)),
 ]
 

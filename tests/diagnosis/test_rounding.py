@@ -54,6 +54,7 @@ def test_a_rhythm_names_its_family(cause_of, cause, reference, port, arguments):
         (lambda a: a % 5, lambda a: a % 6, [5]),
         (lambda a: a % 5, lambda a: (a + 1) % 5, [-1]),
         (lambda a: a % 5, lambda a: max(a, 0) % 5, [-1]),
+        (lambda a: a % 2, lambda a: max(a, 0) % 2, [-1]),
         (lambda a, b: a < b, lambda a, b: a <= b, [0, 0]),
         (lambda a: a if a > 0 else -1, lambda a: a if a >= 0 else -1, [0]),
         (lambda a: min(a, 1_000_000), lambda a: min(a, 999_999), [1_000_000]),
