@@ -102,7 +102,11 @@ def narrow_intermediate(lab: Lab) -> Cause | None:
                 return cause
     if not any(abs(_integer(place.expected) or 0) >= _LARGE for place in lab.failure.differences):
         return None
-    surveys = (_between(lab, dial, abs(dial.value), abs(dial.value) * 2 + 100) for dial in dials)
+    sizes = [(dial, abs(dial.value)) for dial in dials]
+    surveys = [
+        *(_between(lab, dial, size, size * 2 + 100) for dial, size in sizes),
+        *(_between(lab, dial, size // 2, size) for dial, size in sizes),  # It may be at its schema's limit.
+    ]
     causes = (_noise(lab, list(filter(None, survey))) for survey in (*surveys, lab.reseeded(_SAMPLES)))
     return next(filter(None, causes), None)
 
