@@ -114,6 +114,14 @@ def test_state_that_is_not_saved_fails_the_rollback(toy):
     assert toy.run("replay", failure["file"], "--impl", "port").status == 1
 
 
+def test_a_restored_state_must_come_back_unchanged(toy):
+    """Every later step repairs this one, so no ending shows it."""
+    toy.edit("port.py", 'case["state"]', '{**case["state"], "stale": True}')
+    toy.edit("port.py", '    if state["over"]:', '    state.pop("stale", None)\n    if state["over"]:')
+    failure = toy.report("certify").failure
+    assert (failure["paths"], failure["cause"]["id"]) == (["/stale"], "incomplete-save")
+
+
 def test_a_save_that_only_a_third_port_writes_is_replayed_from_that_port(toy):
     toy.write("third.py", (toy.root / "port.py").read_text(encoding="utf-8"))
     toy.append("conformance.toml", '[implementations.third]\ncommand = ["{python}", "-S", "third.py"]\n')

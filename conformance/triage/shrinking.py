@@ -1,6 +1,6 @@
 """A delta debugger for cases. Hypothesis shrinks only what it drew itself, and most failures are not that."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,9 +13,9 @@ from ..report import Failure
 from ..running.protocol import REPLY_BYTES, AdapterFault, Request
 from ..running.tracing import cut
 from ..schemas import Schema
-from ..values import ABSENT, Json, compact, fingerprint, replaced, walk
+from ..values import ABSENT, Json, compact, fingerprint, walk
 from .examiner import Examiner
-from .simpler import simpler, spans
+from .simpler import reduced, simpler, spans
 
 # Effort is counted in attempts, not seconds, so that a failure shrinks the same on any machine.
 _EFFORT = 3000
@@ -24,6 +24,7 @@ _EFFORT_OF_A_RESTART = 25
 _EFFORT_OF_A_FRESH_RUN = 70
 _EFFORT_OF_A_HANG = 120
 _SEARCHED_CASES = 1500
+_OTHER_SEEDS = (*range(1, 33), *(3**power for power in range(12, 20)))
 
 
 class _OutOfEffort(Exception):
@@ -73,8 +74,8 @@ class _Shrinker:
             self._exhaust(self._fewer_commands)
             self._search()
             self._simplify_values()
-            if previous is self.case:
-                any(map(self._search_under, self._smaller_configs()))
+            if previous is self.case and self._batch_size():
+                any(map(self._search_around, self._reduced_cases()))
 
     def _attempt(self, case: Case) -> bool:
         if (key := fingerprint(case.to_json())) in self.tried:
@@ -145,28 +146,28 @@ class _Shrinker:
         self._spend(100)
         self._attempt_together(sorted(candidates, key=lambda candidate: len(candidate.commands)))
 
-    def _smaller_configs(self) -> Iterator[Json]:
-        config = self.case.config
-        for keys, part in walk(config) if self._batch_size() else ():
-            if type(part) is int and part > 1:
-                yield from (replaced(config, keys, less) for less in dict.fromkeys((part // 2, part - 1)))
-            elif isinstance(part, list) and len(part) > 1:
-                yield from (
-                    replaced(config, keys, part[:start] + part[end:]) for start, end in spans(len(part))
-                )
+    def _reduced_cases(self) -> Iterator[Case]:
+        case = self.case
+        for config in self._valid(self.suite.config, reduced(case.config)):
+            yield replace(case, config=config)
+        for index, command in enumerate(case.commands[:10]):
+            for smaller in self._valid(self.suite.command, reduced(command)):
+                yield _with_command(index, case, smaller)
 
-    def _search_under(self, config: Json) -> bool:
-        """A smaller config may fail only with fewer commands, as a lower limit does, or on another deal."""
-        self._spend(_EFFORT_OF_A_SMALL_SEARCH + len(compact(config)) // 100)
-        if not self.suite.config.admits(config):
-            return False
-        case = replace(self.case, config=config)
+    def _valid(self, schema: Schema, values: Iterable[Json]) -> Iterator[Json]:
+        for value in values:
+            self._spend(_EFFORT_OF_A_SMALL_SEARCH + len(compact(value)) // 100)
+            if schema.admits(value):
+                yield value
+
+    def _search_around(self, case: Case) -> bool:
+        """A smaller value may fail only with fewer commands, as a lower limit does, or on another deal."""
         shorter = [_without_commands(case, start, end) for start, end in spans(len(case.commands))]
         reseeded = [replace(case, seed=seed) for seed in self._seeds()[1:]]
         return self._attempt_together([*shorter, *reseeded][: self._batch_size()])
 
     def _seeds(self) -> list[Json]:
-        return [self.case.seed, *(seed for seed in range(1, 41) if self.suite.seed.admits(seed))]
+        return [self.case.seed, *filter(self.suite.seed.admits, _OTHER_SEEDS)]
 
     def _batch_size(self) -> int:
         """How many cases to try in one request: none, for a failure that must have a process to itself."""
@@ -200,10 +201,7 @@ class _Shrinker:
         def command_of(case: Case) -> Json:
             return case.commands[index] if index < len(case.commands) else None
 
-        def with_command(case: Case, command: Json) -> Case:
-            return replace(case, commands=[*case.commands[:index], command, *case.commands[index + 1 :]])
-
-        self._simplify(self.suite.command, command_of, with_command)
+        self._simplify(self.suite.command, command_of, partial(_with_command, index))
 
     def _simplify(
         self, schema: Schema, value_of: Callable[[Case], Json], with_value: Callable[[Case, Json], Case]
@@ -220,6 +218,10 @@ class _Shrinker:
                     break
             else:
                 position += 1
+
+
+def _with_command(index: int, case: Case, command: Json) -> Case:
+    return replace(case, commands=[*case.commands[:index], command, *case.commands[index + 1 :]])
 
 
 def _with_config(case: Case, config: Json) -> Case:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..values import ABSENT, Json, Keys, replaced
+from ..values import ABSENT, Json, Keys, replaced, walk
 
 
 def spans(length: int) -> Iterator[tuple[int, int]]:
@@ -23,6 +23,15 @@ def simpler(whole: Json, keys: Keys, part: Json) -> Iterator[Json]:
             yield replaced(whole, (*keys, key), ABSENT)
     for candidate in _simpler(part):
         yield replaced(whole, keys, candidate)
+
+
+def reduced(whole: Json) -> Iterator[Json]:
+    """Copies of `whole` with one lower number or one shorter list: a few of the simpler ones."""
+    for keys, part in walk(whole):
+        if type(part) is int and part > 1:
+            yield from (replaced(whole, keys, less) for less in dict.fromkeys((part // 2, part - 1)))
+        elif isinstance(part, list) and len(part) > 1:
+            yield from (replaced(whole, keys, part[:start] + part[end:]) for start, end in spans(len(part)))
 
 
 def _simpler(value: Json) -> Iterator[Json]:

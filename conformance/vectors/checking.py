@@ -31,7 +31,7 @@ def check_every_step(panel: Panel, vector: Vector) -> tuple[set[str], Saves]:
         replies = panel.run(request, vector.id, passed)
         passed = _agreeing(panel, vector, request, [vector.result(first, last)], replies)
         for name in [] if vector.error else sorted(passed):
-            for step in range(stride // 2, steps, stride):
+            for step in (*range(stride // 2, steps, stride), steps):
                 if first <= step <= last:
                     saves[Resume(step, name)] = replies[name].results[0]["states"][step - first]
     return passed, saves
@@ -50,17 +50,19 @@ def check_untraced(panel: Panel, vector: Vector, names: Collection[str], *, pref
 
 
 def check_rollback(panel: Panel, vector: Vector, saves: Saves, names: Collection[str]) -> None:
-    """Resume from each saved state, and expect the vector's own ending."""
+    """Restore each saved state, and expect it back unchanged. Then play on to the vector's own ending."""
     distinct = {(resume.step, orjson.dumps(state)): resume for resume, state in reversed(saves.items())}
     last = len(vector.case.commands)
-    for resumes in _in_replies(list(distinct.values()), vector):
-        cases = [replace(vector.case, resume=resume) for resume in resumes]
+    stretches = [(resume, end) for resume in distinct.values() for end in dict.fromkeys((resume.step, last))]
+    for some in _in_replies(stretches, vector):
+        cases = [replace(cut(vector.case, end), resume=resume) for resume, end in some]
         played = [
-            {"state": saves[resume], "commands": vector.case.commands[resume.step :]} for resume in resumes
+            {"state": saves[resume], "commands": vector.case.commands[resume.step : end]}
+            for resume, end in some
         ]
         request = Request(vector.case.suite, vector.case.config, played)
         replies = panel.run(request, vector.id, names, cases.__getitem__)
-        _agreeing(panel, vector, request, [vector.result(last, last)] * len(cases), replies, cases)
+        _agreeing(panel, vector, request, [vector.result(end, end) for _, end in some], replies, cases)
 
 
 def check_long_line(panel: Panel, vector: Vector, names: Collection[str]) -> None:
