@@ -102,10 +102,10 @@ function run(engine, request, refusal) {
     if (resumed && engine.restore) state = engine.restore(config, state);
 
     const states = [];
-    for (const [step, command] of played.commands.entries()) {
+    for (let step = 0; step < played.commands.length; step++) {
       // A copy: the next step may change the state in place.
       if (step >= firstTraced) states.push(JSON.parse(JSON.stringify(save(state))));
-      state = engine.step(config, state, command);
+      state = engine.step(config, state, played.commands[step]);
     }
     states.push(save(state));
     return { states, digest: engine.digest?.(config, state) };

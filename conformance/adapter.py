@@ -1,6 +1,6 @@
 """The adapter library for Python: turns `start` and `step` functions into an adapter.
 
-It uses only the standard library and nothing else in this package, so a copy of this file works in an
+It needs only the standard library and nothing else in this package, so a copy of this file works in an
 interpreter that does not have the harness. `adapter.mjs` is the same library for JavaScript and TypeScript.
 """
 
@@ -8,7 +8,7 @@ import gc
 import json
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import cache
 from typing import Any, Protocol
 
@@ -68,7 +68,7 @@ def serve(
         "capabilities": ["restore"] if restorable else [],
     }
     gc.set_threshold(100_000)  # A batch is many small containers and no cycles, so collect seldom.
-    replies = sys.stdout.buffer
+    replies, encode = sys.stdout.buffer, _quickest_encoder()
     with redirect_stdout(sys.stderr):
         for line in sys.stdin.buffer:
             request = json.loads(line)
@@ -76,8 +76,27 @@ def serve(
                 reply = hello
             else:
                 reply = {"id": request["id"], "results": _run(engines[request["suite"]], request, refusal)}
-            replies.write(_encode(reply).encode(errors="backslashreplace") + b"\n")
+            replies.write(encode(reply) + b"\n")
             replies.flush()
+
+
+def _quickest_encoder() -> Callable[[object], bytes]:
+    def plainly(reply: object) -> bytes:
+        return _encode(reply).encode(errors="backslashreplace")
+
+    try:
+        import orjson
+    except ImportError:
+        return plainly
+
+    def quickly(reply: object) -> bytes:
+        # orjson refuses some of what JSON allows, such as large integers, and writes NaN as null.
+        with suppress(TypeError):
+            if b"null" not in (text := orjson.dumps(reply, option=orjson.OPT_PASSTHROUGH_DATACLASS)):
+                return text
+        return plainly(reply)
+
+    return quickly
 
 
 def _run(engine: Engine, request: dict[str, Any], refusal: type[Exception]) -> list[dict[str, Any]]:

@@ -28,7 +28,7 @@ def judge(plan: Plan, case: Case) -> Report:
         tally = Tally(cases=1, commands=len(case.commands), ran=Counter([name]))
         with Examiner(plan, suite, name) as examiner:
             failure = examiner.examine(case, fresh=True)
-            if failure is None or failure.kind == "divergence":
+            if failure is None or failure.kind == "divergence" or failure.against == "traced":
                 # One run of a port that does not repeat itself may agree, or suggest another cause.
                 failure = examiner.varies(replace(case, resume=None), runs=6 if failure else 3) or failure
             if failure:

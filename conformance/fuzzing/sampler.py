@@ -88,7 +88,7 @@ class Sampler:
         random = self._random
         commands: list[Json] = []
         while len(commands) < length:
-            commands += [random.choice(repertoire)] * random.choice((1, 1, random.randint(1, length)))
+            commands += [random.choice(repertoire)] * (1 + int(random.random() ** 3 * length))
         return commands[:length]
 
     def _edited_example(self, example: Case, longest: int) -> dict[str, Json]:

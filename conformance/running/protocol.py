@@ -3,6 +3,7 @@
 import itertools
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -67,13 +68,14 @@ class Request:
             fields["from"] = self.first
         if self.padding:
             fields["padding"] = "." * self.padding
-        # One port may save 3 as 3.0, which is allowed, and another need not be able to load that.
-        fields["cases"] = normalised(list(self.cases)) if "state" in self.cases[0] else self.cases
-        try:
-            if (line := orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)).isascii():
+        fields["cases"] = self.cases
+        resumed = "state" in self.cases[0]
+        with suppress(TypeError):  # An integer past 64 bits.
+            line = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
+            if line.isascii() and not (resumed and b".0" in line):
                 return line
-        except TypeError:  # An integer past 64 bits.
-            pass
+        if resumed:  # One port may save 3 as 3.0, and another need not be able to load that.
+            fields["cases"] = normalised(list(self.cases))
         return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
 
 
