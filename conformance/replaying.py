@@ -30,7 +30,7 @@ def judge(plan: Plan, case: Case) -> Report:
             failure = examiner.examine(case, fresh=True)
             if failure is None or failure.kind == "divergence" or failure.against == "traced":
                 # One run of a port that does not repeat itself may agree, or suggest another cause.
-                failure = examiner.varies(replace(case, resume=None), runs=6 if failure else 3) or failure
+                failure = examiner.varies(replace(case, resume=None)) or failure
             if failure:
                 failure = replace(failure, cause=diagnose(Evidence(suite, failure, examiner.outcomes)))
     return plan.report("replay", [suite_report(plan, suite, tally, [failure] if failure else [])])

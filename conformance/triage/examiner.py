@@ -16,7 +16,7 @@ from ..running.protocol import AdapterFault, Request, windows
 from ..running.tracing import cut, measure
 from ..suite import Suite
 from ..values import Json, compact
-from .twins import Twins
+from .twins import FULL_SET, Twins
 
 _SCHEMA_CHECKED_BYTES = 200_000
 
@@ -82,9 +82,9 @@ class Examiner:
             raise
         return expected.results, self.subject.receive(request, expected).results
 
-    def varies(self, case: Case, runs: int = 3) -> Failure | None:
+    def varies(self, case: Case) -> Failure | None:
         """Whether the subject's last state differs from one fresh process to the next."""
-        with Twins(self.plan, self.suite, self.name, runs, case.locale) as twins:
+        with Twins(self.plan, self.suite, self.name, FULL_SET, case.locale) as twins:
             return twins.disagreement(case)
 
     def _examine(self, case: Case, fresh: bool, soundness: bool) -> Failure | None:

@@ -12,14 +12,13 @@ from ..report import Failure
 from ..suite import Suite
 from .examiner import Examiner
 from .shrinking import shrink, size_of
-from .twins import Twins
+from .twins import FULL_SET, Twins
 
 MAX_LEADS = 6
 """How many leads are followed for one implementation in one suite."""
 
 _HANG_SECONDS = 0.5
 _SHORT_ENOUGH = 2
-_TWINS = 6
 
 
 def worth_following(leads: Iterable[Failure]) -> list[Failure]:
@@ -143,10 +142,10 @@ def _unrepeatable(examiner: Examiner, leads: Sequence[Failure]) -> Failure | Non
         with Twins(plan, suite, name, 3 if name == examiner.name else 2) as twins:
             if not any(twins.disagreement(case) for case, _ in cases):
                 continue
-            twins.grow_to(_TWINS)
+            twins.grow_to(FULL_SET)
             case, origin = max(cases, key=lambda pair: twins.variety(pair[0]))
             # Two items fall in the same order half the time, so the case must stay varied enough to replay.
-            judge = partial(twins.disagreement, variety=max(2, twins.variety(case) - 1))
+            judge = partial(twins.steady_disagreement, variety=max(2, twins.variety(case) - 1))
             if failure := judge(case) or twins.disagreement(case):
                 examiner.state_bytes = twins.state_bytes
                 small = shrink(examiner, failure, judge=judge)

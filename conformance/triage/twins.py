@@ -12,6 +12,9 @@ from ..running.protocol import REPLY_BYTES, AdapterFault
 from ..running.tracing import measure
 from ..suite import Suite
 
+FULL_SET = 6
+"""Enough processes that a result which varies seldom comes out the same in all."""
+
 
 class Twins:
     """A context manager. A process keeps its hash seed, so the same few serve for any number of cases."""
@@ -49,6 +52,10 @@ class Twins:
         failure = divergence(self._suite, self._name, case, outcomes[0], outcomes[1], first)
         message = f"is not repeatable: in another fresh process it {failure.message}"
         return replace(failure, kind="nondeterminism", message=message, against="first run")
+
+    def steady_disagreement(self, case: Case, variety: int) -> Failure | None:
+        """Twice in a row: among the many cases that shrinking tries, a tame one will pass once by luck."""
+        return self.disagreement(case, variety) and self.disagreement(case, variety)
 
     def _is_traceable(self, case: Case) -> bool:
         return self.state_bytes * len(case.commands) < REPLY_BYTES
