@@ -13,12 +13,6 @@ COMMANDS = {
     "python -c pass": ["-c", "pass"],
     "--help": [*HARNESS, "--help"],
     "certify, ashdeck": [*HARNESS, "certify", *BOTH, "--suite", "ashdeck"],
-    "certify, rng, canonical, ashdeck": [
-        *HARNESS,
-        "certify",
-        *BOTH,
-        *(f"--suite={name}" for name in ("rng", "canonical", "ashdeck")),
-    ],
     "certify, every suite": [*HARNESS, "certify", *BOTH],
 }
 

@@ -168,13 +168,14 @@ def main() -> None:
         "(b) Python engine alone": engine,
         "(c) fuzz --jobs 2": two_jobs.rate,
     }
-    rates["    fuzz --jobs 1"] = fuzz(CASES, "--jobs", 1).rate
+    rates["    fuzz --jobs 1"] = fuzz(CASES // 2, "--jobs", 1).rate
     with dask_cluster(workers=2) as address:
-        rates["    fuzz on 2 Dask workers"] = fuzz(CASES, "--scheduler", address).rate
+        rates["    fuzz on 2 Dask workers"] = fuzz(CASES // 2, "--scheduler", address).rate
     print(f"{'':28}{'commands/s':>12}{'/ (a)':>8}{'/ (b)':>8}")
     for name, rate in rates.items():
         print(f"{name:28}{rate:12,.0f}{rate / loop:8.1f}{rate / engine:8.2f}")
     print(f"commands that change the state: {effective_share(requests):.0%}")
+    print(f"commands in a case: {two_jobs.report['commands'] / two_jobs.report['cases']:.0f}")
     print(f"failures in {two_jobs.report['cases']:,} cases: {len(two_jobs.report['failures'])}")
     peaks = f"{small.peak_mib:.0f} MiB at {CASES // 10:,} cases, {two_jobs.peak_mib:.0f} MiB at {CASES:,}"
     print(f"peak memory of all processes: {peaks} (ratio {two_jobs.peak_mib / small.peak_mib:.2f})")
