@@ -20,6 +20,8 @@ class Measured:
     report: Any
     seconds: float
     peak_mib: float
+    own_mib: float
+    """The peak without the adapters."""
 
     @property
     def rate(self) -> float:
@@ -31,10 +33,14 @@ def measured(*arguments: object) -> Measured:
     with TemporaryDirectory() as folder:
         file = Path(folder, "report.json")
         command = [sys.executable, "-m", "conformance", *map(str, arguments), "--json", str(file)]
-        started, peak = time.perf_counter(), 0
+        started, peak, own = time.perf_counter(), 0, 0
         harness = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
         while psutil.wait_procs([harness], timeout=0.5)[1]:
             with suppress(psutil.NoSuchProcess):
                 family = [harness, *harness.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-        return Measured(json.loads(file.read_bytes()), time.perf_counter() - started, peak / 2**20)
+                sizes = [(process.memory_info().rss, " ".join(process.cmdline())) for process in family]
+                peak = max(peak, sum(size for size, _ in sizes))
+                own = max(own, sum(size for size, words in sizes if "impl_" not in words))
+        return Measured(
+            json.loads(file.read_bytes()), time.perf_counter() - started, peak / 2**20, own / 2**20
+        )

@@ -177,8 +177,10 @@ def main() -> None:
     print(f"commands that change the state: {effective_share(requests):.0%}")
     print(f"commands in a case: {two_jobs.report['commands'] / two_jobs.report['cases']:.0f}")
     print(f"failures in {two_jobs.report['cases']:,} cases: {len(two_jobs.report['failures'])}")
-    peaks = f"{small.peak_mib:.0f} MiB at {CASES // 10:,} cases, {two_jobs.peak_mib:.0f} MiB at {CASES:,}"
-    print(f"peak memory of all processes: {peaks} (ratio {two_jobs.peak_mib / small.peak_mib:.2f})")
+    for cases, run in ((CASES // 10, small), (CASES, two_jobs)):
+        print(
+            f"peak memory at {cases:,} cases: {run.peak_mib:.0f} MiB, {run.own_mib:.0f} without the adapters"
+        )
 
 
 if __name__ == "__main__":

@@ -73,7 +73,8 @@ class Campaign:
                 pending.cancel()
 
     def _tasks(self) -> Iterator[Task]:
-        size = max(1, self.suite.settings.cases // 6)
+        # Scouting a config costs as much as a few hundred cases, so a long campaign stays longer with each.
+        size = max(1, self.suite.settings.cases // 2)
         if self.cases is not None:
             size = min(size, max(8, self.cases // _BATCHES_IN_A_SMALL_CAMPAIGN))
         for index in itertools.count(
