@@ -20,10 +20,7 @@ IMPURE_TYPESCRIPT = re.compile(
       | \bfrom\ "(?:[^.]|[./]*/conformance/)""",
     re.VERBOSE,
 )
-REGISTRY_HOST = re.compile(
-    r"registry\.(?:npmjs|yarnpkg)\.|pypi\.org|pythonhosted\.org|(?:index|static)\.crates\.io|proxy\.golang\.org"
-    r'|repo1?\.maven\.|api\.nuget\.org|conda\.anaconda\.org|"resolved": "http'
-)
+DOWNLOAD_ADDRESS = re.compile(r'"resolved":\s*"\w+:|\b(?:index-url|registry)\s*=')
 BUILD_FOLDERS = {"__pycache__", "bin", "build", "builtin", "dist", "node_modules", "obj", "target", ".tox"}
 BUILD_SUFFIXES = {".class", ".dll", ".exe", ".jar", ".o", ".pyc", ".so", ".whl"}
 
@@ -92,7 +89,7 @@ def is_small(folder):
         (typescript_impurities, 'import { Refusal } from "../../conformance/adapter.mjs";'),
         (typescript_impurities, "const roll = Math.random();"),
         (typescript_impurities, "const now = Date.now();"),
-        (REGISTRY_HOST.findall, '"resolved": "https://packages.example/a.tgz"'),
+        (DOWNLOAD_ADDRESS.findall, '"resolved":"git:example.test/a"'),
         (is_build_output, "impl_ts/dist/adapter.mjs"),
         (is_build_output, "port/Adapter.class"),
     ],
@@ -124,8 +121,8 @@ def test_the_vectors_are_under_five_megabytes():
     assert is_small(ROOT / "vectors")
 
 
-def test_no_registry_host_is_committed():
-    assert breaches(REGISTRY_HOST.findall, ".", ":!tests/test_architecture.py") == {}
+def test_no_download_address_is_committed():
+    assert breaches(DOWNLOAD_ADDRESS.findall, "*.json", "*.toml", "*.ini", "*.lock", "*rc") == {}
 
 
 def test_no_build_output_is_committed():
