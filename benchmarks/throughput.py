@@ -19,15 +19,15 @@ from deepdiff import DeepDiff
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conformance.fuzzing.campaign import Campaign, Shard
-from conformance.fuzzing.pool import load_pool
-from conformance.fuzzing.workers import Worker
-from conformance.plan import Selection, make_plan
-from conformance.project import find_project
-from conformance.running.connection import Connection
-from conformance.running.launcher import Launcher, Timeouts
-from conformance.running.protocol import Request
-from conformance.vectors.store import read_vectors
+from conformance.commands.fuzz.campaign import Campaign, Shard
+from conformance.commands.fuzz.workers import Worker
+from conformance.corpus.store import read_vectors
+from conformance.generation.pool import load_pool
+from conformance.project.project import find_project
+from conformance.session.session import Selection, make_plan
+from conformance.transport.connection import Connection
+from conformance.transport.launcher import Launcher, Timeouts
+from conformance.transport.protocol import Request
 from impl_python import ashdeck
 from impl_python.errors import InvalidInput
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .api import certify, fuzz
-    from .cases import Case, Outcome
-    from .diagnosis import Evidence
-    from .errors import InputError
-    from .report import Cause, Failure, Report, Result
+    from .core.cases import Case, Outcome
+    from .core.errors import InputError
+    from .core.report import Cause, Failure, Report, Result
+    from .triage.diagnosis import Evidence
 
 __all__ = [
     "Case",
@@ -29,10 +29,10 @@ __all__ = [
 # Imported on first use, so that an adapter or `--help` does not wait for the whole harness.
 _MODULES = {
     **dict.fromkeys(("certify", "fuzz"), "api"),
-    **dict.fromkeys(("Case", "Outcome"), "cases"),
-    **dict.fromkeys(("Cause", "Failure", "Report", "Result"), "report"),
-    "Evidence": "diagnosis",
-    "InputError": "errors",
+    **dict.fromkeys(("Case", "Outcome"), "core.cases"),
+    **dict.fromkeys(("Cause", "Failure", "Report", "Result"), "core.report"),
+    "Evidence": "triage.diagnosis",
+    "InputError": "core.errors",
 }
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from . import certification
-from .errors import InputError
-from .fuzzing import fuzzer
-from .plan import Selection
-from .project import Project, find_project
-from .report import Report
-from .running.launcher import Timeouts
+from .commands import certify as certification
+from .commands import fuzz as fuzzer
+from .core.errors import InputError
+from .core.report import Report
+from .project.project import Project, find_project
+from .session.session import Selection
+from .transport.launcher import Timeouts
 
 
 def certify(

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .errors import InputError
+from .core.errors import InputError
 
 if TYPE_CHECKING:
-    from .report import Report
+    from .core.report import Report
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -23,7 +23,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 class ProjectFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from .project import find_project
+        from .project.project import find_project
 
         try:
             project = find_project(self.path)
@@ -38,8 +38,8 @@ class ProjectFile(pytest.File):
     @cached_property
     def report(self) -> "Report | InputError":
         """One run for all the selected items, so that each implementation is built once."""
-        from .certification import certify
-        from .project import find_project
+        from .commands.certify import certify
+        from .project.project import find_project
 
         items = [
             item for item in self.session.items if isinstance(item, Certification) and item.parent is self

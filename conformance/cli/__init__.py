@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ..errors import InputError, unknown_name
+from ..core.errors import InputError, unknown_name
 
 COMMANDS = {
     "certify": "check every implementation: vectors, repeatability, rollback and a short fuzz",
@@ -91,7 +91,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     chosen = argv[0] if argv else "--help"
     if chosen == "--version":
-        from ..plan import harness_version
+        from ..session.session import harness_version
 
         print(f"conformance {harness_version()}")
         parser.exit()

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..certification import DEEP_FACTOR, certify
-from ..vectors.regressions import keep_failures
+from ..commands.certify import DEEP_FACTOR, certify
+from ..commands.vectors.regressions import keep_failures
 from .options import add_jobs, add_keep, add_selection, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
 

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from ..logs import compare_logs
-from ..values import pointer
+from ..commands.diff import compare_logs
+from ..core.values import pointer
 from .output import add_outputs, deliver
 
 

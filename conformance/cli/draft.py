@@ -6,19 +6,19 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..cases import Case
-from ..drafting import draft_schemas
-from ..errors import InputError
-from ..files import read_json, shown, write_together
-from ..project import PROJECT_FILE, Implementation, find_project, unregistered_adapter
+from ..commands.draft import draft_schemas
+from ..core.cases import Case
+from ..core.errors import InputError
+from ..core.files import read_json, shown, write_together
+from ..core.schemas import format_schema
+from ..core.values import Json, normalised, number_problem
+from ..project.project import PROJECT_FILE, Implementation, find_project, unregistered_adapter
+from ..project.suite import SCHEMA_FILES
 from ..render.wording import counted, visible
-from ..running.connection import Connection
-from ..running.launcher import Launcher, Timeouts
-from ..running.protocol import AdapterFault
-from ..running.tracing import trace
-from ..schemas import format_schema
-from ..suite import SCHEMA_FILES
-from ..values import Json, normalised, number_problem
+from ..transport.connection import Connection
+from ..transport.launcher import Launcher, Timeouts
+from ..transport.protocol import AdapterFault
+from ..transport.tracing import trace
 from .options import positive_seconds
 
 _FOLDER_NAME = re.compile(r"\w[\w.-]*")

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..exploring.explorer import DEFAULT_STATES, Bounds, explore
-from ..plan import make_plan
-from ..running.launcher import Launcher
+from ..commands.explore import DEFAULT_STATES, Bounds, explore
+from ..session.session import make_plan
+from ..transport.launcher import Launcher
 from .options import add_case, add_jobs, add_selection, case_of, positive_integer, positive_seconds
 from .output import add_outputs, deliver, progress_line
 

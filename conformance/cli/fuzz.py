@@ -5,12 +5,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import InputError
-from ..fuzzing.campaign import Shard
-from ..fuzzing.fuzzer import fuzz
-from ..fuzzing.merging import read_campaign_report
-from ..report import Report
-from ..vectors.regressions import keep_failures
+from ..commands.fuzz import fuzz
+from ..commands.fuzz.campaign import Shard
+from ..commands.merge import read_campaign_report
+from ..commands.vectors.regressions import keep_failures
+from ..core.errors import InputError
+from ..core.report import Report
 from .options import (
     add_jobs,
     add_keep,

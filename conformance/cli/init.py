@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..commands.init import start_project
 from ..render.wording import visible
-from ..scaffold.starter import start_project
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..fuzzing.merging import merge, read_campaign_report
+from ..commands.merge import merge, read_campaign_report
 from .output import add_outputs, deliver
 
 

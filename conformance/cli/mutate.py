@@ -5,13 +5,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..cases import Case
-from ..errors import InputError
-from ..mutation.scoring import mutate
-from ..plan import Selection
-from ..project import Project
-from ..report import Report
-from ..vectors import regenerate
+from ..commands.mutate import mutate
+from ..commands.vectors import regenerate
+from ..core.cases import Case
+from ..core.errors import InputError
+from ..core.report import Report
+from ..project.project import Project
+from ..session.session import Selection
 from .options import add_jobs, add_selection, positive_integer, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
 

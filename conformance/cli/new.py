@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..project import PROJECT_FILE, find_project
+from ..commands.new import LANGUAGES, add_binding
+from ..project.project import PROJECT_FILE, find_project
 from ..render.wording import visible
-from ..scaffold.binding import LANGUAGES, add_binding
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,13 +6,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..casefiles import read_case, require_sendable
-from ..cases import Case
-from ..errors import InputError
-from ..files import shown
-from ..plan import Selection
-from ..project import Project, builtin_project, find_project
-from ..running.launcher import Timeouts
+from ..core.cases import Case
+from ..core.errors import InputError
+from ..core.files import shown
+from ..corpus.casefiles import read_case, require_sendable
+from ..project.project import Project, builtin_project, find_project
+from ..session.session import Selection
+from ..transport.launcher import Timeouts
 
 
 def positive_integer(text: str) -> int:

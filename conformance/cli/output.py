@@ -12,12 +12,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import TextIO
 
-from ..errors import InputError
-from ..files import write_atomically
-from ..plan import Progress
+from ..core.errors import InputError
+from ..core.files import write_atomically
+from ..core.report import Report
+from ..core.values import Json
 from ..render import terminal
-from ..report import Report
-from ..values import Json
+from ..session.session import Progress
 
 RENDERINGS = {
     "json": "the report as JSON",

@@ -4,16 +4,16 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TextIO
 
-from ..cases import Case, Outcome
-from ..comparison import frames
-from ..errors import InputError
-from ..plan import Plan, make_plan
+from ..commands.replay import judge, steps
+from ..comparison.outcomes import frames
+from ..core.cases import Case, Outcome
+from ..core.errors import InputError
+from ..core.report import Failure
+from ..core.values import ABSENT, Json
 from ..render.steps import step_lines
 from ..render.wording import visible
-from ..replaying import judge, steps
-from ..report import Failure
-from ..running.launcher import Launcher
-from ..values import ABSENT, Json
+from ..session.session import Plan, make_plan
+from ..transport.launcher import Launcher
 from .options import add_case, add_selection, case_of
 from .output import add_outputs, console, deliver
 

@@ -5,11 +5,11 @@ from tempfile import TemporaryDirectory
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from ..errors import InputError
-from ..fuzzing.pool import FIXED_SEED
-from ..plan import make_plan
-from ..running.launcher import Launcher
-from ..sensitivity.measurement import DEFAULT_EDITS, MIN_EDITS, sensitivity
+from ..commands.sensitivity import DEFAULT_EDITS, MIN_EDITS, sensitivity
+from ..core.errors import InputError
+from ..generation.pool import FIXED_SEED
+from ..session.session import make_plan
+from ..transport.launcher import Launcher
 from .options import add_selection, positive_integer, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
 

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ..casefiles import read_case
-from ..errors import InputError
-from ..vectors import regenerate
+from ..commands.vectors import regenerate
+from ..core.errors import InputError
+from ..corpus.casefiles import read_case
 from .options import add_selection, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
 

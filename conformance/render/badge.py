@@ -1,6 +1,6 @@
 """A report's verdict as an SVG badge. It holds no text from a project or an adapter."""
 
-from ..report import Report
+from ..core.report import Report
 from .wording import counted, verdict
 
 _LABEL = "conformance"

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
-from ..report import Failure, Report, Result
-from ..values import ABSENT, compact
+from ..core.report import Failure, Report, Result
+from ..core.values import ABSENT, compact
 from .markup import table, tag
 from .viewer import difference_table, viewer
 from .wording import cause_title, clipped, counted, headline, matrix, shrinking, totals, verdict

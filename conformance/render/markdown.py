@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..report import Failure, Report, Result
+from ..core.report import Failure, Report, Result
 from .wording import counted, described, headline, matrix, totals, visible
 
 _MAX_FAILURES = 20

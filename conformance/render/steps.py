@@ -2,8 +2,7 @@
 
 import textwrap
 
-from ..values import ABSENT, Json, compact
-from ..vectors.store import changes_between
+from ..core.values import ABSENT, Json, changes_between, compact
 from .wording import clipped, visible
 
 WIDTH = 110

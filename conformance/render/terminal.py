@@ -5,8 +5,8 @@ import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
-from ..report import Failure, Report, Result
-from ..values import ABSENT, compact
+from ..core.report import Failure, Report, Result
+from ..core.values import ABSENT, compact
 from .steps import fields, word, wrapped
 from .wording import cause_title, clipped, contrasted, headline, matrix, shrinking, totals, verdict, visible
 

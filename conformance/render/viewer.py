@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from xml.etree.ElementTree import Element
 
-from ..report import Frame
-from ..values import ABSENT, Difference, Json, compact, lookup, pointer, same
+from ..core.report import Frame
+from ..core.values import ABSENT, Difference, Json, compact, lookup, pointer, same
 from .markup import table, tag
 from .wording import clipped, contrasted, counted, shared_start, spelled
 

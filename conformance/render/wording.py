@@ -3,8 +3,8 @@
 import re
 from typing import Literal, TypeAlias
 
-from ..report import Cause, Failure, Report, Result
-from ..values import ABSENT, Json, compact
+from ..core.report import Cause, Failure, Report, Result
+from ..core.values import ABSENT, Json, compact
 
 Verdict: TypeAlias = Literal["passed", "partial", "failed", "incomplete", "unchecked"]
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import read_text, shown
+from ..core.errors import InputError
+from ..core.files import read_text, shown
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..cases import Case
-from ..comparison import same_fault
-from ..diagnosis import Evidence, diagnose
-from ..plan import Plan
-from ..report import Failure
-from ..suite import Suite
-from .examiner import Examiner
+from ..comparison.outcomes import same_fault
+from ..core.cases import Case
+from ..core.report import Failure
+from ..project.suite import Suite
+from ..session.session import Plan
+from .diagnosis import Evidence, diagnose
+from .repeatability import FULL_SET, Twins
+from .reproducer import Examiner
 from .shrinking import shrink, size_of
-from .twins import FULL_SET, Twins
 
 MAX_LEADS = 6
 """How many leads are followed for one implementation in one suite."""

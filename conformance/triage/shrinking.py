@@ -7,14 +7,14 @@ from functools import partial
 from itertools import combinations
 from random import Random
 
-from ..cases import Case
-from ..comparison import agree, same_fault
-from ..report import Failure
-from ..running.protocol import REPLY_BYTES, AdapterFault, Request
-from ..running.tracing import cut
-from ..schemas import Schema
-from ..values import ABSENT, Json, compact, fingerprint, walk
-from .examiner import Examiner
+from ..comparison.outcomes import agree, same_fault
+from ..core.cases import Case
+from ..core.report import Failure
+from ..core.schemas import Schema
+from ..core.values import ABSENT, Json, compact, fingerprint, walk
+from ..transport.protocol import REPLY_BYTES, AdapterFault, Request
+from ..transport.tracing import cut
+from .reproducer import Examiner
 from .simpler import reduced, simpler, spans
 
 # Effort is counted in attempts, not seconds, so that a failure shrinks the same on any machine.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.scaffold.binding import LANGUAGES
+from conformance.commands.new import LANGUAGES
 
 pytestmark = pytest.mark.bindings
 

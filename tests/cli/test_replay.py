@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from conformance.running import protocol
+from conformance.transport import protocol
 
 
 def test_json_is_the_protocols_result(toy):

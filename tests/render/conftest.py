@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.cases import Case
-from conformance.report import Cause, Failure, Frame, Report, Result
-from conformance.values import Difference
+from conformance.core.cases import Case
+from conformance.core.report import Cause, Failure, Frame, Report, Result
+from conformance.core.values import Difference
 
 
 @pytest.fixture

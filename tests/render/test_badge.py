@@ -1,8 +1,8 @@
 from dataclasses import replace
 from xml.etree.ElementTree import fromstring
 
+from conformance.core.report import Report, Result
 from conformance.render.badge import render
-from conformance.report import Report, Result
 
 
 def words(report):

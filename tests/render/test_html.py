@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import sync_playwright
 
+from conformance.core.report import Frame, Report
+from conformance.core.values import Difference
 from conformance.render.html import render
-from conformance.report import Frame, Report
-from conformance.values import Difference
 
 
 @pytest.fixture(scope="module")

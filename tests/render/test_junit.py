@@ -3,9 +3,9 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from conformance.core.report import Report, Result
+from conformance.core.values import Difference
 from conformance.render.junit import render
-from conformance.report import Report, Result
-from conformance.values import Difference
 
 
 def parsed(report):

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.schemas import load_schema
+from conformance.core.schemas import load_schema
 from impl_python import ashdeck
 from spec.ashdeck import generators
 from spec.ashdeck.moves import moves

@@ -14,7 +14,7 @@ import rfc8785
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.values import lookup
+from conformance.core.values import lookup
 from spec.ashdeck import generators as ashdeck_inputs
 from spec.canonical import generators as canonical_inputs
 

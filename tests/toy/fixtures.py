@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from conformance.cli import main
-from conformance.schemas import format_schema
+from conformance.core.schemas import format_schema
 
 HERE = Path(__file__).parent
 # -S makes an adapter start several times faster.

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 import pytest
 
 from conformance import Case, adapter
-from conformance.plan import Selection, make_plan
-from conformance.project import find_project
-from conformance.running.launcher import Launcher
+from conformance.project.project import find_project
+from conformance.session.session import Selection, make_plan
+from conformance.transport.launcher import Launcher
 
 GAME = """
 import os, sys, time

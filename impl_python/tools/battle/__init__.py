@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from conformance.errors import InputError
+from conformance.core.errors import InputError
 
 from ...errors import InvalidInput
 from .narration import narrate, printable

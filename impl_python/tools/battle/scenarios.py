@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.errors import InputError
-from conformance.files import read_json, shown
-from conformance.schemas import format_schema
+from conformance.core.errors import InputError
+from conformance.core.files import read_json, shown
+from conformance.core.schemas import format_schema
 
 _TOOLS = Path(__file__).resolve().parent.parent
 _INSTALLED = _TOOLS / "battle_scenarios"

@@ -6,8 +6,8 @@ import sys
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from conformance.errors import InputError
-from conformance.files import shown, write_atomically
+from conformance.core.errors import InputError
+from conformance.core.files import shown, write_atomically
 
 from ... import ashdeck
 from .books import Book, Ledger, Row, book_game

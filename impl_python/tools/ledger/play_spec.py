@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.errors import InputError
-from conformance.files import read_json, shown
-from conformance.schemas import builtin_root, load_schema
-from conformance.values import normalised
+from conformance.core.errors import InputError
+from conformance.core.files import read_json, shown
+from conformance.core.schemas import builtin_root, load_schema
+from conformance.core.values import normalised
 
 from ... import ashdeck
 from ...errors import InvalidInput

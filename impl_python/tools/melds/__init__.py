@@ -9,8 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from conformance.errors import InputError
-from conformance.files import shown, write_atomically
+from conformance.core.errors import InputError
+from conformance.core.files import shown, write_atomically
 
 from ...melds.config import MOST_HALF_POINTS, MOST_PLAYERS, OPTIONS, fewest_half_points
 from ...melds.scoring import HALF_POINTS

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conformance.schemas import load_schema
+from conformance.core.schemas import load_schema
 from impl_python.battle import Rejected, execute, load, start, step
 from impl_python.errors import InvalidInput
 from spec.battle import generators

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from conformance.schemas import load_schema
+from conformance.core.schemas import load_schema
 from impl_python import melds
 from impl_python.melds.actions import ACTIONS
 from spec.melds import generators

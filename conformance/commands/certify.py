@@ -1,0 +1,185 @@
+"""`certify`: vectors, repeatability, rollback and a short fuzz, for every implementation and suite."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from ..core.report import Failure, Report
+from ..corpus.handwritten import current_vectors
+from ..corpus.store import Vector
+from ..generation.pool import FIXED_SEED, load_pool
+from ..project.known_failures import excuses, stale_entries, stray_entries
+from ..project.project import Project
+from ..project.suite import Suite
+from ..session.checking import Saves, check_every_step, check_long_line, check_rollback, check_untraced
+from ..session.comparator import MAX_FAULTS, Panel
+from ..session.session import Plan, Progress, Selection, make_plan
+from ..session.tally import Tally
+from ..session.verdict import final_report, suite_report
+from ..transport.launcher import Launcher
+from ..triage.investigation import grouped, investigate
+from .fuzz.campaign import Campaign, Shard
+from .fuzz.workers import Worker
+
+DEEP_FACTOR = 50
+# Slovak sorts "ch" after "d" and writes decimals with a comma, so it exposes both uses of a locale.
+OTHER_LOCALE = "sk_SK.UTF-8"
+_FUZZED_BYTES = 100 * 2**20
+"""Roughly how much state the short fuzz reads, which limits it for a suite whose states are large."""
+
+
+def certify(
+    project: Project,
+    selection: Selection | None = None,
+    *,
+    deep: bool = False,
+    jobs: int | None = None,
+    progress: Progress = lambda _: None,
+) -> Report:
+    """Check the selected implementations on the selected suites. Interrupted, it reports what it has."""
+    selection = selection or Selection()
+    with Launcher(selection.timeouts) as launcher, ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
+        try:
+            progress("building")
+            plan = make_plan(project, selection, launcher)
+            checks = [_SuiteCheck(plan, suite, deep, progress) for suite in plan.suites]
+            # The adapters do most of the work, in their own processes, so threads are enough.
+            futures = [threads.submit(check.run) for check in checks]
+            try:
+                for future in futures:
+                    while wait([future], timeout=0.2).not_done:  # Short waits let Ctrl-C through on Windows.
+                        pass
+                    future.result()
+            except KeyboardInterrupt:
+                pass
+        finally:
+            launcher.close()
+            threads.shutdown(cancel_futures=True)
+    strays = [
+        failure
+        for implementation in (plan.implementations[name] for name in plan.subjects)
+        for failure in stray_entries(implementation, implementation.suites or project.suites)
+    ]
+    parts = [*(check.report() for check in checks), Report("", failures=tuple(strays))]
+    return replace(final_report(plan, "certify", parts), seed=FIXED_SEED)
+
+
+class _SuiteCheck:
+    """Keeps what it finds as it goes, so that an interruption loses nothing."""
+
+    def __init__(self, plan: Plan, suite: Suite, deep: bool, progress: Progress) -> None:
+        self.plan = plan
+        self.suite = suite
+        self.deep = deep
+        self.progress = progress
+        self.tally = Tally()
+        self.campaign: Campaign | None = None
+        self.stale: list[Failure] = []
+        self.partial: dict[str, str] = {}
+        self.failures: list[Failure] | None = None
+
+    def run(self) -> None:
+        if names := self.plan.lineup(self.suite):
+            self.progress(f"checking {self.suite.name}")
+            vectors = [vector for vector in current_vectors(self.suite) if self.deep or not vector.deep]
+            with self._panel(names) as panel, self._panel(names, OTHER_LOCALE) as fresh:
+                passed, saves = self._check_vectors(panel, vectors)
+                self._check_repeatability(panel, fresh, vectors, passed, saves)
+                self._fuzz(panel, vectors)
+        if self._leads():
+            self.progress(f"shrinking failures of {self.suite.name}")
+        self.failures = investigate(self.plan, self.suite, self._leads())
+
+    def report(self) -> Report:
+        # The campaign began with the breakdowns so far, so they are counted there.
+        total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
+        interrupted = self.failures is None
+        failures = [*(grouped(self._leads()) if self.failures is None else self.failures), *self.stale]
+        return suite_report(
+            self.plan, self.suite, total, failures, interrupted=interrupted, partial=self.partial
+        )
+
+    def _leads(self) -> list[Failure]:
+        # A few from the vectors leave room for the fuzzer's, which may be another fault or shrink further.
+        seen: Counter[str] = Counter()
+        early: list[Failure] = []
+        late: list[Failure] = []
+        for lead in self.tally.leads:
+            seen[lead.implementation] += 1
+            (early if seen[lead.implementation] <= MAX_FAULTS else late).append(lead)
+        return [*early, *(self.campaign.tally.leads if self.campaign else ()), *late]
+
+    @contextmanager
+    def _panel(self, names: Sequence[str], locale: str | None = None) -> Iterator[Panel]:
+        with ExitStack() as stack:
+            panel = Panel(
+                self.suite, {name: stack.enter_context(self.plan.connect(name, locale)) for name in names}
+            )
+            panel.leads, panel.faults = self.tally.leads, self.tally.faults
+            yield panel
+
+    def _check_vectors(
+        self, panel: Panel, vectors: Sequence[Vector]
+    ) -> tuple[dict[str, set[str]], dict[str, Saves]]:
+        """Returns, by vector, the implementations that passed it and the states that they saved."""
+        passed, saves = {}, {}
+        for vector in vectors:
+            active, first_lead, faults = panel.active, len(panel.leads), panel.faults.copy()
+            passed[vector.id], saves[vector.id] = check_every_step(panel, vector)
+            passed[vector.id] = check_untraced(panel, vector, passed[vector.id], prefixes=True)
+            for name in active:
+                if excuses(self.plan.implementations[name], self.suite.name, vector.id):
+                    panel.leads[first_lead:] = [
+                        lead for lead in panel.leads[first_lead:] if lead.implementation != name
+                    ]
+                    panel.faults[name] = faults[name]
+            self.tally.ran.update(active)
+            self.tally.cases += 1
+            self.tally.refused += vector.error is not None
+            self.tally.commands += len(vector.changes)
+        for name in panel.active:
+            implementation = self.plan.implementations[name]
+            failed = [vector.id for vector in vectors if name not in passed[vector.id]]
+            self.stale += stale_entries(implementation, self.suite.name, passed, failed)
+            if known := sum(excuses(implementation, self.suite.name, vector_id) for vector_id in failed):
+                self.partial[name] = f"{known} known failures, so not fuzzed"
+        return passed, saves
+
+    def _check_repeatability(
+        self,
+        panel: Panel,
+        fresh: Panel,
+        vectors: Sequence[Vector],
+        passed: dict[str, set[str]],
+        saves: dict[str, Saves],
+    ) -> None:
+        quick = [vector for vector in vectors if not vector.deep]
+        for vector in sorted(quick, key=lambda vector: (-len(passed[vector.id]), len(vector.case.commands)))[
+            :1
+        ]:
+            check_long_line(panel, vector, passed[vector.id])
+        # Resuming comes first, before the fresh process has played the case and could remember it.
+        for vector in reversed(quick):
+            restorers = [name for name in passed[vector.id] if self.plan.restores(name)]
+            check_rollback(fresh, vector, saves[vector.id], restorers)
+            check_untraced(fresh, vector, passed[vector.id], prefixes=False)
+
+    def _fuzz(self, panel: Panel, vectors: Sequence[Vector]) -> None:
+        reference = self.suite.reference
+        names = [name for name in panel.active if name not in self.partial]
+        if reference not in names or any(lead.implementation == reference for lead in panel.leads):
+            return  # A reference that fails its own vectors would only put the blame on the others.
+        if names == [reference] and reference not in self.plan.subjects:
+            return
+        pool = load_pool(self.plan, self.suite, FIXED_SEED, vectors)
+        sizes = sorted(len(str(vector.states[-1])) for vector in vectors if vector.states) or [1]
+        cases = min(self.suite.settings.cases, max(24, _FUZZED_BYTES // sizes[len(sizes) // 2] // 4))
+        self.campaign = Campaign(
+            self.plan, self.suite, names, FIXED_SEED, cases * (DEEP_FACTOR if self.deep else 1), Shard()
+        )
+        self.campaign.tally.faults = panel.faults.copy()
+        worker = Worker({self.suite.name: self.suite}, {self.suite.name: pool}, panel.connections)
+        self.campaign.run(worker, self.progress)

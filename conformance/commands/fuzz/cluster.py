@@ -1,0 +1,177 @@
+"""Playing batches on the workers of a Dask scheduler."""
+
+import threading
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import InputError
+from ...generation.pool import Pool
+from ...project.identity import implementation_hashes
+from ...project.project import Project, builtin_project, find_project
+from ...session.session import Plan, Selection, make_plan
+from ...session.tally import Tally
+from ...transport.launcher import Launcher
+from .batch import Task
+from .workers import Kit, Pending, Worker, Workers
+
+try:
+    import distributed
+except ImportError:
+    raise InputError(
+        "--scheduler needs Dask", "Install the extra `dask`, or `pip install distributed`."
+    ) from None
+
+_CONNECT_SECONDS = 10
+_WORKERLESS_SECONDS = 60
+
+
+@contextmanager
+def cluster_workers(plan: Plan, pools: Mapping[str, Pool], address: str) -> Iterator[Workers]:
+    """Dask reruns a lost worker's batches, and each is taken once, so none is lost or counted twice."""
+    try:
+        client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        hint = "Start one with `dask scheduler`, and give the address that it prints."
+        raise InputError(f"no Dask scheduler answers at {address}: {error}", hint) from None
+    plugin = _Assignment(plan.project.root, plan.project.builtin, plan.selection, _identity(plan), pools)
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WORKERLESS_SECONDS)
+        except TimeoutError:
+            hint = f"Start one with `dask worker {address}`, in a copy of the project."
+            raise InputError(f"the scheduler at {address} has no workers", hint) from None
+        client.register_plugin(plugin)
+        try:
+            threads = client.nthreads()
+            checks = [
+                client.submit(_check, plugin.name, workers=[one], allow_other_workers=True, pure=False)
+                for one in threads
+            ]
+            for check in checks:
+                _Remote(client, check).result()
+            yield _Cluster(client, plugin.name, width=3 * sum(threads.values()))
+        finally:
+            with suppress(OSError):
+                client.unregister_worker_plugin(plugin.name)
+
+
+@dataclass(frozen=True)
+class _Remote:
+    client: Any
+    future: Any
+
+    def result(self) -> Any:
+        """Losing the cluster counts as an interruption, so that the report is written and can be resumed."""
+        deadline = time.monotonic() + _WORKERLESS_SECONDS
+        try:
+            while time.monotonic() < deadline:
+                with suppress(TimeoutError):
+                    return self.future.result(timeout=1)
+                if self.client.nthreads():
+                    deadline = time.monotonic() + _WORKERLESS_SECONDS
+        except (OSError, distributed.CancelledError, distributed.KilledWorker) as error:
+            raise KeyboardInterrupt(f"The cluster was lost: {error}") from None
+        raise KeyboardInterrupt(f"The scheduler had no workers for {_WORKERLESS_SECONDS} s.")
+
+    def cancel(self) -> None:
+        with suppress(OSError):
+            self.future.cancel()
+
+
+@dataclass(frozen=True)
+class _Cluster:
+    client: Any
+    plugin: str
+    width: int
+
+    def submit(self, task: Task) -> Pending:
+        return _Remote(self.client, self.client.submit(_play, self.plugin, task, pure=False))
+
+
+def _identity(plan: Plan) -> dict[str, str]:
+    hashes = implementation_hashes(plan.implementations)
+    return {
+        **{
+            f"the spec of {suite.name}": f"{suite.hash} {suite.settings} {suite.hooks_hash}"
+            for suite in plan.suites
+        },
+        **{f"the implementation {name}": f"{hashes[name]} {plan.versions.get(name)}" for name in hashes},
+        "the harness": plan.versions["conformance"],
+    }
+
+
+@dataclass
+class _Assignment(distributed.WorkerPlugin):
+    """What the scheduler gives every worker, those that join later too. Each thread gets its own adapters."""
+
+    root: Path
+    builtin: bool
+    selection: Selection
+    identity: Mapping[str, str]
+    pools: Mapping[str, Pool]
+    name: str = field(default_factory=lambda: f"conformance-{uuid.uuid4()}")
+
+    def setup(self, worker: Any) -> None:
+        self._address = worker.address
+        self._launcher = Launcher(self.selection.timeouts)
+        self._lock = threading.Lock()
+        self._kit: Kit | None = None
+        self._workers: dict[int, Worker] = {}
+
+    def teardown(self, worker: Any) -> None:
+        self._launcher.close()
+
+    def worker(self) -> Worker:
+        with self._lock:
+            self._kit = self._kit or self._checked_kit()
+            return self._workers.setdefault(threading.get_ident(), self._kit.worker(self._launcher))
+
+    def _checked_kit(self) -> Kit:
+        hint = "Start every worker in a copy of the same project, with the same harness."
+        try:
+            plan = make_plan(self._project(), self.selection, self._launcher)
+        except InputError as error:
+            raise InputError(
+                f"the worker {self._address} is refused: {error.message}", error.hint or hint
+            ) from None
+        own = _identity(plan)
+        if differing := [
+            part for part in {**self.identity, **own} if self.identity.get(part) != own.get(part)
+        ]:
+            raise InputError(
+                f"the worker {self._address} is refused: it differs in {', '.join(differing)}", hint
+            )
+        return Kit.of(plan, self.pools)
+
+    def _project(self) -> Project:
+        """The project that the worker was started in or, failing that, the one at the caller's path."""
+        if self.builtin:
+            return builtin_project()
+        with suppress(InputError):
+            if (project := find_project()).suites.keys() >= self.pools.keys():
+                return project
+        return find_project(self.root)
+
+
+def _check(plugin: str) -> None:
+    _worker(plugin)
+
+
+def _play(plugin: str, task: Task) -> Tally | None:
+    try:
+        return _worker(plugin).play(task)
+    except (
+        KeyboardInterrupt
+    ):  # The campaign ended while this batch ran; Dask would take it as a signal to exit.
+        return None
+
+
+def _worker(plugin: str) -> Worker:
+    assignment: Any = distributed.get_worker().plugins[plugin]
+    worker: Worker = assignment.worker()
+    return worker

@@ -1,0 +1,134 @@
+"""Where batches are played: in this process, or in several."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection as Pipe
+from typing import Any, Protocol, Self
+
+from ...generation.pool import Pool
+from ...project.project import Implementation
+from ...project.suite import Suite
+from ...session.session import Plan
+from ...session.tally import Tally
+from ...transport.connection import Connection
+from ...transport.launcher import Launcher, Timeouts
+from .batch import Task, play_batch
+
+
+class Pending(Protocol):
+    def result(self) -> Tally: ...
+
+    def cancel(self) -> Any: ...
+
+
+class Workers(Protocol):
+    @property
+    def width(self) -> int:
+        """How many batches to keep in flight."""
+
+    def submit(self, task: Task) -> Pending: ...
+
+
+@dataclass(frozen=True)
+class Kit:
+    """All that a worker needs, in a form that can be sent to another process."""
+
+    implementations: Mapping[str, Implementation]
+    suites: Mapping[str, Suite]
+    pools: Mapping[str, Pool]
+    timeouts: Timeouts
+
+    @classmethod
+    def of(cls, plan: Plan, pools: Mapping[str, Pool]) -> Self:
+        # Copies leave behind the validators and hooks that a suite has cached, which cannot be pickled.
+        suites = {suite.name: replace(suite) for suite in plan.suites}
+        return cls(plan.implementations, suites, pools, plan.selection.timeouts)
+
+    def worker(self, launcher: Launcher) -> "Worker":
+        connections = {name: Connection(launcher, one) for name, one in self.implementations.items()}
+        return Worker(self.suites, self.pools, connections)
+
+
+@dataclass(frozen=True)
+class Worker:
+    """Plays batches, one at a time, on its own long-lived adapters."""
+
+    suites: Mapping[str, Suite]
+    pools: Mapping[str, Pool]
+    connections: Mapping[str, Connection]
+    width: int = 1
+
+    def play(self, task: Task) -> Tally:
+        return play_batch(task, self.suites[task.suite], self.pools[task.suite], self.connections)
+
+    def submit(self, task: Task) -> Pending:
+        done: Future[Tally] = Future()
+        done.set_result(self.play(task))
+        return done
+
+    def close(self) -> None:
+        for connection in self.connections.values():
+            connection.close()
+
+
+@dataclass(frozen=True)
+class _Processes:
+    executor: ProcessPoolExecutor
+    width: int
+
+    def submit(self, task: Task) -> Pending:
+        return self.executor.submit(_play_here, task)
+
+
+@contextmanager
+def local_workers(kit: Kit, launcher: Launcher, jobs: int) -> Iterator[Workers]:
+    if jobs == 1:
+        worker = kit.worker(launcher)
+        try:
+            yield worker
+        finally:
+            worker.close()
+        return
+    context = multiprocessing.get_context("spawn")  # Forking a process that has threads is not safe.
+    lifeline, held = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(jobs, context, _start_here, (kit, lifeline))
+    try:
+        yield _Processes(executor, jobs * 3)
+    finally:
+        held.close()
+        executor.shutdown(cancel_futures=True)
+
+
+_worker_here: Worker
+
+
+def _start_here(kit: Kit, lifeline: Pipe) -> None:
+    """Set up a worker process. It ends with its adapters when the parent closes the lifeline, or dies."""
+    global _worker_here
+    launcher = Launcher(kit.timeouts)
+    _worker_here = kit.worker(launcher)
+
+    def leave(*_: object) -> None:
+        launcher.close()
+        os._exit(0)
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        leave()
+
+    gc.set_threshold(100_000)  # As the command line does.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _play_here(task: Task) -> Tally:
+    return _worker_here.play(task)

@@ -1,0 +1,112 @@
+"""Joining the reports of one campaign: its shards, or a run and its continuation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.files import read_json, shown
+from ..core.report import Report, Result, Status
+from ..core.schemas import format_schema
+from ..core.values import Json
+from ..triage.investigation import grouped
+
+_WORST_FIRST: tuple[Status, ...] = ("failed", "incomplete", "partial", "passed", "skipped", "not-offered")
+
+
+def read_campaign_report(path: Path) -> Report:
+    fields = read_json(path)
+    hint = "Give a report that `conformance fuzz --json FILE` wrote."
+    format_schema("report").require(fields, shown(path), hint)
+    if "campaign" not in fields:
+        raise InputError(f"{shown(path)}: is a report of `{fields['command']}`, not of a campaign", hint)
+    return Report.from_json(fields)
+
+
+def require_same_campaign(a: Report, b: Report) -> None:
+    ours, theirs = _identity(a), _identity(b)
+    if differing := [name for name in ours if ours[name] != theirs[name]]:
+        hint = (
+            "Every part needs the same options, project files, and versions of the harness and of Hypothesis."
+        )
+        raise InputError(
+            f"these are not parts of one campaign: they differ in their {', '.join(differing)}", hint
+        )
+
+
+def _identity(report: Report) -> dict[str, Json]:
+    campaign = report.extra["campaign"]
+    return {
+        "seed": report.seed,
+        "spec": report.spec,
+        "number of shards": campaign["shards"],
+        "implementations": campaign["implementations"],
+        "numbers of cases": {name: suite["cases"] for name, suite in campaign["suites"].items()},
+        "pools": {name: suite["pool"] for name, suite in campaign["suites"].items()},
+    }
+
+
+def merge(reports: Sequence[Report]) -> Report:
+    """The report of a whole campaign from those of its shards. It is not `ok` while one is missing."""
+    first, campaigns = reports[0], [report.extra["campaign"] for report in reports]
+    for report in reports[1:]:
+        require_same_campaign(first, report)
+    count = campaigns[0]["shards"]
+    indices = sorted(index for campaign in campaigns for index in campaign["indices"])
+    if twice := [index for index in indices if indices.count(index) > 1]:
+        raise InputError(f"shard {twice[0]}/{count} is given twice", "Its cases would be counted twice.")
+
+    suites = {
+        name: suite | {"batches": sum(campaign["suites"][name]["batches"] for campaign in campaigns)}
+        for name, suite in campaigns[0]["suites"].items()
+    }
+    merged = replace(
+        _summed(reports), extra={"campaign": campaigns[0] | {"indices": indices, "suites": suites}}
+    )
+    if missing := [f"{index}/{count}" for index in range(1, count + 1) if index not in indices]:
+        results = (replace(r, status="incomplete") if r.status == "passed" else r for r in merged.results)
+        return replace(
+            merged, complete=False, results=tuple(results), notes=(f"Missing shards: {', '.join(missing)}.",)
+        )
+    return merged
+
+
+def continued(earlier: Report, later: Report) -> Report:
+    """An interrupted run together with the run that resumed it."""
+    done = {(r.implementation, r.suite) for r in earlier.results if r.cases}
+
+    def settled(result: Result) -> Result:
+        # A suite that the earlier run finished left the later one no cases, which is not a shortfall.
+        idle = later.complete and not result.cases and (result.implementation, result.suite) in done
+        return replace(result, status="passed") if result.status == "incomplete" and idle else result
+
+    so_far = (replace(r, status="passed") if r.status == "incomplete" else r for r in earlier.results)
+    return _summed(
+        [
+            replace(earlier, complete=True, results=tuple(so_far)),
+            replace(later, results=tuple(map(settled, later.results))),
+        ]
+    )
+
+
+def _summed(reports: Sequence[Report]) -> Report:
+    cells: dict[tuple[str, str], list[Result]] = {}
+    for result in (result for report in reports for result in report.results):
+        cells.setdefault((result.implementation, result.suite), []).append(result)
+    results = (
+        replace(
+            min(parts, key=lambda part: _WORST_FIRST.index(part.status)),
+            cases=sum(part.cases for part in parts),
+        )
+        for parts in cells.values()
+    )
+    return replace(
+        reports[0],
+        complete=all(report.complete for report in reports),
+        interrupted=False,
+        cases=sum(report.cases for report in reports),
+        refused=sum(report.refused for report in reports),
+        commands=sum(report.commands for report in reports),
+        results=tuple(results),
+        failures=tuple(grouped(failure for report in reports for failure in report.failures)),
+    )

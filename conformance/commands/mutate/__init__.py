@@ -1,0 +1,121 @@
+"""`mutate`: survey what the vectors reach, plant each fault in turn, and count the kills."""
+
+import tempfile
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from ...core.errors import InputError
+from ...core.report import Report
+from ...corpus.handwritten import current_vectors
+from ...corpus.store import Vector
+from ...project.project import Project
+from ...project.suite import Suite
+from ...session.session import Progress, Selection, make_plan
+from ...transport.launcher import Launcher
+from .covering import take_survey
+from .findings import Finding, Findings
+from .operators import Mutant, mutants_of
+from .runner import Bench
+from .scope import Target, find_scope
+from .variants import Laboratory, program_start
+
+
+def mutate(
+    project: Project,
+    selection: Selection,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    excluded: Collection[Path] = (),
+    fuzz: bool = False,
+    fail_under: float = 0,
+    jobs: int = 1,
+    progress: Progress = lambda _: None,
+) -> Report:
+    """Score the vectors of the selected suites. Interrupted, it reports the mutants that it has tried."""
+    chosen = _own_suites(project, selection.suites)
+    reference = replace(project.implementation(project.reference), read_only=True)
+    project = replace(project, implementations={reference.name: reference})
+    program_start(reference)
+    findings: list[Finding] = []
+    interrupted = False
+    with (
+        tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch,
+        Launcher(selection.timeouts) as launcher,
+    ):
+        everything = replace(selection, suites=_own_suites(project, ()))
+        plan = make_plan(project, everything, launcher, references_only=True)
+        vectors = {suite: _vectors(suite, suite.name in chosen) for suite in plan.suites}
+        laboratory = Laboratory(reference, Path(scratch).resolve())
+        survey = take_survey(launcher, laboratory, vectors, progress)
+        scope = find_scope(reference, survey, chosen, excluded, laboratory.scratch)
+        possible = _by_owner(scope.targets)
+        planted = [
+            pair for owner, pairs in possible.items() for pair in _sampled(pairs, sample, f"{seed}/{owner}")
+        ]
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            with Bench(plan, laboratory, vectors, scope.targets, fuzz=fuzz) as bench:
+                for finding in pool.map(lambda pair: bench.finding(*pair), planted):
+                    findings.append(finding)
+                    progress(f"tried {len(findings):,} of {len(planted):,} mutants")
+        except KeyboardInterrupt:
+            interrupted = True
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    counts = {owner: len(pairs) for owner, pairs in possible.items()}
+    found = Findings(reference.name, reference.folder, scope, counts, findings)
+    report = found.report(fail_under, interrupted=interrupted)
+    if not (report.extra["mutants"] or interrupted):
+        hint = "Check that `sources` and --exclude leave the engine's Python files."
+        raise InputError(f"there is no mutant of {reference.name} to run, so nothing was scored", hint)
+    used = {name for target in scope.targets for name in target.suites}
+    checked = [vector for suite in plan.suites if suite.name in used for vector in vectors[suite]]
+    identity = plan.report("mutate", ())
+    return replace(
+        report,
+        cases=len(checked),
+        refused=sum(vector.error is not None for vector in checked),
+        commands=sum(len(vector.changes) for vector in checked),
+        versions=identity.versions,
+        spec=identity.spec,
+        seed=seed if sample else None,
+    )
+
+
+def _own_suites(project: Project, names: Sequence[str]) -> list[str]:
+    own = [name for name, suite in sorted(project.suites.items()) if suite.reference == project.reference]
+    for name in names:
+        if project.suite(name).name not in own:
+            raise InputError(f"{name} is an included suite", "Score it with --builtin.")
+    if not own:
+        raise InputError(f"the project in {project.root} has no suite of its own")
+    return list(names) or own
+
+
+def _vectors(suite: Suite, chosen: bool) -> list[Vector]:
+    """A few will do for a suite that is not scored: they only tell its files from the others'."""
+    vectors = [vector for vector in current_vectors(suite) if not vector.deep]
+    if chosen:
+        return vectors
+    accepted = [vector for vector in vectors if vector.changes]
+    refused = [vector for vector in vectors if vector.error]
+    return sorted(accepted, key=lambda vector: len(vector.changes))[:3] + refused[:1]
+
+
+def _by_owner(targets: Sequence[Target]) -> dict[str, list[tuple[Target, Mutant]]]:
+    planted: dict[str, list[tuple[Target, Mutant]]] = {}
+    for target in sorted(targets, key=lambda target: target.owner):
+        for mutant in mutants_of(target.path):
+            planted.setdefault(target.owner, []).append((target, mutant))
+    return planted
+
+
+def _sampled(pairs: list[tuple[Target, Mutant]], size: int | None, seed: str) -> list[tuple[Target, Mutant]]:
+    if size is None or size >= len(pairs):
+        return pairs
+    return [pairs[index] for index in sorted(Random(seed).sample(range(len(pairs)), size))]

@@ -1,0 +1,152 @@
+"""What a run of mutants found, as a report."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from ...core.cases import Case
+from ...core.report import Report, Result, Status
+from ...core.values import Json
+from ...render.wording import counted
+from .operators import Mutant
+from .scope import Scope, Target
+from .trials import Verdict
+
+_WIDEST_CODE = 70
+
+
+@dataclass(frozen=True)
+class Finding:
+    target: Target
+    mutant: Mutant
+    verdict: Verdict
+    case: Case | None = None
+    """For a survivor, a case that kills it."""
+    case_file: str | None = None
+
+    @property
+    def survived(self) -> bool:
+        return self.verdict in ("survived", "unreached")
+
+
+@dataclass(frozen=True)
+class Findings:
+    reference: str
+    root: Path
+    scope: Scope
+    possible: Mapping[str, int]
+    """For each owner, how many mutants there were to sample from."""
+    findings: Sequence[Finding]
+
+    def report(self, fail_under: float, *, interrupted: bool) -> Report:
+        scores = {
+            owner: _score(one for one in self.findings if one.target.owner == owner) | {"possible": possible}
+            for owner, possible in self.possible.items()
+        }
+        results = [
+            Result(self.reference, owner, _status(score, fail_under, interrupted), note=_sentence(score))
+            for owner, score in scores.items()
+        ]
+        survivors = [self._survivor(one) for one in self.findings if one.survived]
+        unreached = [
+            {
+                "file": self.name(target.path),
+                "lines": list(target.unreached_lines),
+                "branches": [list(branch) for branch in target.unreached_branches],
+            }
+            for target in self.scope.targets
+            if target.unreached_lines or target.unreached_branches
+        ]
+        left_out = {self.name(path): reason for path, reason in self.scope.left_out.items()}
+        total = _score(self.findings)
+        return Report(
+            "mutate",
+            complete=not interrupted,
+            interrupted=interrupted,
+            results=tuple(results),
+            notes=(*_details(survivors, unreached, left_out), "", f"In all: {_sentence(total)}"),
+            extra=total
+            | {"scores": scores, "survivors": survivors, "unreached": unreached, "leftOut": left_out},
+        )
+
+    def name(self, path: Path) -> str:
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def _survivor(self, finding: Finding) -> dict[str, Json]:
+        return {
+            "suite": finding.target.owner,
+            "file": self.name(finding.mutant.path),
+            "line": finding.mutant.line,
+            "column": finding.mutant.column,
+            "before": finding.mutant.before,
+            "after": finding.mutant.after,
+            "reached": finding.verdict == "survived",
+            "case": finding.case and finding.case.to_json(),
+            "caseFile": finding.case_file,
+        }
+
+
+def _score(findings: Iterable[Finding]) -> dict[str, Json]:
+    verdicts = Counter(finding.verdict for finding in findings)
+    return {
+        "mutants": verdicts.total() - verdicts["unloadable"],
+        "killed": verdicts["killed"] + verdicts["hung"],
+        "hung": verdicts["hung"],
+        "unloadable": verdicts["unloadable"],
+    }
+
+
+def _status(score: Mapping[str, int], fail_under: float, interrupted: bool) -> Status:
+    if interrupted:
+        return "incomplete"
+    if not score["mutants"]:
+        return "skipped"
+    return "failed" if score["killed"] * 100 < fail_under * score["mutants"] else "passed"
+
+
+def _sentence(score: Mapping[str, int]) -> str:
+    parts = [f"killed {score['killed']:,} of {counted(score['mutants'], 'mutant')}"]
+    if score["mutants"]:  # Rounded down, so that 100% means all of them.
+        parts[0] += f" ({score['killed'] * 1000 // score['mutants'] / 10}%)"
+    if score["hung"]:
+        parts.append(f"{score['hung']:,} of them by hanging")
+    if score["unloadable"]:
+        parts.append(f"not counting {score['unloadable']:,} that failed to load")
+    if score.get("possible", 0) > score["mutants"] + score["unloadable"]:
+        parts.append(f"out of {score['possible']:,} possible")
+    return ", ".join(parts)
+
+
+def _details(
+    survivors: Sequence[Json], unreached: Sequence[Json], left_out: Mapping[str, str]
+) -> Iterator[str]:
+    if survivors:
+        yield "\nSurvivors:"
+    for one in survivors:
+        change = f"{_clipped(one['before'])}  ->  {_clipped(one['after'])}"
+        remark = "" if one["reached"] else "  (unreached)"
+        yield f"  {one['file']}:{one['line']}:{one['column']}  {change}{remark}"
+        if one["caseFile"]:
+            yield f"    killed by {one['caseFile']}"
+    if any(one["caseFile"] for one in survivors):
+        yield "  `conformance vectors --add FILE` makes a vector of one case; --keep does so for all."
+    if unreached:
+        yield "\nNever reached by the vectors:"
+    for file in unreached:
+        branches = (f"{start}->{end if end > 0 else 'exit'}" for start, end in file["branches"])
+        yield f"  {file['file']}  {', '.join([*_ranges(file['lines']), *branches])}"
+    for reason in sorted(set(left_out.values())):
+        yield f"\nNot mutated ({reason}):"
+        yield from (f"  {name}" for name in left_out if left_out[name] == reason)
+
+
+def _ranges(lines: Sequence[int]) -> Iterator[str]:
+    for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (line for _, line in run)
+        yield f"{first}-{rest[-1]}" if rest else str(first)
+
+
+def _clipped(code: str) -> str:
+    return code if len(code) <= _WIDEST_CODE else code[: _WIDEST_CODE - 1] + "…"

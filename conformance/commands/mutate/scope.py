@@ -1,0 +1,102 @@
+"""Decides which of the reference's files are mutated, and whose vectors must catch each file's mutants."""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from coverage import Coverage, CoverageData
+
+from ...core.errors import InputError
+from ...core.files import shown
+from ...project.project import Implementation
+from .covering import Survey
+
+SHARED = "(shared)"
+_HARNESS = Path(__file__).resolve().parents[2]
+
+
+@dataclass(frozen=True)
+class Target:
+    """A file to mutate."""
+
+    path: Path
+    owner: str
+    """The suite whose score it counts in, or `SHARED`."""
+    suites: tuple[str, ...]
+    unreached_lines: tuple[int, ...]
+    unreached_branches: tuple[tuple[int, int], ...]
+    """Pairs of lines. A negative second one leaves the function."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    targets: tuple[Target, ...]
+    left_out: Mapping[Path, str]
+    """The other source files, each with the reason."""
+
+
+def find_scope(
+    reference: Implementation,
+    survey: Survey,
+    chosen: Collection[str],
+    excluded: Collection[Path],
+    scratch: Path,
+) -> Scope:
+    """Files that none of the `chosen` suites answers for are passed over in silence."""
+    targets, left_out = [], {}
+    for path in _source_files(reference, survey):
+        if any(path.is_relative_to(one) for one in excluded):
+            left_out[path] = "named by --exclude"
+        elif not survey.loading(path):
+            left_out[path] = "never loaded by the adapter"
+        elif path.name == "__main__.py" and not survey.running(path):
+            left_out[path] = "only starts the adapter"
+        elif set(suites := _responsible(path, reference.folder, survey)) <= set(chosen):
+            owner = suites[0] if len(suites) == 1 else SHARED
+            unreached = _unreached(path, (survey.suites[name] for name in suites), scratch)
+            targets.append(Target(path, owner, suites, *unreached))
+        elif set(suites) & set(chosen):
+            left_out[path] = "shared with a suite that is not selected"
+    return Scope(tuple(targets), left_out)
+
+
+def _source_files(reference: Implementation, survey: Survey) -> list[Path]:
+    if not reference.sources:
+        loaded = {Path(name) for data in survey.suites.values() for name in data.measured_files()}
+        return sorted(path for path in loaded if path.suffix == ".py" and not _is_library(path))
+    files = set()
+    for source in (reference.folder / name for name in reference.sources):
+        if not source.exists():
+            hint = f"Mend `sources` of {reference.name} in conformance.toml."
+            raise InputError(f"{shown(source)} does not exist", hint)
+        files |= {path.resolve() for path in (source, *source.rglob("*.py")) if path.suffix == ".py"}
+    return sorted(files)
+
+
+def _is_library(path: Path) -> bool:
+    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return installed or path.is_relative_to(_HARNESS)
+
+
+def _responsible(path: Path, folder: Path, survey: Survey) -> tuple[str, ...]:
+    """A file named for a suite answers to that suite alone, as a port may offer no other."""
+    users = survey.running(path) or survey.loading(path)
+    inside = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
+    for part in reversed(inside.with_suffix("").parts):
+        if named := tuple(name for name in users if name.replace("-", "_") == part):
+            return named
+    return users
+
+
+def _unreached(
+    path: Path, records: Iterable[CoverageData], scratch: Path
+) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]]:
+    coverage = Coverage(data_file=None, branch=True, config_file=False)
+    coverage.clear_exclude()  # A `no cover` comment is about the tests, not the vectors.
+    for data in records:
+        coverage.get_data().add_arcs({str(path): data.arcs(str(path)) or ()})
+    coverage.json_report([str(path)], outfile=str(scratch / "reach.json"))
+    [file] = json.loads((scratch / "reach.json").read_bytes())["files"].values()
+    lines = tuple(file["missing_lines"])
+    return lines, tuple((start, end) for start, end in file["missing_branches"] if start not in lines)

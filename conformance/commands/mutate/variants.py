@@ -1,0 +1,59 @@
+"""Variants of the reference, measured or mutated, as implementations that the harness can start."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import coverage
+
+from ...core.errors import InputError
+from ...core.values import Json
+from ...project.project import Implementation
+from . import shim
+
+
+@dataclass(frozen=True)
+class Laboratory:
+    """Everything that it writes is under `scratch`."""
+
+    reference: Implementation
+    scratch: Path
+
+    def measured(self, data_file: Path) -> Implementation:
+        """The reference under coverage.py, which writes `data_file` at end of input."""
+        # By default coverage.py passes over installed packages, which is where `sources` may be.
+        include = ["*"] if self.reference.sources else []
+        site_packages = Path(coverage.__file__).parents[1]
+        return self._variant(data_file.with_suffix(".json"), coverage=[data_file, site_packages, include])
+
+    @contextmanager
+    def mutated(self, path: Path, source: bytes) -> Iterator[Implementation]:
+        """The reference with `source` in place of the file at `path`."""
+        with tempfile.TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as folder:
+            copy = Path(folder, path.name)
+            copy.write_bytes(source)
+            yield self._variant(Path(folder, "plan.json"), substitute=[path, copy])
+
+    def _variant(self, plan_file: Path, **job: Json) -> Implementation:
+        plan = {"project": self.reference.folder.resolve(), "scratch": self.scratch, **job}
+        plan_file.write_text(json.dumps(plan, default=str), encoding="utf-8")
+        command = self.reference.command
+        start = program_start(self.reference)
+        return replace(
+            self.reference, command=(*command[:start], shim.__file__, str(plan_file), *command[start:])
+        )
+
+
+def program_start(reference: Implementation) -> int:
+    """Where the reference's command stops naming an interpreter and starts naming a Python program."""
+    for index, word in enumerate(reference.command):
+        if index and (word == "-m" or word.endswith(".py")):
+            return index
+    raise InputError(
+        f"the reference, {reference.name}, is not started as a Python program: {' '.join(reference.command)}",
+        'Only a Python reference can be mutated, with a command such as ["{python}", "adapter.py"] or '
+        '["{python}", "-m", "adapter"].',
+    )

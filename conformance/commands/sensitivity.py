@@ -1,0 +1,172 @@
+"""`sensitivity`: run edited cases on every implementation, and count the edits that change nothing."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from itertools import islice
+
+from ..core.cases import Case
+from ..core.report import Failure, Report
+from ..core.values import ABSENT, Json, same, walk
+from ..corpus.handwritten import read_sources
+from ..generation.drawing import examples
+from ..generation.edits import COMMAND_EDITS, SEED_EDIT, Edit, edits, why_unchanged
+from ..generation.pool import Pool, load_pool
+from ..generation.sampler import typical_cases
+from ..project.suite import Suite
+from ..session.comparator import Panel
+from ..session.session import Plan, Progress
+from ..session.tally import Tally
+from ..session.verdict import final_report, suite_report
+from ..transport.protocol import Request
+from ..triage.investigation import investigate
+
+ORIGIN = "sensitivity"
+DEFAULT_EDITS = 300
+MIN_EDITS = 50
+"""With fewer, a sound engine could fail by chance."""
+
+
+def sensitivity(plan: Plan, count: int, seed: int, progress: Progress) -> Report:
+    parts, figures = [], {}
+    for suite in plan.suites:
+        progress(f"editing cases of {suite.name}")
+        if not (names := plan.lineup(suite)):
+            parts.append(suite_report(plan, suite, Tally(), ()))
+            continue
+        with ExitStack() as stack:
+            trial = _Trial(Panel(suite, {name: stack.enter_context(plan.connect(name)) for name in names}))
+            failures = list(trial.negative_examples())
+            for edit in _draw_edits(plan, suite, count, seed):
+                trial.run(edit)
+        failures += [*trial.indifference(), *investigate(plan, suite, trial.panel.leads)]
+        parts.append(replace(suite_report(plan, suite, trial.tally, failures), notes=(trial.summary(),)))
+        figures[suite.name] = trial.figures()
+    return replace(final_report(plan, "sensitivity", parts), seed=seed, extra={"sensitivity": figures})
+
+
+def _draw_edits(plan: Plan, suite: Suite, count: int, seed: int) -> Iterator[Edit]:
+    """An equal share of each kind: left to itself, Hypothesis can go a whole run without drawing one."""
+    pool = load_pool(plan, suite, seed)
+    kinds = [*COMMAND_EDITS, SEED_EDIT] if len(pool.seeds) > 1 else COMMAND_EDITS
+    cases = typical_cases(suite, pool, seed)
+    for place, kind in enumerate(kinds):
+        share = len(range(place, count, len(kinds)))
+        yield from islice(_edits_of(kind, islice(cases, share * 5), pool, seed), share)
+
+
+def _edits_of(kind: str, cases: Iterable[Case], pool: Pool, seed: int) -> Iterator[Edit]:
+    """One edit of each case, so that the figures are not those of the few that Hypothesis would dwell on."""
+    for index, case in enumerate(cases):
+        pooled = case.config in pool.configs
+        commands = pool.commands[pool.configs.index(case.config)] if pooled else case.commands
+        # The first example is always the simplest, which edits the first command.
+        edit = examples(edits(kind, case, commands, pool.seeds), 2, seed + index)[-1]
+        if not same(edit.original.to_json(), edit.mutant.to_json()):
+            yield edit
+
+
+class _Trial:
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
+        self.suite = panel.suite
+        self.tally = Tally(faults=panel.faults)
+        self.made: Counter[str] = Counter()
+        self.mattered: Counter[str] = Counter()
+        self.unchanged: Counter[str] = Counter()
+        self.example: dict[str, Case] = {}
+
+    def negative_examples(self) -> Iterator[Failure]:
+        """The edits that the suite's hand-written cases say must matter."""
+        sources = {source.id: source for source in read_sources(self.suite)}
+        for source in sources.values():
+            if source.differs_from and not source.deep:
+                results = [self._compare([one.case])[0] for one in (source, sources[source.differs_from])]
+                if None not in results and same(*map(self._ending, results)):
+                    yield self._failure(f"ends {source.id} as it ends {source.differs_from}", source.case)
+
+    def run(self, edit: Edit) -> None:
+        results = self._compare([edit.original, edit.mutant])
+        if any(result is None or result.get("error") is not None for result in results):
+            return
+        self.made[edit.kind] += 1
+        self.example.setdefault(edit.kind, edit.mutant)
+        endings = [self._ending(result) for result in results]
+        if not same(*endings):
+            self.mattered[edit.kind] += not _only_echoes_seed(edit, *endings)
+            return
+        original, mutant = (
+            [self.suite.comparable(state) for state in result["states"]] for result in results
+        )
+        self.unchanged[why_unchanged(edit, original, mutant, lambda: self._finished(edit))] += 1
+
+    def indifference(self) -> Iterator[Failure]:
+        """An engine that no seed, or no command, makes a difference to."""
+        if self.suite.only_seed is ABSENT and self.made[SEED_EDIT] and not self.mattered[SEED_EDIT]:
+            hint = 'If the game has no randomness, say so with a seed.schema.json of {"const": 0}.'
+            message = f"ignores its seed: none of {self.made[SEED_EDIT]} other seeds changed the result"
+            yield replace(self._failure(message, self.example[SEED_EDIT]), hint=hint)
+        # An engine that only counts its commands still notices a cut, so judge by replacements.
+        kinds = ("replace",) if self.made["replace"] else COMMAND_EDITS
+        if (made := sum(self.made[kind] for kind in kinds)) and not any(
+            self.mattered[kind] for kind in kinds
+        ):
+            example = next(self.example[kind] for kind in kinds if kind in self.example)
+            yield self._failure(f"ignores its commands: none of {made} edits changed the result", example)
+
+    def figures(self) -> Json:
+        return {
+            "edits": self.made.total(),
+            "unchanged": self.unchanged.total(),
+            "share": round(self.unchanged.total() / max(self.made.total(), 1), 4),
+            "causes": dict(self.unchanged.most_common()),
+            "kinds": {
+                kind: {"edits": made, "changed": self.mattered[kind]}
+                for kind, made in sorted(self.made.items())
+            },
+        }
+
+    def summary(self) -> str:
+        total = max(self.made.total(), 1)
+        causes = ", ".join(f"{cause} {count / total:.0%}" for cause, count in self.unchanged.most_common())
+        share = f"{self.unchanged.total() / total:.0%} of {self.made.total()} edits change nothing"
+        return f"{self.suite.name}: {share}" + (f" ({causes})" if causes else "")
+
+    def _compare(self, cases: Sequence[Case]) -> Sequence[Json]:
+        request = Request.of(cases, trace=True)
+        expected, answered = self.panel.compare_with_reference(request, ORIGIN)
+        self.tally.count(request, expected, answered)
+        return expected.results
+
+    def _ending(self, result: Json) -> Json:
+        return result.get("error") or result.get("digest") or self.suite.comparable(result["states"][-1])
+
+    def _finished(self, edit: Edit) -> bool:
+        case, reference = edit.original, self.suite.reference
+        prefix = list(case.commands[: edit.position])
+        tried = {repr(command): command for command in (*case.commands, *edit.mutant.commands)}
+        cases = [
+            replace(case, commands=[*prefix, *more]) for more in ([], *([one] for one in tried.values()))
+        ]
+        reply = self.panel.run(Request.of(cases), ORIGIN, [reference]).get(reference)
+        return bool(reply and all(result == reply.results[0] for result in reply.results))
+
+    def _failure(self, message: str, case: Case) -> Failure:
+        return Failure(self.suite.reference, self.suite.name, "invariant", message, case=case, origin=ORIGIN)
+
+
+def _only_echoes_seed(edit: Edit, original: Json, mutant: Json) -> bool:
+    """Whether two endings differ only where each holds its own seed, as an unused generator does."""
+    if edit.kind != SEED_EDIT:
+        return False
+    seeds = (edit.original.seed, edit.mutant.seed)
+    if isinstance(original, str) and isinstance(mutant, str):
+        return original.replace(str(seeds[0]), "") == mutant.replace(str(seeds[1]), "")
+    leaves = [
+        [(keys, part) for keys, part in walk(end) if not isinstance(part, dict | list)]
+        for end in (original, mutant)
+    ]
+    return len(leaves[0]) == len(leaves[1]) and all(
+        a == b or (a[0] == b[0] and (a[1], b[1]) == seeds) for a, b in zip(*leaves, strict=True)
+    )

@@ -1,0 +1,234 @@
+"""Making the vectors from the reference, or checking that they would come out the same."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from ...comparison.outcomes import agree, divergence
+from ...core.cases import Case, Outcome
+from ...core.errors import InputError
+from ...core.files import read_text, shown, write_together
+from ...core.report import Failure, Report, Result
+from ...core.values import same
+from ...corpus.handwritten import GENERATED, Source, add_regression, contradictions, read_sources
+from ...corpus.store import REGENERATE, Vector, read_vector_file, render, vector_files
+from ...project.project import Project
+from ...project.suite import Suite
+from ...session.checking import AGAINST, check_every_step, check_untraced
+from ...session.comparator import MAX_FAULTS, Panel
+from ...session.isolation import failure_of
+from ...session.session import Plan, Progress, Selection, make_plan
+from ...transport.connection import Connection
+from ...transport.launcher import Launcher
+from ...transport.protocol import AdapterFault
+from ...transport.tracing import measure
+from .recording import record
+
+_DRAWN_BYTES = 2**20
+"""Roughly where drawing stops, for a suite whose states are large."""
+
+
+def regenerate(
+    project: Project,
+    selection: Selection | None = None,
+    *,
+    check: bool = False,
+    redraw: bool = False,
+    additions: Sequence[tuple[Case, str]] = (),
+    progress: Progress = lambda _: None,
+) -> Report:
+    """Rerun the stored inputs on the reference. Nothing is written unless every suite is sound.
+
+    `check` fails on any change and writes nothing. `redraw` replaces the drawn inputs. `additions` are
+    cases to keep as regressions, each with what it catches.
+    """
+    selection = selection or Selection()
+    if not selection.suites and not check:
+        own = sorted(name for name, suite in project.suites.items() if not suite.read_only)
+        selection = replace(selection, suites=own)
+    with Launcher(selection.timeouts) as launcher:
+        plan = make_plan(project, selection, launcher, references_only=True)
+        for suite in plan.suites:
+            if suite.read_only and not check:
+                raise InputError(f"{suite.name} is a built-in suite, and its vectors cannot be changed here")
+        for case, catches in additions:
+            _add(plan, case, catches)
+        texts: dict[Path, str] = {}
+        parts = []
+        for suite in plan.suites:
+            progress(f"recording {suite.name}")
+            part, rendered = _regenerate_suite(plan, suite, check=check, redraw=redraw)
+            parts.append(part)
+            texts |= rendered
+    report = plan.report("vectors", parts)
+    if check:
+        return report
+    if not report.ok:
+        return replace(report, notes=("No vectors were written.",))
+    write_together(
+        {path: text for path, text in texts.items() if not path.exists() or read_text(path) != text}
+    )
+    for path in {path for suite in plan.suites for path in vector_files(suite)} - texts.keys():
+        path.unlink()
+    return report
+
+
+def _add(plan: Plan, case: Case, catches: str) -> None:
+    suite = plan.project.suite(case.suite)
+    with plan.connect(suite.reference) as reference:
+        try:
+            error = reference.run(case).error
+        except AdapterFault as fault:
+            raise InputError(
+                f"the case cannot become a vector: the reference {fault.message}", fault.stderr
+            ) from None
+    add_regression(suite, case, catches, error)
+
+
+def _regenerate_suite(
+    plan: Plan, suite: Suite, *, check: bool, redraw: bool
+) -> tuple[Report, dict[Path, str]]:
+    name = suite.reference
+    if not plan.offers(name, suite):
+        results, absent = plan.absences(suite)
+        return Report("vectors", results=tuple(results), failures=tuple(absent)), {}
+    stored = [vector for path in vector_files(suite) for vector in read_vector_file(path)[1]]
+    sources = read_sources(suite)
+    for source in sources:
+        if not source.error:
+            file = shown(suite.folder / "cases" / f"{source.group}.json")
+            suite.require_valid(source.case, f"{file}: case {source.id.partition('/')[2]!r}")
+
+    vectors: list[Vector] = []
+    failures: list[Failure] = []
+    with plan.connect(name) as reference:
+        try:
+            sources += _drawn_sources(plan, suite, reference, stored, redraw or not (stored or check))
+        except AdapterFault as fault:
+            failures.append(failure_of(fault, name, suite.name))
+        for source in sources:
+            recorded = record(suite, reference, source)
+            vectors += [recorded] if isinstance(recorded, Vector) else []
+            failures += [recorded] if isinstance(recorded, Failure) else []
+            if len(failures) == MAX_FAULTS:
+                break
+    failures = (
+        failures or _unrepeatable(plan, suite, vectors) or list(contradictions(suite, sources, vectors))
+    )
+
+    groups = groupby(vectors, key=lambda vector: vector.id.partition("/")[0])
+    texts = {suite.vector_folder / f"{group}.json": render(suite, members) for group, members in groups}
+    changes = [] if failures else list(_changes(suite, stored, vectors, texts))
+    if check:
+        failures += changes[:MAX_FAULTS]
+    summary = [f"{suite.name}: {change.origin} {_summary(change)}" for change in changes]
+    report = Report(
+        "vectors",
+        cases=len(vectors),
+        refused=sum(vector.error is not None for vector in vectors),
+        commands=sum(len(vector.changes) for vector in vectors),
+        results=(Result(name, suite.name, "failed" if failures else "passed", len(vectors)),),
+        failures=tuple(failures),
+        notes=tuple(summary or ([] if failures else [f"{suite.name}: {len(vectors)} vectors, unchanged"])),
+    )
+    return report, texts
+
+
+def _drawn_sources(
+    plan: Plan, suite: Suite, reference: Connection, stored: Sequence[Vector], draw: bool
+) -> list[Source]:
+    """The stored inputs, because a seed gives other values in another version of Hypothesis; or new ones."""
+    if not draw:
+        kept = [vector for vector in stored if vector.id.startswith(f"{GENERATED}/")]
+        for vector in kept:
+            try:
+                suite.require_valid(vector.case, f"{shown(suite.vector_folder)}: {vector.id}")
+            except InputError as error:
+                hint = (
+                    f"It no longer fits the schemas. Run `conformance vectors --redraw --suite {suite.name}`."
+                )
+                raise InputError(error.message, hint) from None
+        return [Source(vector.id, vector.catches, vector.case) for vector in kept]
+
+    from ...generation.pool import load_pool
+    from ...generation.sampler import typical_cases
+
+    sources: list[Source] = []
+    size = 0
+    cases = typical_cases(suite, load_pool(plan, suite, seed=0), seed=0)
+    for attempt, case in zip(range(suite.settings.generated * 10), cases, strict=False):
+        outcome, state_bytes = measure(reference, case)
+        if outcome.error is None or attempt % 10 == 9:
+            catches = "A fault that no hand-written case foresees"
+            sources.append(Source(f"{GENERATED}/{len(sources) + 1:03}", catches, case))
+            size += state_bytes
+        if len(sources) == suite.settings.generated or size > _DRAWN_BYTES:
+            break
+    return sources
+
+
+def _unrepeatable(plan: Plan, suite: Suite, vectors: Sequence[Vector]) -> list[Failure]:
+    """Check the new vectors against a fresh reference, in reverse order, traced and untraced."""
+    with plan.connect(suite.reference) as reference:
+        panel = Panel(suite, {suite.reference: reference})
+        for vector in reversed(vectors):
+            passed, _ = check_every_step(panel, vector)
+            if not vector.deep:
+                check_untraced(panel, vector, passed, prefixes=False)
+            if panel.leads:
+                break
+    hint = "Look for a clock, unseeded randomness, the order of a set, or state kept between cases."
+    return [
+        replace(
+            lead,
+            kind="nondeterminism",
+            message=f"is not repeatable: a second run {lead.message}",
+            case=lead.case and replace(lead.case, before=()),
+            against="first run",
+            hint=hint,
+        )
+        for lead in panel.leads[:1]
+    ]
+
+
+def _changes(
+    suite: Suite, old: Sequence[Vector], new: Sequence[Vector], texts: dict[Path, str]
+) -> Iterator[Failure]:
+    """How the new vectors differ from the stored ones, as the failures that `--check` reports."""
+    stored, fresh = {vector.id: vector for vector in old}, {vector.id: vector for vector in new}
+
+    def drift(origin: str, message: str) -> Failure:
+        return Failure(suite.reference, suite.name, "divergence", message, origin=origin, hint=REGENERATE)
+
+    if not old:
+        yield drift(shown(suite.vector_folder), f"is new, with {len(new)} vectors")
+        return
+    changes = [drift(name, "is removed") for name in stored if name not in fresh]
+    for name, vector in fresh.items():
+        if name not in stored:
+            changes.append(drift(name, "is new"))
+        elif not same(stored[name].case.to_json(), vector.case.to_json()):
+            changes.append(drift(name, "has another input"))
+        elif change := _changed_outcome(suite, stored[name], vector):
+            changes.append(replace(change, origin=name, against=AGAINST, hint=REGENERATE))
+    yield from changes
+    for path, text in {} if changes else texts.items():
+        if not path.exists() or read_text(path) != text:
+            yield drift(shown(path), "changes in its schema hash, wording or layout, but in no outcome")
+
+
+def _changed_outcome(suite: Suite, old: Vector, new: Vector) -> Failure | None:
+    steps = len(new.case.commands)
+    for first, last in [(0, steps), *((step, step) for step in old.digests.keys() & new.digests.keys())]:
+        before, after = old.result(first, last), new.result(first, last)
+        if not agree(suite, before, after):
+            outcomes = Outcome.from_json(before), Outcome.from_json(after)
+            return divergence(suite, suite.reference, new.case, *outcomes, first)
+    return None
+
+
+def _summary(change: Failure) -> str:
+    if change.aspect == "state":
+        return f"changes from step {change.step}: {', '.join(change.paths[:6])}"
+    return change.message

@@ -1,0 +1,64 @@
+"""Recording one vector from the reference."""
+
+from dataclasses import replace
+
+import orjson
+
+from ...comparison.outcomes import unsound_state
+from ...core.cases import Outcome
+from ...core.report import Failure
+from ...core.values import Json, changes_between
+from ...corpus.handwritten import Source
+from ...corpus.store import Vector
+from ...project.suite import Suite
+from ...session.isolation import failure_of
+from ...transport.connection import Connection
+from ...transport.protocol import AdapterFault
+from ...transport.tracing import cut, trace
+
+_SCHEMA_CHECKED_BYTES = 2**20
+"""Past this much of one vector, only each window's last state is held to the schema, which is slow."""
+
+
+def record(suite: Suite, reference: Connection, source: Source) -> Vector | Failure:
+    try:
+        recorded = _record(suite, reference, source)
+    except AdapterFault as fault:
+        recorded = failure_of(fault, suite.reference, suite.name, source.case)
+    return replace(recorded, origin=source.id) if isinstance(recorded, Failure) else recorded
+
+
+def _record(suite: Suite, reference: Connection, source: Source) -> Vector | Failure:
+    case = source.case
+    vector = Vector(source.id, source.catches, case, source.deep)
+    start: Json = None
+    previous: Json = None
+    changes = []
+    checked = 0
+    for first, outcome in trace(reference, case):
+        if outcome.error is not None:
+            return replace(vector, error=outcome.error, detail=outcome.detail)
+        for step, raw in enumerate(outcome.states, first):
+            state = suite.comparable(raw)
+            if step:
+                changes.append(changes_between(previous, state))
+            else:
+                start = state
+            previous = state
+            if step and not changes[-1]:
+                continue
+            checked += len(orjson.dumps(raw))
+            schema = checked < _SCHEMA_CHECKED_BYTES or raw is outcome.states[-1]
+            if failure := unsound_state(suite, suite.reference, cut(case, step), [raw], step, schema=schema):
+                return failure
+    digests = _digests(reference, source) if outcome.digest is not None else {}
+    return replace(vector, state=start, changes=changes, digests=digests)
+
+
+def _digests(reference: Connection, source: Source) -> dict[int, str]:
+    """Digests of a few prefixes. One for every step would make a long case quadratic to check."""
+    last = len(source.case.commands)
+    steps = {last} if source.deep else {0, last, *(4**power for power in range(10) if 4**power < last)}
+    steps |= {expected.step for expected in source.expectations if expected.digest is not None}
+    outcomes: dict[int, Outcome] = {step: reference.run(cut(source.case, step)) for step in sorted(steps)}
+    return {step: outcome.digest for step, outcome in outcomes.items() if outcome.digest is not None}

@@ -1,0 +1,1 @@
+"""Deciding what is equal, and saying where two outcomes differ."""

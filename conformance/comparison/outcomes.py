@@ -1,0 +1,173 @@
+"""Judging outcomes: against an expected one, and against what a suite says of every state."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from ..core.cases import Case, Outcome
+from ..core.report import Failure, Frame
+from ..core.values import ABSENT, Difference, Json, differences, keys_of, lookup, number_problem, same
+from ..project.hooks import blame_hooks
+from ..project.suite import Suite
+
+MAX_FRAMES = 60
+
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
+
+
+def agree(suite: Suite, expected: Json, actual: Json) -> bool:
+    """Whether two of the protocol's result objects say the same."""
+    if expected.get("error") is not None or actual.get("error") is not None:
+        detail = expected.get("detail")
+        same_detail = detail is None or same(detail, actual.get("detail"))
+        return expected.get("error") == actual.get("error") and same_detail
+    if expected.get("digest") not in (None, actual.get("digest")):
+        return False
+    return same(expected["states"], actual["states"]) or all(
+        same_state(suite, *pair) for pair in zip(expected["states"], actual["states"], strict=True)
+    )
+
+
+def same_state(suite: Suite, expected: Json, actual: Json) -> bool:
+    return same(*_comparable(suite, expected, actual))
+
+
+def _comparable(suite: Suite, expected: Json, actual: Json) -> tuple[Json, Json]:
+    expected, actual = suite.comparable(expected), suite.comparable(actual)
+    return (_as_doubles(expected), _as_doubles(actual)) if suite.settings.fractions else (expected, actual)
+
+
+def _as_doubles(value: Json) -> Json:
+    """JavaScript writes a large double as an integer, rounded to 17 digits."""
+    if isinstance(value, dict):
+        return {key: _as_doubles(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_doubles(item) for item in value]
+    return float(value) if type(value) is int and abs(value) >= 2**53 else value
+
+
+def divergence(
+    suite: Suite, name: str, case: Case, expected: Outcome, actual: Outcome, first: int = 0
+) -> Failure:
+    """Describe how two outcomes that do not `agree` differ. Their states begin at step `first`."""
+    failure = Failure(name, suite.name, "divergence", "", case=case)
+    if expected.error is not None or actual.error is not None:
+        if expected.error == actual.error:
+            message = f"refuses with {actual.error}, but with another detail"
+        elif actual.error is None:
+            message = f"accepts a case that should be refused with {expected.error}"
+        else:
+            instead = f"not {expected.error}" if expected.error else "a case that should be accepted"
+            message = f"refuses with {actual.error}, {instead}"
+        refusals = Difference("", _refusal(expected), _refusal(actual))
+        return replace(
+            failure, message=message, aspect="error", differences=(refusals,), hint=actual.message or ""
+        )
+
+    for index, pair in enumerate(zip(expected.states, actual.states, strict=True)):
+        if not same_state(suite, *pair):
+            return replace(
+                failure,
+                message=f"diverges at step {first + index}",
+                aspect="state",
+                step=first + index,
+                differences=differences(*_comparable(suite, *pair)),
+                frames=frames(case, expected.states[: index + 1], actual.states[: index + 1], first),
+            )
+    step = first + len(expected.states) - 1
+    return replace(
+        failure,
+        message=f"gives {'no' if actual.digest is None else 'another'} digest at step {step}",
+        aspect="digest",
+        step=step,
+        differences=(Difference("", expected.digest, ABSENT if actual.digest is None else actual.digest),),
+        frames=frames(case, expected.states, actual.states, first),
+    )
+
+
+def _refusal(outcome: Outcome) -> Json:
+    return ABSENT if outcome.error is None else replace(outcome, message=None).to_json()
+
+
+def frames(
+    case: Case, expected: Sequence[Json], actual: Sequence[Json], first: int = 0, limit: int = MAX_FRAMES
+) -> tuple[Frame, ...]:
+    """The last `limit` steps of two replays that begin at step `first`."""
+    steps = list(enumerate(zip_longest(expected, actual, fillvalue=ABSENT), first))[-limit:]
+    return tuple(Frame(step, case.commands[step - 1] if step else ABSENT, *pair) for step, pair in steps)
+
+
+def may_hold_odd_numbers(line: bytes) -> bool:
+    """A quick test of JSON text for a fraction or a very long integer. No text at all may hold anything."""
+
+    def suspect(masked: bytes) -> bool:
+        return b"0.0" in masked or b"0e" in masked or b"0" * 16 in masked
+
+    if not suspect(masked := line.translate(_DIGITS_TO_ZERO)):
+        return not line
+    outside_strings = masked.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2]
+    return suspect(b",".join(outside_strings))
+
+
+def unsound_state(
+    suite: Suite,
+    name: str,
+    case: Case,
+    states: Sequence[Json],
+    first: int = 0,
+    *,
+    numbers: bool = True,
+    schema: bool = True,
+) -> Failure | None:
+    """The first state with a number that cannot be compared, or that breaks its schema or an invariant."""
+    for index, state in enumerate(states):
+        step = first + index
+        if numbers and (
+            problem := number_problem(suite.comparable(state), fractions=suite.settings.fractions)
+        ):
+            message = f"has a number that cannot be compared at {problem[0] or 'the top'}"
+        elif schema and (problem := suite.state.problem(state)):
+            message = f"breaks the state schema at {problem[0] or 'the top'}"
+        elif broken := broken_invariant(suite, case.config, state):
+            problem, message = None, f"breaks an invariant: {broken}"
+        else:
+            continue
+        return Failure(
+            name,
+            suite.name,
+            "invariant",
+            message,
+            aspect="state",
+            case=case,
+            step=step,
+            differences=(Difference(problem[0], ABSENT, lookup(state, problem[0])),) if problem else (),
+            frames=frames(case, (), states[: index + 1], first),
+            hint=problem[1] if problem else "",
+        )
+    return None
+
+
+def broken_invariant(suite: Suite, config: Json, state: Json) -> str | None:
+    if suite.invariants is None:
+        return None
+    try:
+        return next(iter(suite.invariants(config, state) or ()), None)
+    except Exception:
+        if suite.state.problem(state):  # The hook may rely on the schema, so the state is at fault.
+            return "the state keeps to its schema"
+        with blame_hooks(suite.folder):
+            raise
+
+
+def same_fault(a: Failure, b: Failure) -> bool:
+    """Whether two failures look like one fault: what shrinking keeps, and what a report groups by."""
+    if (a.implementation, a.suite, a.kind, a.aspect) != (b.implementation, b.suite, b.kind, b.aspect):
+        return False
+    if a.paths and b.paths:
+        return not {keys_of(path)[:1] for path in a.paths}.isdisjoint(keys_of(path)[:1] for path in b.paths)
+    if a.aspect == "error" and (refusal := a.differences[0].expected) is not ABSENT:
+        other = b.differences[0].expected  # A check that is missed lets a case on to the next, or through.
+        return other is not ABSENT and other["error"] == refusal["error"]
+    if a.kind in ("timeout", "protocol") and a.case and b.case:
+        return True  # Their messages quote counts and lines, which vary with the case.
+    return a.aspect == "digest" or a.message == b.message

@@ -1,0 +1,1 @@
+"""Values: JSON, cases, schemas, reports, errors, and the files that hold them."""

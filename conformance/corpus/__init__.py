@@ -1,0 +1,1 @@
+"""Stored cases: golden vectors, hand-written cases and case files."""

@@ -1,0 +1,78 @@
+"""Reading the case that a user names."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.cases import Case
+from ..core.errors import InputError, unknown_name
+from ..core.files import read_json, shown
+from ..core.schemas import format_schema
+from ..core.values import ABSENT, normalised, same
+from ..project.project import Project
+from ..project.suite import Suite
+from .handwritten import read_source_file, read_sources
+from .store import read_vector_file
+
+
+def read_case(project: Project, path: Path, case_id: str | None = None) -> Case:
+    """A case file, or the case with this id in a file of vectors or of hand-written cases."""
+    fields, source = read_json(path), shown(path)
+    if isinstance(fields, dict) and "commands" not in fields and fields.keys() & {"vectors", "cases"}:
+        if "vectors" in fields:
+            cases = {vector.id: vector.case for vector in read_vector_file(path)[1]}
+        else:
+            suite = project.suite(path.resolve().parent.parent.name)
+            cases = {entry.id: entry.case for entry in read_source_file(suite, path)}
+        return _chosen({name.partition("/")[2]: case for name, case in cases.items()}, case_id, source)
+
+    if isinstance(fields, dict) and isinstance(fields.get("suite"), str):
+        try:
+            seed = project.suite(fields["suite"]).only_seed
+        except InputError as error:
+            raise InputError(f"{source}: {error.message}", error.hint) from None
+        fields = fields if seed is ABSENT else {"seed": seed} | fields
+    format_schema("case").require(fields, source, 'A case is {"suite", "config", "seed", "commands"}.')
+    case = Case.from_json(fields)
+    if case.resume and case.resume.step > len(case.commands):
+        raise InputError(f"{source}: at /resume/step: the case has only {len(case.commands)} commands")
+    # A spreadsheet or a Lua game writes 3.0 for 3, and a strict port would refuse it.
+    return (
+        case
+        if project.suite(case.suite).settings.fractions
+        else replace(
+            case,
+            seed=normalised(case.seed),
+            config=normalised(case.config),
+            commands=normalised(case.commands),
+        )
+    )
+
+
+def _chosen(cases: dict[str, Case], case_id: str | None, source: str) -> Case:
+    if case_id is None:
+        if len(cases) == 1:
+            return next(iter(cases.values()))
+        raise InputError(
+            f"{source}: holds {len(cases)} cases", f"Choose one with --case: {', '.join(cases)}."
+        )
+    name = case_id.rpartition("/")[2]
+    if name not in cases:
+        raise unknown_name("case", name, cases)
+    return cases[name]
+
+
+def require_sendable(suite: Suite, case: Case, source: str) -> None:
+    """Refuse input outside the schemas unless the suite lists it, since a port need not survive it."""
+    listed = [entry.case for entry in read_sources(suite) if entry.error]
+    if not listed:
+        suite.require_valid(case, source)
+        return
+    if not any(same(case.config, other.config) for other in listed):
+        suite.config.require(case.config, source, at="/config")
+    if not any(same(case.seed, other.seed) for other in listed):
+        suite.seed.require(case.seed, source, at="/seed")
+    allowed = {repr(command) for other in listed for command in other.commands}
+    for index, command in enumerate(case.commands):
+        if repr(command) not in allowed:
+            suite.command.require(command, source, at=f"/commands/{index}")
+            allowed.add(repr(command))

@@ -1,0 +1,135 @@
+"""Vector files: step 0 and then each step's changes, one step a line."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ..core.cases import Case
+from ..core.errors import InputError
+from ..core.files import read_json, shown
+from ..core.schemas import format_schema
+from ..core.values import Json, keys_of, replaced, sorted_line
+from ..project.suite import Suite
+
+FORMAT = 1
+REGENERATE = "Run `conformance vectors`, and review what changes."
+
+
+@dataclass(frozen=True)
+class Vector:
+    """A case and what the reference made of it: an error, or a state, its changes and some digests."""
+
+    id: str
+    catches: str
+    case: Case
+    deep: bool = False
+    error: str | None = None
+    detail: Json = None
+    state: Json = None
+    changes: Sequence[Mapping[str, Json]] = ()
+    digests: Mapping[int, str] = field(default_factory=dict)
+
+    @cached_property
+    def states(self) -> list[Json]:
+        """Every step's state. They share their unchanged parts, so this is little larger than the file."""
+        states = [] if self.error else [self.state]
+        for changes in self.changes:
+            state = states[-1]
+            for path, value in changes.items():
+                state = replaced(state, keys_of(path), value)
+            states.append(state)
+        return states
+
+    def result(self, first: int, last: int) -> dict[str, Json]:
+        """The protocol's result for the case cut off at step `last` and traced from `first`."""
+        if self.error:
+            return {"error": self.error, "detail": self.detail}
+        return {"states": self.states[first : last + 1], "digest": self.digests.get(last)}
+
+
+def render(suite: Suite, vectors: Iterable[Vector]) -> str:
+    head = f'{{\n"format": {FORMAT},\n"suite": {sorted_line(suite.name)},\n"schemas": {sorted_line(suite.hash)},\n'
+    blocks = ("{\n" + ",\n".join(_fields(vector)) + "\n}" for vector in vectors)
+    return head + '"vectors": [\n' + ",\n".join(blocks) + "\n]\n}\n"
+
+
+def _fields(vector: Vector) -> Iterator[str]:
+    case = vector.case
+    # Inputs keep their key order and spelling, since a case may be there to test just that.
+    inputs = {"id": vector.id, "catches": vector.catches, "config": case.config, "seed": case.seed}
+    inputs |= {"deep": True} if vector.deep else {}
+    for name, value in (inputs | {"commands": case.commands}).items():
+        yield f'  "{name}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
+    if vector.error:
+        yield f'  "error": {sorted_line(vector.error)}'
+        if vector.detail is not None:
+            yield f'  "detail": {sorted_line(vector.detail)}'
+        return
+    yield f'  "state": {sorted_line(vector.state)}'
+    yield '  "changes": [' + _rows(map(sorted_line, vector.changes)) + "]"
+    if vector.digests:
+        rows = (f'"{step}": {sorted_line(digest)}' for step, digest in sorted(vector.digests.items()))
+        yield '  "digests": {' + _rows(rows) + "}"
+
+
+def _rows(rows: Iterable[str]) -> str:
+    text = ",\n".join(f"    {row}" for row in rows)
+    return f"\n{text}\n  " if text else ""
+
+
+def read_vector_file(path: Path) -> tuple[str, list[Vector]]:
+    """The hash of the schemas that a file was made from, and its vectors."""
+    fields, source = read_json(path), shown(path)
+    hint = "Restore the file from version control, or delete it and run `conformance vectors`."
+    if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+        raise InputError(
+            f"{source}: has format {fields['format']}, newer than this harness", "Upgrade conformance."
+        )
+    format_schema("vectors").require(fields, source, hint)
+    vectors = [_vector(fields["suite"], entry) for entry in fields["vectors"]]
+    for index, vector in enumerate(vectors):
+        steps = len(vector.case.commands)
+        try:
+            whole = vector.error or (
+                len(vector.states) == steps + 1 and max(vector.digests, default=0) <= steps
+            )
+        except (LookupError, ValueError, TypeError, AttributeError):
+            whole = False
+        if not whole:
+            raise InputError(
+                f"{source}: at /vectors/{index}: the steps of {vector.id} do not fit its commands", hint
+            )
+    return fields["schemas"], vectors
+
+
+def _vector(suite: str, entry: Json) -> Vector:
+    return Vector(
+        entry["id"],
+        entry["catches"],
+        Case(suite, entry["config"], entry["seed"], entry["commands"]),
+        entry.get("deep", False),
+        entry.get("error"),
+        entry.get("detail"),
+        entry.get("state"),
+        entry.get("changes", ()),
+        {int(step): digest for step, digest in entry.get("digests", {}).items()},
+    )
+
+
+def vector_files(suite: Suite) -> list[Path]:
+    return sorted(path for path in suite.vector_folder.glob("*.json") if not path.name.startswith("."))
+
+
+def read_vectors(suite: Suite) -> list[Vector]:
+    """All of a suite's vectors, which must have been made from its present schemas."""
+    vectors = []
+    for path in vector_files(suite):
+        schemas, found = read_vector_file(path)
+        if schemas != suite.hash or any(vector.case.suite != suite.name for vector in found):
+            raise InputError(
+                f"{shown(path)}: was made from other schemas than {shown(suite.folder)} has", REGENERATE
+            )
+        vectors += found
+    return vectors

@@ -1,1 +1,0 @@
-"""Checking every transition that one config and seed can reach."""

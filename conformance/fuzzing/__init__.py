@@ -1,1 +1,0 @@
-"""Drawing cases, and running campaigns of them."""

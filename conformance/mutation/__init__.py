@@ -1,1 +1,0 @@
-"""Mutation testing: how many faults planted in the Python reference do the golden vectors catch?"""

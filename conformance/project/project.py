@@ -1,0 +1,170 @@
+"""A project: `conformance.toml`, and the suites beside it."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..core.errors import InputError, unknown_name
+from ..core.files import read_toml, shown
+from ..core.schemas import builtin_root, format_schema
+from ..core.values import Json
+from .suite import SCHEMA_FILES, Suite
+
+PROJECT_FILE = "conformance.toml"
+BUILTIN_REFERENCE = "builtin"
+UNREGISTERED = "adapter"
+
+
+@dataclass(frozen=True)
+class Implementation:
+    """How to build and start one adapter, and what is expected of it."""
+
+    name: str
+    command: tuple[str, ...]
+    folder: Path
+    build: tuple[str, ...] = ()
+    suites: tuple[str, ...] | None = None
+    """The suites that it must offer; `None` is all of them."""
+    optional: bool = False
+    requires: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()
+    known_failures: Mapping[str, str] = field(default_factory=dict)
+    registered: bool = True
+    read_only: bool = False
+    """Python must write no bytecode into its folder."""
+
+    def lists(self, suite: str) -> bool:
+        return self.suites is None or suite in self.suites
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    reference: str
+    implementations: Mapping[str, Implementation]
+    suites: Mapping[str, Suite]
+    builtin: bool = False
+
+    @property
+    def scratch(self) -> Path:
+        """Where failures and caches are kept: never inside the installed package."""
+        return (Path.cwd() if self.builtin else self.root) / ".conformance"
+
+    def suite(self, name: str) -> Suite:
+        if name not in self.suites:
+            raise unknown_name("suite", name, self.suites)
+        return self.suites[name]
+
+    def implementation(self, name: str) -> Implementation:
+        if name not in self.implementations:
+            raise unknown_name("implementation", name, self.implementations)
+        return self.implementations[name]
+
+
+def find_project(folder: Path | None = None) -> Project:
+    """The project in `folder` or, without one, in the current folder or the nearest parent."""
+    if folder is not None and folder.name == PROJECT_FILE:
+        folder = folder.parent
+    start = (folder or Path.cwd()).resolve()
+    for candidate in (start,) if folder else (start, *start.parents):
+        if (candidate / PROJECT_FILE).is_file():
+            return _load(candidate)
+    raise InputError(
+        f"there is no {PROJECT_FILE} in {start}" + ("" if folder else " or any folder above it"),
+        "Start a project with `conformance init DIR`, name one with --project DIR, "
+        "or use the built-in one with --builtin.",
+    )
+
+
+def builtin_project() -> Project:
+    """The installed copy of this repository's project."""
+    project = _load(builtin_root())
+    return replace(
+        project,
+        builtin=True,
+        implementations={name: replace(one, read_only=True) for name, one in project.implementations.items()},
+        suites={name: replace(suite, read_only=True) for name, suite in project.suites.items()},
+    )
+
+
+def unregistered_adapter(command: str) -> Implementation:
+    """The implementation that `--adapter` names."""
+    try:
+        # On Windows a backslash separates folders and escapes nothing.
+        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise InputError(f"--adapter {command!r} cannot be split into words: {error}") from None
+    if not words:
+        raise InputError("--adapter is empty", 'Give the command that starts it, such as "node adapter.mjs".')
+    return Implementation(UNREGISTERED, tuple(words), Path.cwd(), registered=False)
+
+
+def _load(root: Path) -> Project:
+    source = shown(root / PROJECT_FILE)
+    fields = read_toml(root / PROJECT_FILE)
+    format_schema("project").require(fields, source, "docs/project.md describes this file.")
+    implementations = {
+        name: _implementation(name, table, root) for name, table in fields.get("implementations", {}).items()
+    }
+    suites = {
+        folder.name: Suite(folder, root / "vectors" / folder.name, fields.get("reference", ""))
+        for folder in _suite_folders(root)
+    }
+    project = Project(root, fields.get("reference", ""), implementations, suites)
+    try:
+        if suites and "reference" not in fields:
+            raise InputError("no reference is named", 'Add reference = "NAME" above the first table.')
+        if "reference" in fields and project.implementation(project.reference).known_failures:
+            hint = "Nothing could be fuzzed against it. Mend it, or run `conformance vectors`."
+            raise InputError(f"the reference, {project.reference}, cannot have known failures", hint)
+        if included := tuple(fields.get("include", ())):
+            project = _including(project, included)
+        for implementation in implementations.values():
+            for name in implementation.suites or ():
+                project.suite(name)
+    except InputError as error:
+        raise InputError(f"{source}: {error.message}", error.hint) from None
+    return project
+
+
+def _implementation(name: str, table: Json, root: Path) -> Implementation:
+    return Implementation(
+        name,
+        tuple(table["command"]),
+        root,
+        build=tuple(table.get("build", ())),
+        suites=tuple(table["suites"]) if "suites" in table else None,
+        optional=table.get("optional", False),
+        requires=tuple(table.get("requires", ())),
+        sources=tuple(table.get("sources", ())),
+        known_failures=table.get("known-failures", {}),
+    )
+
+
+def _suite_folders(root: Path) -> list[Path]:
+    folders = sorted({path.parent for name in SCHEMA_FILES for path in root.glob(f"spec/*/{name}")})
+    for folder in folders:
+        # Passing over a suite with a misnamed file would leave it unchecked in a green run.
+        if missing := [name for name in SCHEMA_FILES if not (folder / name).is_file()]:
+            hint = f"A suite needs {', '.join(SCHEMA_FILES)}."
+            raise InputError(f"{shown(folder)} has no {' or '.join(missing)}", hint)
+    return folders
+
+
+def _including(project: Project, names: tuple[str, ...]) -> Project:
+    builtin = builtin_project()
+    if clashes := project.suites.keys() & names:
+        raise InputError(f"the suite {min(clashes)!r} is both included and under spec/", "Keep one of them.")
+    if BUILTIN_REFERENCE in project.implementations:
+        raise InputError(
+            f"the name {BUILTIN_REFERENCE!r} is the included suites' reference", "Choose another."
+        )
+    reference = replace(builtin.implementation(builtin.reference), name=BUILTIN_REFERENCE, suites=names)
+    included = {name: replace(builtin.suite(name), reference=BUILTIN_REFERENCE) for name in names}
+    return replace(
+        project,
+        implementations={**project.implementations, BUILTIN_REFERENCE: reference},
+        suites={**project.suites, **included},
+    )

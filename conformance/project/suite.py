@@ -1,0 +1,120 @@
+"""A suite: the schemas, settings and hooks in one folder under `spec/`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ..core.cases import Case
+from ..core.errors import InputError
+from ..core.files import read_text, read_toml, shown
+from ..core.schemas import Schema, format_schema, load_schema
+from ..core.values import ABSENT, Json, fingerprint, keys_of, number_problem, without
+from .hooks import find_hook
+
+SCHEMA_FILES = ("config.schema.json", "command.schema.json", "state.schema.json")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The contents of `suite.toml`; docs/suites.md says what each means."""
+
+    fractions: bool = False
+    ignore: tuple[tuple[str, ...], ...] = ()
+    cases: int = 2000
+    commands: int = 40
+    trace: bool = False
+    generated: int = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Suite:
+    """Its files are read when first needed."""
+
+    folder: Path
+    vector_folder: Path
+    reference: str
+    """The name of the implementation that defines this suite."""
+    read_only: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def config(self) -> Schema:
+        return load_schema(self.folder / "config.schema.json")
+
+    @cached_property
+    def command(self) -> Schema:
+        return load_schema(self.folder / "command.schema.json")
+
+    @cached_property
+    def state(self) -> Schema:
+        return load_schema(self.folder / "state.schema.json")
+
+    @cached_property
+    def seed(self) -> Schema:
+        path = self.folder / "seed.schema.json"
+        return load_schema(path) if path.exists() else format_schema("seed")
+
+    @cached_property
+    def only_seed(self) -> Json:
+        """The one seed of a suite that does not use it, otherwise `ABSENT`."""
+        schema = self.seed.contents if isinstance(self.seed.contents, dict) else {}
+        if "const" in schema:
+            return schema["const"]
+        if len(schema.get("enum", ())) == 1:
+            return schema["enum"][0]
+        return schema["minimum"] if schema.get("minimum", 0) == schema.get("maximum") else ABSENT
+
+    @cached_property
+    def settings(self) -> Settings:
+        path = self.folder / "suite.toml"
+        if not path.exists():
+            return Settings()
+        fields = read_toml(path)
+        format_schema("suite").require(fields, shown(path), "docs/suites.md lists the settings.")
+        return Settings(
+            fractions=fields.get("numbers") == "binary64",
+            ignore=tuple(keys_of(path) for path in fields.get("ignore", ())),
+            **fields.get("fuzz", {}),
+            **fields.get("vectors", {}),
+        )
+
+    @cached_property
+    def hash(self) -> str:
+        """Identifies the schemas, and the settings that change what a state means."""
+        schemas = [schema.hash for schema in (self.config, self.command, self.state, self.seed)]
+        ignored = [list(keys) for keys in self.settings.ignore]
+        return f"sha256:{fingerprint([schemas, self.settings.fractions, ignored])}"
+
+    @cached_property
+    def hooks_hash(self) -> str:
+        return fingerprint([read_text(path) for path in sorted(self.folder.rglob("*.py"))])
+
+    @cached_property
+    def invariants(self) -> Callable[..., Any] | None:
+        return self.hook("invariants", "check")
+
+    def hook(self, file: str, function: str) -> Callable[..., Any] | None:
+        return find_hook(self.folder, file, function)
+
+    def comparable(self, state: Json) -> Json:
+        """A state without the paths that this suite ignores."""
+        for pattern in self.settings.ignore:
+            state = without(state, pattern)
+        return state
+
+    def require_valid(self, case: Case, source: str) -> None:
+        """Raise an error that names `source` and the place unless a case keeps to the schemas."""
+        self.config.require(case.config, source, at="/config")
+        self.seed.require(case.seed, source, at="/seed")
+        checked = set()
+        for index, command in enumerate(case.commands):
+            if (text := repr(command)) not in checked:
+                self.command.require(command, source, at=f"/commands/{index}")
+                checked.add(text)
+        if problem := number_problem(case.to_json(), fractions=True):
+            raise InputError(f"{source}: at {problem[0]}: {problem[1]}")

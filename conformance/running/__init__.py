@@ -1,1 +1,0 @@
-"""Starting adapters and talking to them, whatever they do."""

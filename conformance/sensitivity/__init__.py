@@ -1,1 +1,0 @@
-"""Showing that seeds and commands really change the result."""

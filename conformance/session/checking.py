@@ -1,0 +1,100 @@
+"""Holding implementations to the vectors: at every step, and then in ways that must make no difference."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import orjson
+
+from ..core.cases import Case, Resume
+from ..core.values import Json
+from ..corpus.store import Vector
+from ..transport.protocol import REPLY_BYTES, Reply, Request, windows
+from ..transport.tracing import cut
+from .comparator import Panel
+from .isolation import LONG_LINE_BYTES
+
+AGAINST = "vector"
+_SAVES_A_VECTOR = 6
+
+Saves = dict[Resume, Json]
+"""States as implementations returned them, key order and ignored paths included."""
+
+
+def check_every_step(panel: Panel, vector: Vector) -> tuple[set[str], Saves]:
+    """Returns the implementations that passed, and some of their states to resume from."""
+    steps = len(vector.case.commands)
+    passed = set(panel.active)
+    saves: Saves = {}
+    stride = max(1, -(-steps // _SAVES_A_VECTOR))
+    for first, last in [(0, steps)] if vector.error else windows(steps, _state_bytes(vector)):
+        request = Request.of([cut(vector.case, last)], trace=True, first=first)
+        replies = panel.run(request, vector.id, passed)
+        passed = _agreeing(panel, vector, request, [vector.result(first, last)], replies)
+        for name in [] if vector.error else sorted(passed):
+            for step in (*range(stride // 2, steps, stride), steps):
+                if first <= step <= last:
+                    saves[Resume(step, name)] = replies[name].results[0]["states"][step - first]
+    return passed, saves
+
+
+def check_untraced(panel: Panel, vector: Vector, names: Collection[str], *, prefixes: bool) -> set[str]:
+    """Run the whole case untraced and, with `prefixes`, again after each prefix that has a digest."""
+    last = len(vector.case.commands)
+    steps = [last, *sorted({*vector.digests, last})] if prefixes and not vector.deep else [last]
+    passed = set(names)
+    for some in _in_replies(steps, vector):
+        request = Request.of([cut(vector.case, step) for step in some])
+        expected = [vector.result(step, step) for step in some]
+        passed = _agreeing(panel, vector, request, expected, panel.run(request, vector.id, passed))
+    return passed
+
+
+def check_rollback(panel: Panel, vector: Vector, saves: Saves, names: Collection[str]) -> None:
+    """Restore each saved state, and expect it back unchanged. Then play on to the vector's own ending."""
+    distinct = {(resume.step, orjson.dumps(state)): resume for resume, state in reversed(saves.items())}
+    last = len(vector.case.commands)
+    stretches = [(resume, end) for resume in distinct.values() for end in dict.fromkeys((resume.step, last))]
+    for some in _in_replies(stretches, vector):
+        cases = [replace(cut(vector.case, end), resume=resume) for resume, end in some]
+        played = [
+            {"state": saves[resume], "commands": vector.case.commands[resume.step : end]}
+            for resume, end in some
+        ]
+        request = Request(vector.case.suite, vector.case.config, played)
+        replies = panel.run(request, vector.id, names, cases.__getitem__)
+        _agreeing(panel, vector, request, [vector.result(end, end) for _, end in some], replies, cases)
+
+
+def check_long_line(panel: Panel, vector: Vector, names: Collection[str]) -> None:
+    """Send a request longer than a careless line buffer, padded with a field that must be ignored."""
+    request = replace(Request.of([vector.case]), padding=LONG_LINE_BYTES)
+    last = len(vector.case.commands)
+    _agreeing(panel, vector, request, [vector.result(last, last)], panel.run(request, vector.id, names))
+
+
+def _agreeing(
+    panel: Panel,
+    vector: Vector,
+    request: Request,
+    expected: Sequence[Json],
+    replies: dict[str, Reply],
+    cases: Sequence[Case] = (),
+) -> set[str]:
+    case_of = cases.__getitem__ if cases else None
+    return {
+        name
+        for name, reply in replies.items()
+        if panel.compare(
+            name, request, expected, reply.results, origin=vector.id, against=AGAINST, case_of=case_of
+        )
+    }
+
+
+def _state_bytes(vector: Vector) -> int:
+    ends = [vector.states[:1], vector.states[-1:], vector.digests.get(len(vector.changes))]
+    return len(str(ends))
+
+
+def _in_replies(items: Sequence[Json], vector: Vector) -> Iterable[Sequence[Json]]:
+    size = max(1, REPLY_BYTES // _state_bytes(vector))
+    return (items[start : start + size] for start in range(0, len(items), size))

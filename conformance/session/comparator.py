@@ -1,0 +1,139 @@
+"""The adapters that run one suite side by side, and the leads that they give."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from ..comparison.outcomes import agree, divergence
+from ..core.cases import Case, Outcome
+from ..core.report import Failure
+from ..core.values import Json
+from ..project.suite import Suite
+from ..transport.connection import Connection
+from ..transport.protocol import AdapterFault, Reply, Request
+from .isolation import isolate
+
+MAX_FAULTS = 3
+"""Crashes, hangs, protocol breaches and bloated replies after which a suite gives up on an adapter."""
+
+_BLOAT = 4
+_BLOAT_BYTES = 2**20
+_LEADS_A_REQUEST = 2
+_REMEMBERED_CASES = 500
+
+
+class Panel:
+    """A lead is a failure as first seen: not yet confirmed, shrunk or explained."""
+
+    def __init__(self, suite: Suite, connections: Mapping[str, Connection]) -> None:
+        self.suite = suite
+        self.connections = connections
+        self.leads: list[Failure] = []
+        self.faults: Counter[str] = Counter()
+
+    @property
+    def active(self) -> list[str]:
+        return [name for name in self.connections if self.faults[name] < MAX_FAULTS]
+
+    def run(
+        self,
+        request: Request,
+        origin: str,
+        names: Iterable[str] | None = None,
+        case_of: Callable[[int], Case] | None = None,
+    ) -> dict[str, Reply]:
+        """Send a request to every active adapter at once. A case with no result has `None`.
+
+        Adapters that answer with the same bytes share one `Reply`. `case_of` gives the case to record for a
+        resumed one, which the request knows only as a state.
+        """
+        chosen = [name for name in self.active if names is None or name in names]
+        faults: dict[str, AdapterFault] = {}
+        replies: dict[str, Reply] = {}
+        for name in chosen:
+            self.connections[name].start()
+        for name in chosen:
+            try:
+                self.connections[name].send(request)
+            except AdapterFault as fault:
+                faults[name] = fault
+        for name in chosen:
+            if name not in faults:
+                try:
+                    replies[name] = self.connections[name].receive(
+                        request, next(iter(replies.values()), None)
+                    )
+                except AdapterFault as fault:
+                    faults[name] = fault
+        for name, problem in faults.items():
+            replies[name] = self._recover(name, request, problem, origin, case_of or request.case)
+        return replies
+
+    def compare_with_reference(self, request: Request, origin: str) -> tuple[Reply, dict[str, int]]:
+        """Run a request on all. Returns the reference's reply, and how many cases each one answered."""
+        reference = self.suite.reference
+        replies = self.run(request, origin)
+        expected = replies.get(reference) or Reply([None] * len(request.cases))
+        for name, reply in replies.items():
+            if reply is expected or self.compare(
+                name, request, expected.results, reply.results, origin=origin, against=reference
+            ):
+                continue
+            # A leak can make every reply larger than the last, and the run would then take hours.
+            if expected.line and len(reply.line) > _BLOAT * len(expected.line) + _BLOAT_BYTES:
+                self.faults[name] += 1
+        return expected, {name: reply.answered for name, reply in replies.items()}
+
+    def _recover(
+        self, name: str, request: Request, fault: AdapterFault, origin: str, case_of: Callable[[int], Case]
+    ) -> Reply:
+        connection = self.connections[name]
+        results, failures = isolate(connection, request, fault, MAX_FAULTS - self.faults[name])
+        self.faults[name] += len(failures)
+        for index, failure in failures:
+            case = None if index is None else replace(case_of(index), locale=connection.locale)
+            if case and failure.case:
+                case = replace(case, before=failure.case.before)
+            self.leads.append(replace(failure, case=case, origin=origin))
+        return Reply(results)
+
+    def compare(
+        self,
+        name: str,
+        request: Request,
+        expected: Sequence[Json],
+        actual: Sequence[Json],
+        *,
+        origin: str,
+        against: str,
+        case_of: Callable[[int], Case] | None = None,
+    ) -> bool:
+        """Record leads for the first results that differ. True if all of them are there and agree."""
+        found = 0
+        for index, (wanted, got) in enumerate(zip(expected, actual, strict=True)):
+            if wanted is None or got is None or agree(self.suite, wanted, got):
+                continue
+            case = (case_of or request.case)(index)
+            first = request.first if request.trace else len(case.commands)
+            case = replace(
+                case, before=self._before(name, request, index), locale=self.connections[name].locale
+            )
+            lead = divergence(
+                self.suite, name, case, Outcome.from_json(wanted), Outcome.from_json(got), first
+            )
+            self.leads.append(replace(lead, origin=origin, against=against))
+            found += 1
+            if found == _LEADS_A_REQUEST:
+                break
+        return not found and None not in actual
+
+    def _before(self, name: str, request: Request, index: int) -> tuple[Case, ...]:
+        """What the same process ran just before a case, should it turn out to fail only after others."""
+        places = [
+            (earlier, position)
+            for earlier in self.connections[name].history
+            if earlier.id <= request.id and earlier.suite == request.suite
+            for position in range(index if earlier is request else len(earlier.cases))
+            if "seed" in earlier.cases[position]
+        ]
+        return tuple(earlier.case(position) for earlier, position in places[-_REMEMBERED_CASES:])

@@ -1,0 +1,69 @@
+"""Finding which case of a request brought an adapter down, without losing the others."""
+
+import time
+from dataclasses import replace
+
+from ..core.cases import Case
+from ..core.report import Cause, Failure
+from ..core.values import Json
+from ..transport.connection import Connection
+from ..transport.protocol import AdapterFault, Request
+
+LONG_LINE_BYTES = 64 * 1024
+
+_LINE_LIMIT = Cause(
+    "line-limit",
+    "The adapter cannot read a line over 64 KiB",
+    "It answers a short request, and fails on the same request padded past 64 KiB.",
+    "Read lines of any length. In Go, use bufio.Reader or json.Decoder, or enlarge the Scanner's buffer.",
+)
+
+
+def failure_of(fault: AdapterFault, implementation: str, suite: str, case: Case | None = None) -> Failure:
+    return Failure(
+        implementation, suite, fault.kind, fault.message, case=case, hint=fault.hint, stderr=fault.stderr
+    )
+
+
+def isolate(
+    connection: Connection, request: Request, fault: AdapterFault, allowed: int
+) -> tuple[list[Json], list[tuple[int | None, Failure]]]:
+    """Run the cases of a failed request one by one, until `allowed` of them have failed.
+
+    Returns a result for each case, `None` where there is none, and each failure with its case's index.
+    """
+    name = connection.implementation.name
+    results: list[Json] = [None] * len(request.cases)
+    if len(request.line) > LONG_LINE_BYTES and _fails_on_long_lines(connection, request):
+        return results, [(None, replace(failure_of(fault, name, request.suite), cause=_LINE_LIMIT))] * allowed
+    if len(request.cases) == 1:
+        return results, [(0, failure_of(fault, name, request.suite))]
+
+    failures: list[tuple[int | None, Failure]] = []
+    started = time.monotonic()
+    for index, case in enumerate(request.cases):
+        try:
+            alone = Request(request.suite, request.config, [case], request.trace, request.first)
+            [results[index]] = connection.ask(alone).results
+        except AdapterFault as own_fault:
+            failures.append((index, failure_of(own_fault, name, request.suite)))
+            if len(failures) == allowed:
+                break
+    merely_slow = fault.kind == "timeout" and time.monotonic() - started > connection.timeout / 2
+    if not failures and not merely_slow:
+        *before, last = map(request.case, range(len(request.cases)))
+        together = replace(last, before=tuple(case for case in before if case.seed is not None))
+        failures.append((len(before), failure_of(fault, name, request.suite, together)))
+    return results, failures
+
+
+def _fails_on_long_lines(connection: Connection, request: Request) -> bool:
+    def fails(padding: int) -> bool:
+        cases = [{**request.cases[0], "commands": []}]
+        try:
+            connection.ask(Request(request.suite, request.config, cases, padding=padding))
+        except AdapterFault:
+            return True
+        return False
+
+    return not fails(0) and fails(LONG_LINE_BYTES)

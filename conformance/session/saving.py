@@ -1,0 +1,56 @@
+"""Saving each failure as a case file, with the command that shows it again."""
+
+import json
+import os
+import shlex
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.files import shown, write_atomically
+from ..core.report import Failure, Report
+from ..core.values import fingerprint
+from ..transport.launcher import Timeouts
+from .session import Plan
+
+
+def saved(plan: Plan, report: Report) -> Report:
+    return replace(report, failures=tuple(_saved(plan, failure) for failure in report.failures))
+
+
+def _saved(plan: Plan, failure: Failure) -> Failure:
+    file = ""
+    if failure.case:
+        fields = failure.case.to_json()
+        path = plan.project.scratch / "failures" / f"{failure.suite}-{fingerprint(fields)[:6]}.json"
+        try:
+            write_atomically(path, json.dumps(fields, ensure_ascii=False, indent=1) + "\n")
+            file = shown(path)
+        except InputError as error:  # A read-only folder must not cost the finding itself.
+            failure = replace(failure, hint=f"{failure.hint} {error.message}".strip())
+    if failure.origin == "sensitivity" and failure.kind == "invariant":
+        words = ["sensitivity", "--suite", failure.suite]
+    elif file and failure.against != "vector":
+        words = ["replay", file]
+    else:
+        words = ["certify", *(["--suite", failure.suite] if failure.suite in plan.project.suites else [])]
+    return replace(failure, file=file, reproduce=command_line(plan, failure.implementation, words))
+
+
+def command_line(plan: Plan, name: str, words: list[str]) -> str:
+    """A command for the user's shell that runs `words` on one implementation of the same project."""
+    project, selection = plan.project, plan.selection
+    words = ["conformance", *words]
+    words += (
+        ["--impl", name] if plan.implementations[name].registered else ["--adapter", selection.adapter or ""]
+    )
+    if project.builtin:
+        words.append("--builtin")
+    elif project.root != Path.cwd():
+        words += ["--project", shown(project.root)]
+    if selection.timeouts.reply != Timeouts.reply:
+        words += ["--timeout", f"{selection.timeouts.reply:g}"]
+    if selection.timeouts.startup != Timeouts.startup:
+        words += ["--startup-timeout", f"{selection.timeouts.startup:g}"]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,38 @@
+"""What a run has counted and seen so far."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..core.report import Failure
+from ..transport.protocol import Reply, Request
+
+
+@dataclass
+class Tally:
+    cases: int = 0
+    refused: int = 0
+    commands: int = 0
+    ran: Counter[str] = field(default_factory=Counter)
+    """The cases that each implementation answered."""
+    faults: Counter[str] = field(default_factory=Counter)
+    leads: list[Failure] = field(default_factory=list)
+
+    def count(self, request: Request, expected: Reply, answered: Mapping[str, int]) -> None:
+        """Add a request, given the reference's reply and how many cases each implementation answered."""
+        pairs = zip(request.cases, expected.results, strict=True)
+        lengths = [len(case["commands"]) for case, result in pairs if result and result.get("error") is None]
+        self.cases += expected.answered
+        self.refused += expected.answered - len(lengths)
+        self.commands += sum(lengths)
+        self.ran.update(answered)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.cases + other.cases,
+            self.refused + other.refused,
+            self.commands + other.commands,
+            self.ran + other.ran,
+            self.faults + other.faults,
+            self.leads + other.leads,
+        )

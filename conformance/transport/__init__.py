@@ -1,0 +1,1 @@
+"""Starting an adapter and talking to it."""

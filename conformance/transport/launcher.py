@@ -1,0 +1,143 @@
+"""Builds implementations, starts their processes, and sees that none outlives the run."""
+
+import os
+import shutil
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from ..core.errors import InputError, MissingProgram
+from ..project.project import Implementation
+from .process import Process
+
+BUILD_SECONDS = 900
+_EXIT_SECONDS = 0.5
+
+_WHAT_TO_INSTALL = {
+    "node": "Node.js 20 or later (`pip install nodeenv` and `nodeenv DIR` fetch one)",
+    "npm": "Node.js 20 or later, with npm",
+    "go": "Go",
+    "cargo": "Rust, with rustup",
+    "java": "a JDK, 17 or later",
+    "mvn": "Maven",
+    "dotnet": "the .NET SDK",
+    "lua": "Lua 5.4",
+}
+
+
+@dataclass(frozen=True)
+class Timeouts:
+    """Seconds for one reply, and for an adapter to start and answer `hello`."""
+
+    reply: float = 10
+    startup: float = 30
+
+
+class Launcher:
+    """A context manager. Once it is closed, threads that still use it get `KeyboardInterrupt`."""
+
+    def __init__(self, timeouts: Timeouts) -> None:
+        self.timeouts = timeouts
+        self._running: set[Process] = set()
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            running = list(self._running)
+        for process in running:
+            process.end()
+
+    def check_open(self) -> None:
+        if self._closed:
+            raise KeyboardInterrupt
+
+    def build(self, implementation: Implementation) -> None:
+        """Check that the programs it needs are there, and run its build command."""
+        for program in implementation.requires:
+            _locate(program, implementation)
+        if implementation.build:
+            self.run_to_end(implementation.build, implementation, {}, task="the build of ")
+        _locate(implementation.command[0], implementation)
+
+    def run_to_end(
+        self, command: Sequence[str], owner: Implementation, variables: dict[str, str], task: str = ""
+    ) -> None:
+        """Run a command in its owner's folder, and raise with the end of its output if it fails."""
+        process = self._spawn(command, owner, variables, all_to_tail=True)
+        status = process.wait(BUILD_SECONDS)
+        self.check_open()
+        self.stop(process)
+        if status != 0:
+            outcome = f"ran past {BUILD_SECONDS} s" if status is None else f"failed with status {status}"
+            raise InputError(f"{task}{owner.name} {outcome}: {' '.join(command)}", process.tail)
+
+    def start(self, implementation: Implementation, locale: str | None = None) -> Process:
+        variables = {"LANG": locale, "LC_ALL": locale} if locale else {}
+        return self._spawn(implementation.command, implementation, variables)
+
+    def stop(self, *processes: Process, politely: bool = False) -> None:
+        """End processes; `politely` first gives them a moment to exit at end of input."""
+        if politely:
+            deadline = time.monotonic() + _EXIT_SECONDS
+            for process in processes:
+                process.close_input()
+            for process in processes:
+                process.wait(max(deadline - time.monotonic(), 0))
+        for process in processes:
+            process.end()
+            with self._lock:
+                self._running.discard(process)
+
+    def _spawn(
+        self,
+        command: Sequence[str],
+        implementation: Implementation,
+        variables: dict[str, str],
+        *,
+        all_to_tail: bool = False,
+    ) -> Process:
+        words = [word.replace("{python}", sys.executable) for word in command]
+        words[0] = _locate(words[0], implementation)
+        # tox fixes the hash seed, which would hide an engine that depends on the order of a set.
+        environment = {name: value for name, value in os.environ.items() if name != "PYTHONHASHSEED"}
+        environment |= variables
+        if implementation.read_only:
+            environment["PYTHONDONTWRITEBYTECODE"] = "1"
+        with self._lock:
+            self.check_open()
+            try:
+                process = Process(words, implementation.folder, environment, all_to_tail=all_to_tail)
+            except (OSError, ValueError) as error:
+                raise InputError(f"{implementation.name} cannot be started: {error}") from None
+            self._running.add(process)
+        return process
+
+
+def _locate(program: str, implementation: Implementation) -> str:
+    program = program.replace("{python}", sys.executable)
+    if Path(program).name != program:
+        path = implementation.folder / program
+        if found := shutil.which(path) or shutil.which(f"{path}.exe"):
+            return found
+        problem = "is not executable" if path.exists() else "does not exist"
+        hint = "Build it first, or put its interpreter before it in the command."
+        raise InputError(f"{implementation.name} needs {program}, which {problem}", hint)
+    if found := shutil.which(program):
+        return str(Path(found).absolute())
+    wanted = _WHAT_TO_INSTALL.get(program, program)
+    raise MissingProgram(
+        f"{implementation.name} needs `{program}`, which is not on the PATH",
+        f"Install {wanted}, or mend the command.",
+    )

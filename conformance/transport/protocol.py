@@ -1,0 +1,198 @@
+"""The lines of the adapter protocol: writing requests, and holding replies to the letter."""
+
+import itertools
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import orjson
+
+from ..core.cases import Case
+from ..core.report import Kind
+from ..core.values import MAX_DEPTH, Json, compact, normalised, too_deep
+
+HELLO = b'{"op":"hello","protocol":1}\n'
+
+REPLY_BYTES = 4 * 2**20
+"""The size that a reply is planned for, far enough below the line limit to allow for states that grow."""
+
+_REQUEST_IDS = itertools.count(1)
+
+
+class AdapterFault(Exception):
+    """An adapter crashed, hung or broke the protocol."""
+
+    def __init__(self, kind: Kind, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message
+        self.hint = hint
+        self.stderr = ""
+
+
+@dataclass(frozen=True)
+class Hello:
+    suites: frozenset[str]
+    restores: bool
+    description: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """A `run` request. Its cases are in the protocol's form, since a fuzzer makes millions of them."""
+
+    suite: str
+    config: Json
+    cases: Sequence[dict[str, Json]]
+    trace: bool = False
+    first: int = 0
+    padding: int = 0
+    id: int = field(default_factory=lambda: next(_REQUEST_IDS))
+
+    @classmethod
+    def of(cls, cases: Sequence[Case], *, trace: bool = False, first: int = 0) -> Self:
+        """A request for cases that share a suite and a config."""
+        played = [{"seed": case.seed, "commands": case.commands} for case in cases]
+        return cls(cases[0].suite, cases[0].config, played, trace, first)
+
+    def case(self, index: int) -> Case:
+        return Case(self.suite, self.config, self.cases[index].get("seed"), self.cases[index]["commands"])
+
+    @cached_property
+    def line(self) -> bytes:
+        fields = {"op": "run", "id": self.id, "suite": self.suite, "config": self.config, "trace": self.trace}
+        if self.first:
+            fields["from"] = self.first
+        if self.padding:
+            fields["padding"] = "." * self.padding
+        fields["cases"] = self.cases
+        resumed = "state" in self.cases[0]
+        with suppress(TypeError):  # An integer past 64 bits.
+            line = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
+            if line.isascii() and not (resumed and b".0" in line):
+                return line
+        if resumed:  # One port may save 3 as 3.0, and another need not be able to load that.
+            fields["cases"] = normalised(list(self.cases))
+        return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The protocol's result objects, checked for shape, and the line that held them."""
+
+    results: Sequence[Json]
+    line: bytes = b""
+    """Empty for a reply that was pieced together after a breakdown. A case with no result then has `None`."""
+
+    @property
+    def answered(self) -> int:
+        return len(self.results) - (0 if self.line else self.results.count(None))
+
+
+def windows(steps: int, state_bytes: int) -> Iterator[tuple[int, int]]:
+    """The first and last step of each request that reads a replay of this many commands."""
+    size = max(1, REPLY_BYTES // max(state_bytes, 64))
+    for first in range(0, steps + 1, size):
+        yield first, min(first + size - 1, steps)
+
+
+def quoted(line: bytes) -> str:
+    return repr(line[:160].decode(errors="replace")) + ("..." if len(line) > 160 else "")
+
+
+def parse_hello(line: bytes) -> Hello | None:
+    """The handshake, or `None` for a line of some banner."""
+    try:
+        fields = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        if line == b"{":
+            raise _unreadable(line, "") from None
+        return None
+    if not isinstance(fields, dict) or not fields.keys() & {"protocol", "suites"}:
+        return None
+    if fields.get("protocol") != 1 or fields["protocol"] is True:
+        raise AdapterFault("protocol", f"speaks protocol {compact(fields.get('protocol'))}, not 1")
+    suites, capabilities = fields.get("suites"), fields.get("capabilities") or []
+    for name, names in (("suites", suites), ("capabilities", capabilities)):
+        if not isinstance(names, list) or not all(isinstance(item, str) for item in names):
+            raise AdapterFault(
+                "protocol", f'answered hello without a list of names in "{name}": {quoted(line)}'
+            )
+    words = (str(fields[key])[:80] for key in ("name", "version", "language") if fields.get(key))
+    return Hello(frozenset(fields["suites"]), "restore" in capabilities, " ".join(words))
+
+
+def parse_reply(line: bytes, request: Request) -> Reply:
+    try:
+        fields = orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        raise _unreadable(line, error.msg, error.pos) from None
+    if not isinstance(fields, dict) or not fields.keys() & {"id", "results"}:
+        raise _stray(line)
+    if fields.get("id") != request.id or fields["id"] is True:
+        raise AdapterFault(
+            "protocol", "replied with the wrong id", "Reply once to each request, with its id."
+        )
+    if _may_be_too_deep(fields) and too_deep(fields):
+        raise _too_deep()
+    results = fields.get("results")
+    if not isinstance(results, list) or len(results) != len(request.cases):
+        count = len(results) if isinstance(results, list) else "no list of"
+        message = f"gave {count} results for {len(request.cases)} cases"
+        raise AdapterFault("protocol", message, "Give one result for each case, in order.")
+    for case, result in zip(request.cases, results, strict=True):
+        _check_result(result, len(case["commands"]) + 1 - request.first if request.trace else 1)
+    return Reply(results, line)
+
+
+def _may_be_too_deep(value: Json) -> bool:
+    """A quick test: orjson refuses to write 255 levels, so bury the value until that is our limit."""
+    for _ in range(256 - MAX_DEPTH):
+        value = [value]
+    try:
+        orjson.dumps(value)
+    except TypeError:
+        return True
+    return False
+
+
+def _check_result(result: Json, wanted: int) -> None:
+    if type(result) is not dict:
+        raise AdapterFault("protocol", f"gave a result that is not an object: {compact(result)[:80]}")
+    if result.get("error") is not None:
+        if type(result["error"]) is not str:
+            raise AdapterFault("protocol", "gave an error code that is not a string")
+        return
+    states = result.get("states")
+    if type(states) is not list:
+        raise AdapterFault("protocol", 'gave a result with neither a list of "states" nor an "error"')
+    if len(states) != wanted:
+        hint = "Give the last state when trace is false, and otherwise every state from step `from` on."
+        raise AdapterFault("protocol", f"gave {len(states)} states where {wanted} were asked for", hint)
+    if type(result.get("digest", "")) is not str and result["digest"] is not None:
+        raise AdapterFault("protocol", "gave a digest that is not a string")
+
+
+def _stray(line: bytes) -> AdapterFault:
+    hint = "Standard output is for replies alone. Print logs to standard error."
+    return AdapterFault("protocol", f"wrote a line that is not a reply: {quoted(line)}", hint)
+
+
+def _too_deep() -> AdapterFault:
+    return AdapterFault("protocol", f"replied with JSON nested past the limit of {MAX_DEPTH} levels")
+
+
+def _unreadable(line: bytes, reason: str, position: int = 0) -> AdapterFault:
+    if line == b"{":
+        hint = "Write each reply on one line: turn off pretty-printing."
+        return AdapterFault("protocol", "spread its reply over several lines", hint)
+    if "depth" in reason or "recursion" in reason:
+        return _too_deep()
+    if not line.startswith(b'{"'):
+        return _stray(line)
+    near = line.decode(errors="replace")[max(position - 30, 0) : position + 30]
+    hint = "A reply is one line of UTF-8 JSON, without NaN, Infinity or a lone surrogate."
+    return AdapterFault("protocol", f"replied with invalid JSON ({reason}) near {near!r}", hint)

@@ -1,0 +1,106 @@
+"""Experiments: running cases near a failing one, within a budget."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+from ...comparison.outcomes import agree
+from ...core.cases import Case, Outcome
+from ...core.values import ABSENT, Json, lookup, number_problem
+from .evidence import Evidence
+from .inputs import Dial, dials_of
+
+# Effort is counted in runs of a small case, not in seconds, so that any machine names the same cause.
+_EFFORT = 2500
+_EFFORT_OF_A_BREAKDOWN = 900
+_BYTES_A_RUN = 10_000
+_MAX_DIALS = 24
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The last states of one case on both sides. A side that refused the case has `ABSENT`."""
+
+    expected: Json
+    actual: Json
+    agrees: bool
+
+    def at(self, path: str) -> tuple[Json, Json]:
+        return lookup(self.expected, path), lookup(self.actual, path)
+
+
+class Lab:
+    """`case` is the failing case up to its first difference, in ordinary circumstances."""
+
+    def __init__(self, evidence: Evidence, whole: Case) -> None:
+        self.suite = evidence.suite
+        self.failure = evidence.failure
+        self.whole = whole
+        self.case = Case(whole.suite, whole.config, whole.seed, whole.commands[: self.failure.step])
+        self._run = evidence.run
+        self._state_bytes = max((len(str(frame.expected)) for frame in self.failure.frames[-2:]), default=0)
+        self._effort = _EFFORT
+
+    def renewed(self) -> Self:
+        """Restores the budget, so that one fruitless experiment does not starve the next."""
+        self._effort = _EFFORT
+        return self
+
+    @cached_property
+    def dials(self) -> list[Dial]:
+        return list(islice(dials_of(self.case), _MAX_DIALS))
+
+    def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
+        """Both traces, unless the case is invalid, a side breaks down or the budget is spent."""
+        self._effort -= 1 + (len(case.commands) + 1) * self._state_bytes // _BYTES_A_RUN
+        if self._effort < 0 or not self._admits(case):
+            return None
+        outcomes = self._run(case)
+        if outcomes is None:
+            self._effort -= _EFFORT_OF_A_BREAKDOWN
+        return outcomes
+
+    def sample(self, case: Case) -> Sample | None:
+        """`None` also for a case that the reference refuses, since agreeing on that shows nothing."""
+        outcomes = self.outcomes(case)
+        if outcomes is None or outcomes[0].error is not None:
+            return None
+        expected, actual = (replace(outcome, states=outcome.states[-1:]) for outcome in outcomes)
+        return Sample(
+            self.suite.comparable(expected.states[0]),
+            self.suite.comparable(actual.states[0]) if actual.error is None else ABSENT,
+            agree(self.suite, expected.to_json(), actual.to_json()),
+        )
+
+    def turn(self, dial: Dial, value: int) -> Sample | None:
+        return self.sample(dial.turned(self.case, value))
+
+    def agrees(self, case: Case) -> bool:
+        return (sample := self.sample(case)) is not None and sample.agrees
+
+    def diverges(self, case: Case) -> bool:
+        return (sample := self.sample(case)) is not None and not sample.agrees
+
+    def reseeded(self, count: int) -> Iterator[Sample]:
+        if type(self.case.seed) is int:
+            seeds = (1 + index * 104_729_347 % 2_147_483_646 for index in range(1, count + 1))
+            yield from filter(None, (self.sample(replace(self.case, seed=seed)) for seed in seeds))
+
+    def neighbours(self) -> Iterator[Sample]:
+        """The failing case with other seeds, and with each number changed in turn."""
+        yield from self.reseeded(8)
+        for dial in self.dials:
+            values = {dial.value - 1, dial.value + 1, dial.value + 7, dial.value // 3, dial.value * 10 + 3}
+            yield from filter(None, (self.turn(dial, value) for value in sorted(values)))
+
+    def _admits(self, case: Case) -> bool:
+        suite, known = self.suite, {id(command) for command in self.whole.commands}
+        commands = [command for command in case.commands if id(command) not in known]
+        return (
+            (case.config is self.whole.config or suite.config.admits(case.config))
+            and (case.seed is self.whole.seed or suite.seed.admits(case.seed))
+            and all(map(suite.command.admits, commands))
+            and not number_problem([case.config, case.seed, commands], fractions=True)
+        )

@@ -1,0 +1,65 @@
+"""The numbers in a case, as dials that an experiment can turn."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from ...core.cases import Case
+from ...core.values import Json, Keys, lookup, pointer, replaced, walk
+
+_NUMERAL = re.compile(r"-?(?:[0-9]{1,20}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})")
+_LAST_COMMANDS = 50
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A number, or a numeral within a string. `value` counts units of its last decimal place."""
+
+    keys: Keys
+    value: int
+    places: int = 0
+    span: tuple[int, int] | None = None
+
+    @property
+    def path(self) -> str:
+        return pointer(self.keys)
+
+    def shown(self, value: int) -> str:
+        return f"{Decimal(value).scaleb(-self.places):f}"
+
+    def turned(self, case: Case, value: int) -> Case:
+        if self.span is None:
+            return with_part(case, self.keys, value / 10**self.places if self.places else value)
+        text = lookup(_inputs(case), self.path)
+        return with_part(case, self.keys, text[: self.span[0]] + self.shown(value) + text[self.span[1] :])
+
+
+def parts_of(case: Case) -> Iterator[tuple[Keys, Json]]:
+    """The parts of the last commands, latest first, and then of the config."""
+    for index in reversed(range(len(case.commands))[-_LAST_COMMANDS:]):
+        yield from walk(case.commands[index], ("commands", index))
+    yield from walk(case.config, ("config",))
+
+
+def dials_of(case: Case) -> Iterator[Dial]:
+    for keys, part in parts_of(case):
+        if type(part) is int:
+            yield Dial(keys, part)
+        elif type(part) is float and _NUMERAL.fullmatch(repr(part)):
+            yield _dial(keys, repr(part))
+        elif isinstance(part, str):
+            yield from (_dial(keys, numeral[0], numeral.span()) for numeral in _NUMERAL.finditer(part))
+
+
+def with_part(case: Case, keys: Keys, part: Json) -> Case:
+    return replace(case, **replaced(_inputs(case), keys, part))
+
+
+def _inputs(case: Case) -> Json:
+    return {"config": case.config, "seed": case.seed, "commands": list(case.commands)}
+
+
+def _dial(keys: Keys, numeral: str, span: tuple[int, int] | None = None) -> Dial:
+    whole, _, fraction = numeral.partition(".")
+    return Dial(keys, int(whole + fraction), len(fraction), span)

@@ -1,0 +1,204 @@
+"""Lists with the wrong order or the wrong survivors, and values that turn up in another's place."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice, pairwise
+
+from ...core.cases import Case
+from ...core.report import Cause
+from ...core.values import Json, Keys, compact, fingerprint, keys_of, lookup, pointer, same, walk
+from .experiments import Lab, Sample
+from .inputs import Dial, dials_of, parts_of, with_part
+
+_TEXT_SORT = partial(
+    Cause,
+    "text-sort",
+    "Numbers are sorted as text",
+    fix="Compare them as numbers. JavaScript's sort needs a comparator: (a, b) => a - b.",
+)
+_TIES = partial(
+    Cause,
+    "reordered-ties",
+    "Items that tie come in another order",
+    fix="Use a stable sort (sort.SliceStable, std::stable_sort, OrderBy), do not reverse a sorted list, or "
+    "break ties by a unique key on both sides.",
+    family=True,
+)
+_REMOVAL = partial(
+    Cause,
+    "removal-while-iterating",
+    "Items are removed from a list while iterating over it",
+    fix="Build a new list of the survivors, or iterate backwards or over a copy.",
+    family=True,
+)
+_SHARED = partial(
+    Cause,
+    "aliasing",
+    "Two parts of the state are one object",
+    fix="Give each its own list or object. [[]] * n and Array(n).fill([]) repeat a single one.",
+)
+_DRAW_ORDER = partial(
+    Cause,
+    "draw-order",
+    "Two random values change places",
+    fix="Make each draw a statement of its own, in the order of the rules: C and C++ evaluate arguments in "
+    "any order.",
+    family=True,
+)
+
+
+def _containers(lab: Lab) -> Iterator[tuple[str, Json, Json]]:
+    """What holds the first difference, innermost first, with its value on each side."""
+    frame, keys = lab.failure.frames[-1], keys_of(lab.failure.paths[0])
+    for path in (pointer(keys[:depth]) for depth in reversed(range(len(keys) + 1))):
+        expected, actual = lookup(frame.expected, path), lookup(frame.actual, path)
+        if isinstance(expected, dict | list) and type(expected) is type(actual):
+            yield path, expected, actual
+
+
+def _holds_nearby(lab: Lab, sign: Callable[[Sample], bool]) -> bool:
+    """Whether every nearby case that fails shows the same sign, which a coincidence would not."""
+    return all(sample.agrees or sign(sample) for sample in lab.neighbours())
+
+
+def _reordered(expected: Json, actual: Json) -> bool:
+    lists = isinstance(expected, list) and isinstance(actual, list)
+    return lists and sorted(map(fingerprint, expected)) == sorted(map(fingerprint, actual))
+
+
+def _sort_keys(expected: list[Json], actual: list[Json]) -> Iterator[tuple[str, list[Json], list[Json]]]:
+    """Each numeric field of the items, or the items themselves, as it runs down both lists."""
+    for field in (pointer(keys) for keys, _ in walk(expected[0])) if expected else ():
+        ours, theirs = ([lookup(item, field) for item in items] for items in (expected, actual))
+        if all(type(value) in (int, float) for value in ours):
+            yield field, ours, theirs
+
+
+def _is_sorted(values: list[Json]) -> bool:
+    return values in (sorted(values), sorted(values, reverse=True))
+
+
+def _sorted_as_text(expected: Json, actual: Json) -> bool:
+    return _reordered(expected, actual) and any(
+        numeric != textual
+        and numeric == sorted(numeric, reverse=descending)
+        and textual == sorted(numeric, key=compact, reverse=descending)
+        for _, *sides in _sort_keys(expected, actual)
+        for numeric, textual in (sides, sides[::-1])
+        for descending in (False, True)
+    )
+
+
+def text_sort(lab: Lab) -> Cause | None:
+    path, expected, actual = next(
+        (found for found in _containers(lab) if _sorted_as_text(*found[1:])), ("", None, None)
+    )
+    if expected and _holds_nearby(lab, lambda sample: _sorted_as_text(*sample.at(path))):
+        return _TEXT_SORT(
+            f"{path} is {compact(actual)[:80]} for {compact(expected)[:80]}: one is in order of value, the "
+            "other of spelling."
+        )
+    return None
+
+
+def reordered_ties(lab: Lab) -> Cause | None:
+    for path, expected, actual in _containers(lab):
+        if not _reordered(expected, actual):
+            continue
+        for field, ours, theirs in _sort_keys(expected, actual):
+            if ours == theirs and _is_sorted(ours) and len(set(ours)) > 1 and len(ours) > 5:
+                return _TIES(f"Both sides have {path} in order of {field}; only items that tie have moved.")
+        for tied in _tied_inputs(lab.case):
+            rising, falling = (_untied(lab, order) for order in (tied, tied[::-1]))
+            if rising and falling and rising.agrees and falling.agrees and _follows(rising, falling, path):
+                return _TIES(
+                    f"{path} has the same items in another order, and agrees once {tied[0].path} and its "
+                    "like are all different."
+                )
+    return None
+
+
+def _tied_inputs(case: Case) -> Iterator[list[Dial]]:
+    """Groups of numbers that play the same part, such as each unit's speed, and are not all different."""
+    groups: defaultdict[Keys, list[Dial]] = defaultdict(list)
+    for dial in islice(dials_of(case), 2000):
+        groups[tuple("*" if isinstance(key, int) else key for key in dial.keys)].append(dial)
+    return (dials for dials in groups.values() if len({dial.value for dial in dials}) < len(dials))
+
+
+def _untied(lab: Lab, dials: list[Dial]) -> Sample | None:
+    case, lowest = lab.case, min(dial.value for dial in dials)
+    for value, dial in enumerate(dials, lowest):
+        case = dial.turned(case, value)
+    return lab.sample(case)
+
+
+def _follows(rising: Sample, falling: Sample, path: str) -> bool:
+    """Whether the numbers decide the order of a list, and not what is in it."""
+    first, second = rising.at(path)[0], falling.at(path)[0]
+    if not isinstance(first, list) or not isinstance(second, list) or len(first) != len(second):
+        return False
+    return len(first) > 1 and not same(first, second)
+
+
+def removal_while_iterating(lab: Lab) -> Cause | None:
+    """Of n neighbours that should all go, every second one stays."""
+    for path, expected, actual in _containers(lab):
+        if not isinstance(expected, list) or abs(len(actual) - len(expected)) != 1:
+            continue
+        for grow in _ways_to_grow(lab):
+            excesses = (_excess(lab.sample(grow(extra)), path) for extra in range(1, 6))
+            shortest = min(len(expected), len(actual))
+            if all(found == (shortest, count // 2) for count, found in enumerate(excesses, 3)):
+                return _REMOVAL(f"Of 2 to 7 neighbours that should leave {path}, every second one stays.")
+    return None
+
+
+def _ways_to_grow(lab: Lab) -> Iterator[Callable[[int], Case]]:
+    def repeating(keys: Keys, items: list[Json], index: int, extra: int) -> Case:
+        return with_part(lab.case, keys, [*items[:index], *[items[index]] * extra, *items[index:]])
+
+    def raising(dial: Dial, extra: int) -> Case:
+        return dial.turned(lab.case, dial.value + extra)
+
+    for keys, part in [(("commands",), list(lab.case.commands)), *parts_of(lab.case)]:
+        if isinstance(part, list):
+            yield from (partial(repeating, keys, part, index) for index in range(min(len(part), 4)))
+    yield from (partial(raising, dial) for dial in lab.dials)
+
+
+def _excess(sample: Sample | None, path: str) -> tuple[int, int] | None:
+    lengths = sorted(len(side) for side in (sample.at(path) if sample else ()) if isinstance(side, list))
+    return (lengths[0], lengths[1] - lengths[0]) if len(lengths) == 2 else None
+
+
+def shared_container(lab: Lab) -> Cause | None:
+    """A list or object that should have stayed as it was, and changed just as its equal did."""
+    if len(lab.failure.frames) < 2:
+        return None
+    before, now = lab.failure.frames[-2].expected, lab.failure.frames[-1]
+    for path, expected, actual in _containers(lab):
+        if not same(lookup(before, path), expected):
+            continue
+        for twin in (pointer(keys) for keys, part in walk(now.expected) if same(part, actual)):
+            if same(lookup(before, twin), expected) and _holds_nearby(lab, partial(_twins, path, twin)):
+                return _SHARED(f"{path} should not change, but changes exactly as {twin} does.")
+    return None
+
+
+def _twins(path: str, twin: str, sample: Sample) -> bool:
+    return same(sample.at(path)[1], sample.at(twin)[1])
+
+
+def swapped_draws(lab: Lab) -> Cause | None:
+    if len(lab.failure.paths) != 2:
+        return None
+    first, second = lab.failure.paths
+    samples = list(lab.reseeded(16))
+    swapped = all(same(list(sample.at(first)), list(sample.at(second))[::-1]) for sample in samples)
+    values = [sample.at(first)[0] for sample in samples]
+    drawn = all(type(value) is int for value in values) and sum(a != b for a, b in pairwise(values)) > 4
+    if swapped and drawn:
+        return _DRAW_ORDER(f"On {len(samples)} seeds, {first} and {second} vary and have each other's value.")
+    return None

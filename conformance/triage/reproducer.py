@@ -1,0 +1,193 @@
+"""Running one case on one implementation, beside the reference, and judging it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
+from typing import Self
+
+from ..comparison.outcomes import agree, divergence, unsound_state
+from ..core.cases import Case, Outcome
+from ..core.report import Failure
+from ..core.values import Json, compact
+from ..project.suite import Suite
+from ..session.isolation import failure_of
+from ..session.session import Plan
+from ..transport.connection import Connection
+from ..transport.protocol import AdapterFault, Request, windows
+from ..transport.tracing import cut, measure
+from .repeatability import FULL_SET, Twins
+
+_SCHEMA_CHECKED_BYTES = 200_000
+
+
+class _Blamed(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class Examiner:
+    """A context manager. The subject has a process of its own even when it is the reference."""
+
+    def __init__(self, plan: Plan, suite: Suite, name: str) -> None:
+        self.plan = plan
+        self.suite = suite
+        self.name = name
+        self.reference = plan.connect(suite.reference)
+        self.subject = plan.connect(name)
+        self.state_bytes = 0
+        """The size of the last case's states, which is a measure of what examining it cost."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.reference.close()
+        self.subject.close()
+
+    def examine(self, case: Case, *, fresh: bool = False, soundness: bool = True) -> Failure | None:
+        """The first thing wrong with a case.
+
+        `fresh` runs it in new processes, which is slow but cannot be swayed by earlier cases. `soundness`
+        also holds states that agree to the suite's schema and invariants.
+        """
+        try:
+            failure = self._examine(case, fresh or bool(case.before), soundness)
+        except _Blamed as blamed:
+            return blamed.failure
+        if failure and failure.kind == "divergence":
+            return self._in_its_circumstances(replace(failure, against=self.suite.reference), case)
+        return failure
+
+    def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
+        """Every state from the reference and from the subject, or `None` if either breaks down."""
+        if self.subject.locale != case.locale:
+            self._restart_subject(case)
+        try:
+            [expected], [actual] = self.results(Request.of([case], trace=True))
+        except AdapterFault:
+            return None
+        return Outcome.from_json(expected), Outcome.from_json(actual)
+
+    def results(self, request: Request) -> tuple[Sequence[Json], Sequence[Json]]:
+        """The reference's results and the subject's, worked out at the same time."""
+        try:
+            self.reference.send(request)
+            self.subject.send(request)
+            expected = self.reference.receive(request)
+        except AdapterFault:
+            # The other side may owe a reply, which would be taken for the answer to the next request.
+            self.reference.close()
+            self.subject.close()
+            raise
+        return expected.results, self.subject.receive(request, expected).results
+
+    def varies(self, case: Case) -> Failure | None:
+        """Whether the subject's last state differs from one fresh process to the next."""
+        with Twins(self.plan, self.suite, self.name, FULL_SET, case.locale) as twins:
+            return twins.disagreement(case)
+
+    def _examine(self, case: Case, fresh: bool, soundness: bool) -> Failure | None:
+        steps = len(case.commands)
+        if fresh or self.subject.locale != case.locale:
+            self._restart_subject(case)
+        with self._blaming(self.suite.reference, case):
+            last, self.state_bytes = measure(self.reference, case)
+        if fresh:
+            self.reference.close()
+        if case.resume and last.error is not None:
+            return None
+
+        start = case.resume.step if case.resume else 0
+        spans = [(0, steps - start)] if last.error else windows(steps - start, self.state_bytes)
+        for first, end in ((start + first, start + end) for first, end in spans):
+            first = max(first - 1, start)  # The state before the window is wanted for showing a failure.
+            if fresh and first > start:
+                self._restart_subject(case)
+            with self._blaming(self.suite.reference, case):
+                expected = self.reference.run(cut(case, end), trace=True, first=first)
+            actual = self._run_subject(cut(case, end), trace=True, first=first)
+            if not agree(self.suite, expected.to_json(), actual.to_json()):
+                return divergence(self.suite, self.name, case, expected, actual, first)
+            if soundness and (failure := self._unsound(case, expected, first)):
+                return failure
+
+        if fresh:
+            self._restart_subject(case)
+        expected = replace(expected, states=expected.states[-1:])
+        actual = self._run_subject(case, trace=False, first=steps)
+        if agree(self.suite, expected.to_json(), actual.to_json()):
+            return None
+        failure = divergence(self.suite, self.name, case, expected, actual, steps)
+        return replace(
+            failure,
+            kind="nondeterminism",
+            message=f"{failure.message}, but only when untraced",
+            against="traced",
+        )
+
+    def _unsound(self, case: Case, outcome: Outcome, first: int) -> Failure | None:
+        name, states = self.suite.reference, outcome.states
+        every = self.state_bytes * len(states) < _SCHEMA_CHECKED_BYTES
+        return unsound_state(self.suite, name, case, states, first, schema=every) or (
+            None if every else unsound_state(self.suite, name, case, states[-1:], first + len(states) - 1)
+        )
+
+    def _restart_subject(self, case: Case) -> None:
+        self.subject.close()
+        self.subject.locale = case.locale
+        self.subject.start()
+
+    def _run_subject(self, case: Case, *, trace: bool, first: int) -> Outcome:
+        if case.resume:
+            step = case.resume.step
+            with self._blaming(case.resume.saved_by, case), self._saver(case.resume.saved_by) as saver:
+                saved = saver.run(cut(case, step))
+            if saved.error is not None:
+                return saved
+            played = [{"state": saved.states[0], "commands": case.commands[step:]}]
+            requests = [Request(case.suite, case.config, played, trace, first - step if trace else 0)]
+        else:
+            requests = _in_requests([*case.before, case], trace=trace, first=first if trace else 0)
+        with self._blaming(self.name, case):
+            replies = [self.subject.ask(request) for request in requests]
+        return Outcome.from_json(replies[-1].results[-1])
+
+    @contextmanager
+    def _saver(self, name: str) -> Iterator[Connection]:
+        if name == self.suite.reference:
+            yield self.reference
+        else:
+            with self.plan.connect(name) as connection:
+                yield connection
+
+    @contextmanager
+    def _blaming(self, name: str, case: Case) -> Iterator[None]:
+        try:
+            yield
+        except AdapterFault as fault:
+            raise _Blamed(failure_of(fault, name, self.suite.name, case)) from None
+
+    def _in_its_circumstances(self, failure: Failure, case: Case) -> Failure:
+        if case.before:
+            count = "another case" if len(case.before) == 1 else f"{len(case.before)} other cases"
+            return replace(failure, kind="nondeterminism", message=f"{failure.message}, after {count}")
+        if case.locale:
+            return replace(
+                failure, kind="nondeterminism", message=f"{failure.message}, in the locale {case.locale}"
+            )
+        if case.resume:
+            saved = f"resumed from the state that {case.resume.saved_by} saved at step {case.resume.step}"
+            return replace(failure, message=f"{failure.message}, {saved}")
+        return failure
+
+
+def _in_requests(cases: Sequence[Case], *, trace: bool, first: int) -> list[Request]:
+    """Neighbours with one config share a request, as they did when the config may have been what leaked."""
+    if first:
+        return [
+            *_in_requests(cases[:-1], trace=False, first=0),
+            Request.of(cases[-1:], trace=trace, first=first),
+        ]
+    groups = [list(group) for _, group in groupby(cases, key=lambda case: (case.suite, compact(case.config)))]
+    return [Request.of(group, trace=trace and group is groups[-1]) for group in groups]
