@@ -24,7 +24,7 @@ from conformance.commands.fuzz.workers import Worker
 from conformance.corpus.store import read_vectors
 from conformance.generation.pool import load_pool
 from conformance.project.project import find_project
-from conformance.session.session import Selection, make_plan
+from conformance.session.session import Selection, open_session
 from conformance.transport.connection import Connection
 from conformance.transport.launcher import Launcher, Timeouts
 from conformance.transport.protocol import Request
@@ -87,14 +87,14 @@ def campaign_requests() -> list[Request]:
             super().send(request)
 
     with Launcher(Timeouts()) as launcher:
-        plan = make_plan(find_project(ROOT), Selection(["ashdeck"], ["typescript"]), launcher)
-        [suite] = plan.suites
-        pool = load_pool(plan, suite, SEED, read_vectors(suite))
+        session = open_session(find_project(ROOT), Selection(["ashdeck"], ["typescript"]), launcher)
+        [suite] = session.suites
+        pool = load_pool(session, suite, SEED, read_vectors(suite))
         connections = {
-            "python": plan.connect("python"),
-            "typescript": Recorded(launcher, plan.implementations["typescript"]),
+            "python": session.connect("python"),
+            "typescript": Recorded(launcher, session.implementations["typescript"]),
         }
-        campaign = Campaign(plan, suite, plan.lineup(suite), SEED, CASES, SAMPLED_SHARD)
+        campaign = Campaign(session, suite, session.participants(suite), SEED, CASES, SAMPLED_SHARD)
         campaign.run(Worker({suite.name: suite}, {suite.name: pool}, connections), lambda _: None)
     return [request for request in sent if "seed" in request.cases[0]]
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..commands.explore import DEFAULT_STATES, Bounds, explore
-from ..session.session import make_plan
+from ..session.session import open_session
 from ..transport.launcher import Launcher
 from .options import add_case, add_jobs, add_selection, case_of, positive_integer, positive_seconds
 from .output import add_outputs, deliver, progress_line
@@ -29,5 +29,5 @@ def run(arguments: Namespace) -> int:
     project, selection, case = case_of(arguments)
     bounds = Bounds(arguments.depth, arguments.states, arguments.seconds)
     with Launcher(selection.timeouts) as launcher, progress_line() as progress:
-        report = explore(make_plan(project, selection, launcher), case, bounds, arguments.jobs, progress)
+        report = explore(open_session(project, selection, launcher), case, bounds, arguments.jobs, progress)
     return deliver(report, arguments)

@@ -12,7 +12,7 @@ from ..core.report import Failure
 from ..core.values import ABSENT, Json
 from ..render.steps import step_lines
 from ..render.wording import visible
-from ..session.session import Plan, make_plan
+from ..session.session import Session, open_session
 from ..transport.launcher import Launcher
 from .options import add_case, add_selection, case_of
 from .output import add_outputs, console, deliver
@@ -33,13 +33,13 @@ def run(arguments: Namespace) -> int:
     alone = not selection.implementations and selection.adapter is None
     with Launcher(selection.timeouts) as launcher:
         savers = [case.resume.saved_by] if case.resume and not alone else []
-        plan = make_plan(project, selection, launcher, references_only=alone, also=savers)
-        report = judge(plan, replace(case, resume=None) if alone else case)
+        session = open_session(project, selection, launcher, references_only=alone, also=savers)
+        report = judge(session, replace(case, resume=None) if alone else case)
         broke_down = any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures)
         if broke_down:
             return deliver(report, arguments)
         stop = next((failure.step for failure in report.failures), None)
-        outcome = _show(plan, case, stop, console(arguments), whole=arguments.json is not None)
+        outcome = _show(session, case, stop, console(arguments), whole=arguments.json is not None)
     if isinstance(outcome, Failure):
         return deliver(replace(report, failures=(outcome,)), arguments)
     first = outcome.states[:_STEPS_IN_A_PAGE]
@@ -51,12 +51,14 @@ def run(arguments: Namespace) -> int:
     return deliver(report, arguments, as_json=outcome.to_json())
 
 
-def _show(plan: Plan, case: Case, stop: int | None, stream: TextIO, *, whole: bool) -> Outcome | Failure:
+def _show(
+    session: Session, case: Case, stop: int | None, stream: TextIO, *, whole: bool
+) -> Outcome | Failure:
     """Print the subject's steps up to `stop` as they come. Unless `whole`, only the first states are kept."""
     states: list[Json] = []
     previous: Json = ABSENT
     outcome = Outcome()
-    for window in steps(plan, plan.subjects[0], case):
+    for window in steps(session, session.subjects[0], case):
         if isinstance(window, Failure):
             return window
         first, outcome = window

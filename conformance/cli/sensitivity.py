@@ -8,7 +8,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from ..commands.sensitivity import DEFAULT_EDITS, MIN_EDITS, sensitivity
 from ..core.errors import InputError
 from ..generation.pool import FIXED_SEED
-from ..session.session import make_plan
+from ..session.session import open_session
 from ..transport.launcher import Launcher
 from .options import add_selection, positive_integer, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
@@ -40,6 +40,6 @@ def run(arguments: Namespace) -> int:
     ):
         set_hypothesis_home_dir(scratch)  # Otherwise it leaves a cache in the current folder.
         report = sensitivity(
-            make_plan(project, selection, launcher), arguments.cases, arguments.seed, progress
+            open_session(project, selection, launcher), arguments.cases, arguments.seed, progress
         )
     return deliver(report, arguments)

@@ -15,8 +15,8 @@ from ..project.known_failures import excuses, stale_entries, stray_entries
 from ..project.project import Project
 from ..project.suite import Suite
 from ..session.checking import Saves, check_every_step, check_long_line, check_rollback, check_untraced
-from ..session.comparator import MAX_FAULTS, Panel
-from ..session.session import Plan, Progress, Selection, make_plan
+from ..session.comparator import MAX_FAULTS, Comparator
+from ..session.session import Progress, Selection, Session, open_session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.launcher import Launcher
@@ -44,8 +44,8 @@ def certify(
     with Launcher(selection.timeouts) as launcher, ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
         try:
             progress("building")
-            plan = make_plan(project, selection, launcher)
-            checks = [_SuiteCheck(plan, suite, deep, progress) for suite in plan.suites]
+            session = open_session(project, selection, launcher)
+            checks = [_SuiteCheck(session, suite, deep, progress) for suite in session.suites]
             # The adapters do most of the work, in their own processes, so threads are enough.
             futures = [threads.submit(check.run) for check in checks]
             try:
@@ -60,18 +60,18 @@ def certify(
             threads.shutdown(cancel_futures=True)
     strays = [
         failure
-        for implementation in (plan.implementations[name] for name in plan.subjects)
+        for implementation in (session.implementations[name] for name in session.subjects)
         for failure in stray_entries(implementation, implementation.suites or project.suites)
     ]
     parts = [*(check.report() for check in checks), Report("", failures=tuple(strays))]
-    return replace(final_report(plan, "certify", parts), seed=FIXED_SEED)
+    return replace(final_report(session, "certify", parts), seed=FIXED_SEED)
 
 
 class _SuiteCheck:
     """Keeps what it finds as it goes, so that an interruption loses nothing."""
 
-    def __init__(self, plan: Plan, suite: Suite, deep: bool, progress: Progress) -> None:
-        self.plan = plan
+    def __init__(self, session: Session, suite: Suite, deep: bool, progress: Progress) -> None:
+        self.session = session
         self.suite = suite
         self.deep = deep
         self.progress = progress
@@ -82,66 +82,72 @@ class _SuiteCheck:
         self.failures: list[Failure] | None = None
 
     def run(self) -> None:
-        if names := self.plan.lineup(self.suite):
+        if names := self.session.participants(self.suite):
             self.progress(f"checking {self.suite.name}")
             vectors = [vector for vector in current_vectors(self.suite) if self.deep or not vector.deep]
-            with self._panel(names) as panel, self._panel(names, OTHER_LOCALE) as fresh:
-                passed, saves = self._check_vectors(panel, vectors)
-                self._check_repeatability(panel, fresh, vectors, passed, saves)
-                self._fuzz(panel, vectors)
-        if self._leads():
+            with self._comparator(names) as comparator, self._comparator(names, OTHER_LOCALE) as fresh:
+                passed, saves = self._check_vectors(comparator, vectors)
+                self._check_repeatability(comparator, fresh, vectors, passed, saves)
+                self._fuzz(comparator, vectors)
+        if self._mismatches():
             self.progress(f"shrinking failures of {self.suite.name}")
-        self.failures = investigate(self.plan, self.suite, self._leads())
+        self.failures = investigate(self.session, self.suite, self._mismatches())
 
     def report(self) -> Report:
         # The campaign began with the breakdowns so far, so they are counted there.
         total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
         interrupted = self.failures is None
-        failures = [*(grouped(self._leads()) if self.failures is None else self.failures), *self.stale]
+        failures = [*(grouped(self._mismatches()) if self.failures is None else self.failures), *self.stale]
         return suite_report(
-            self.plan, self.suite, total, failures, interrupted=interrupted, partial=self.partial
+            self.session, self.suite, total, failures, interrupted=interrupted, partial=self.partial
         )
 
-    def _leads(self) -> list[Failure]:
+    def _mismatches(self) -> list[Failure]:
         # A few from the vectors leave room for the fuzzer's, which may be another fault or shrink further.
         seen: Counter[str] = Counter()
         early: list[Failure] = []
         late: list[Failure] = []
-        for lead in self.tally.leads:
-            seen[lead.implementation] += 1
-            (early if seen[lead.implementation] <= MAX_FAULTS else late).append(lead)
-        return [*early, *(self.campaign.tally.leads if self.campaign else ()), *late]
+        for mismatch in self.tally.mismatches:
+            seen[mismatch.implementation] += 1
+            (early if seen[mismatch.implementation] <= MAX_FAULTS else late).append(mismatch)
+        return [*early, *(self.campaign.tally.mismatches if self.campaign else ()), *late]
 
     @contextmanager
-    def _panel(self, names: Sequence[str], locale: str | None = None) -> Iterator[Panel]:
+    def _comparator(self, names: Sequence[str], locale: str | None = None) -> Iterator[Comparator]:
         with ExitStack() as stack:
-            panel = Panel(
-                self.suite, {name: stack.enter_context(self.plan.connect(name, locale)) for name in names}
+            comparator = Comparator(
+                self.suite, {name: stack.enter_context(self.session.connect(name, locale)) for name in names}
             )
-            panel.leads, panel.faults = self.tally.leads, self.tally.faults
-            yield panel
+            comparator.mismatches, comparator.faults = self.tally.mismatches, self.tally.faults
+            yield comparator
 
     def _check_vectors(
-        self, panel: Panel, vectors: Sequence[Vector]
+        self, comparator: Comparator, vectors: Sequence[Vector]
     ) -> tuple[dict[str, set[str]], dict[str, Saves]]:
         """Returns, by vector, the implementations that passed it and the states that they saved."""
         passed, saves = {}, {}
         for vector in vectors:
-            active, first_lead, faults = panel.active, len(panel.leads), panel.faults.copy()
-            passed[vector.id], saves[vector.id] = check_every_step(panel, vector)
-            passed[vector.id] = check_untraced(panel, vector, passed[vector.id], prefixes=True)
+            active, first_mismatch, faults = (
+                comparator.active,
+                len(comparator.mismatches),
+                comparator.faults.copy(),
+            )
+            passed[vector.id], saves[vector.id] = check_every_step(comparator, vector)
+            passed[vector.id] = check_untraced(comparator, vector, passed[vector.id], prefixes=True)
             for name in active:
-                if excuses(self.plan.implementations[name], self.suite.name, vector.id):
-                    panel.leads[first_lead:] = [
-                        lead for lead in panel.leads[first_lead:] if lead.implementation != name
+                if excuses(self.session.implementations[name], self.suite.name, vector.id):
+                    comparator.mismatches[first_mismatch:] = [
+                        mismatch
+                        for mismatch in comparator.mismatches[first_mismatch:]
+                        if mismatch.implementation != name
                     ]
-                    panel.faults[name] = faults[name]
+                    comparator.faults[name] = faults[name]
             self.tally.ran.update(active)
             self.tally.cases += 1
             self.tally.refused += vector.error is not None
             self.tally.commands += len(vector.changes)
-        for name in panel.active:
-            implementation = self.plan.implementations[name]
+        for name in comparator.active:
+            implementation = self.session.implementations[name]
             failed = [vector.id for vector in vectors if name not in passed[vector.id]]
             self.stale += stale_entries(implementation, self.suite.name, passed, failed)
             if known := sum(excuses(implementation, self.suite.name, vector_id) for vector_id in failed):
@@ -150,8 +156,8 @@ class _SuiteCheck:
 
     def _check_repeatability(
         self,
-        panel: Panel,
-        fresh: Panel,
+        comparator: Comparator,
+        fresh: Comparator,
         vectors: Sequence[Vector],
         passed: dict[str, set[str]],
         saves: dict[str, Saves],
@@ -160,26 +166,28 @@ class _SuiteCheck:
         for vector in sorted(quick, key=lambda vector: (-len(passed[vector.id]), len(vector.case.commands)))[
             :1
         ]:
-            check_long_line(panel, vector, passed[vector.id])
+            check_long_line(comparator, vector, passed[vector.id])
         # Resuming comes first, before the fresh process has played the case and could remember it.
         for vector in reversed(quick):
-            restorers = [name for name in passed[vector.id] if self.plan.restores(name)]
+            restorers = [name for name in passed[vector.id] if self.session.restores(name)]
             check_rollback(fresh, vector, saves[vector.id], restorers)
             check_untraced(fresh, vector, passed[vector.id], prefixes=False)
 
-    def _fuzz(self, panel: Panel, vectors: Sequence[Vector]) -> None:
+    def _fuzz(self, comparator: Comparator, vectors: Sequence[Vector]) -> None:
         reference = self.suite.reference
-        names = [name for name in panel.active if name not in self.partial]
-        if reference not in names or any(lead.implementation == reference for lead in panel.leads):
+        names = [name for name in comparator.active if name not in self.partial]
+        if reference not in names or any(
+            mismatch.implementation == reference for mismatch in comparator.mismatches
+        ):
             return  # A reference that fails its own vectors would only put the blame on the others.
-        if names == [reference] and reference not in self.plan.subjects:
+        if names == [reference] and reference not in self.session.subjects:
             return
-        pool = load_pool(self.plan, self.suite, FIXED_SEED, vectors)
+        pool = load_pool(self.session, self.suite, FIXED_SEED, vectors)
         sizes = sorted(len(str(vector.states[-1])) for vector in vectors if vector.states) or [1]
         cases = min(self.suite.settings.cases, max(24, _FUZZED_BYTES // sizes[len(sizes) // 2] // 4))
         self.campaign = Campaign(
-            self.plan, self.suite, names, FIXED_SEED, cases * (DEEP_FACTOR if self.deep else 1), Shard()
+            self.session, self.suite, names, FIXED_SEED, cases * (DEEP_FACTOR if self.deep else 1), Shard()
         )
-        self.campaign.tally.faults = panel.faults.copy()
-        worker = Worker({self.suite.name: self.suite}, {self.suite.name: pool}, panel.connections)
+        self.campaign.tally.faults = comparator.faults.copy()
+        worker = Worker({self.suite.name: self.suite}, {self.suite.name: pool}, comparator.connections)
         self.campaign.run(worker, self.progress)

@@ -23,8 +23,8 @@ from ..core.values import Json, normalised
 from ..generation.enumeration import every_command
 from ..project.hooks import blame_hooks
 from ..project.suite import Suite
-from ..session.comparator import Panel
-from ..session.session import Plan, Progress
+from ..session.comparator import Comparator
+from ..session.session import Progress, Session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.protocol import REPLY_BYTES, Reply, Request
@@ -45,20 +45,20 @@ class Bounds:
     seconds: float | None = None
 
 
-def explore(plan: Plan, case: Case, bounds: Bounds, jobs: int, progress: Progress) -> Report:
+def explore(session: Session, case: Case, bounds: Bounds, jobs: int, progress: Progress) -> Report:
     """Explore from a case's config and seed. Its commands are not used."""
-    [suite] = plan.suites
-    names = plan.lineup(suite)
+    [suite] = session.suites
+    names = session.participants(suite)
     if not names:
-        return final_report(plan, "explore", [suite_report(plan, suite, Tally(), ())])
+        return final_report(session, "explore", [suite_report(session, suite, Tally(), ())])
     search = _Search(suite, case, bounds, progress)
     interrupted = False
     try:
-        search.run([Panel(suite, {name: plan.connect(name) for name in names}) for _ in range(jobs)])
-        failures = investigate(plan, suite, search.tally.leads)
+        search.run([Comparator(suite, {name: session.connect(name) for name in names}) for _ in range(jobs)])
+        failures = investigate(session, suite, search.tally.mismatches)
     except KeyboardInterrupt:
         interrupted = True
-        failures = grouped(search.tally.leads)
+        failures = grouped(search.tally.mismatches)
 
     states, transitions = len(search.seen), max(search.tally.cases - 1, 0)
     counts = f"{states:,} states and {transitions:,} transitions"
@@ -67,7 +67,7 @@ def explore(plan: Plan, case: Case, bounds: Bounds, jobs: int, progress: Progres
     else:
         note = f"Stopped short: {counts}. Every transition up to step {search.depth} was checked."
     report = final_report(
-        plan, "explore", [suite_report(plan, suite, search.tally, failures, interrupted=interrupted)]
+        session, "explore", [suite_report(session, suite, search.tally, failures, interrupted=interrupted)]
     )
     extra = {
         "states": states,
@@ -93,14 +93,14 @@ class _Search:
         self._deadline = None if bounds.seconds is None else time.monotonic() + bounds.seconds
         self._state_bytes = REPLY_BYTES
 
-    def run(self, panels: Sequence[Panel]) -> None:
-        idle: SimpleQueue[Panel] = SimpleQueue()
-        for panel in panels:
-            panel.leads, panel.faults = self.tally.leads, self.tally.faults
-            idle.put(panel)
-        threads = ThreadPoolExecutor(len(panels))
+    def run(self, comparators: Sequence[Comparator]) -> None:
+        idle: SimpleQueue[Comparator] = SimpleQueue()
+        for comparator in comparators:
+            comparator.mismatches, comparator.faults = self.tally.mismatches, self.tally.faults
+            idle.put(comparator)
+        threads = ThreadPoolExecutor(len(comparators))
         try:
-            self._search(lambda paths: threads.submit(self._play, idle, paths), width=2 * len(panels))
+            self._search(lambda paths: threads.submit(self._play, idle, paths), width=2 * len(comparators))
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
@@ -119,7 +119,7 @@ class _Search:
                     return
                 frontier += self._take(*flying.popleft().result())
                 self.progress(f"exploring step {step}: {len(self.seen):,} states")
-            if self.tally.leads:
+            if self.tally.mismatches:
                 return
             if not frontier:
                 self.exhausted = True
@@ -130,17 +130,17 @@ class _Search:
     def _must_stop(self) -> bool:
         late = self._deadline is not None and time.monotonic() > self._deadline
         return bool(self.tally.cases) and (
-            late or bool(self.tally.leads) or len(self.seen) > self.bounds.states
+            late or bool(self.tally.mismatches) or len(self.seen) > self.bounds.states
         )
 
-    def _play(self, idle: SimpleQueue[Panel], paths: list[Path]) -> Played:
-        panel = idle.get()
+    def _play(self, idle: SimpleQueue[Comparator], paths: list[Path]) -> Played:
+        comparator = idle.get()
         try:
             cases = [{"seed": self.case.seed, "commands": path} for path in paths]
             request = Request(self.suite.name, self.case.config, cases)
-            return request, *panel.compare_with_reference(request, ORIGIN)
+            return request, *comparator.compare_with_reference(request, ORIGIN)
         finally:
-            idle.put(panel)
+            idle.put(comparator)
 
     def _take(
         self, request: Request, reply: Reply, answered: dict[str, int]
@@ -169,7 +169,7 @@ class _Search:
                 schema=schema,
             )
             if failure:
-                tally.leads.append(replace(failure, origin=ORIGIN))
+                tally.mismatches.append(replace(failure, origin=ORIGIN))
                 return
             schema = False  # Once a request: it costs as much as several transitions.
             yield path, self.moves(state)

@@ -8,37 +8,37 @@ from ..core.cases import Case, Outcome
 from ..core.errors import InputError
 from ..core.report import Failure, Report
 from ..session.isolation import failure_of
-from ..session.session import Plan
+from ..session.session import Session
 from ..session.tally import Tally
 from ..session.verdict import suite_report
 from ..transport.protocol import AdapterFault
 from ..transport.tracing import trace
 from ..triage.diagnosis import Evidence, diagnose
-from ..triage.reproducer import Examiner
+from ..triage.reproducer import Reproducer
 
 
-def judge(plan: Plan, case: Case) -> Report:
-    """Compare the plan's one subject with the reference on a case, each in a fresh process."""
-    [suite], [name] = plan.suites, plan.subjects
+def judge(session: Session, case: Case) -> Report:
+    """Compare the session's one subject with the reference on a case, each in a fresh process."""
+    [suite], [name] = session.suites, session.subjects
     failure: Failure | None = None
     tally = Tally()
-    if plan.lineup(suite):
-        if case.resume and not plan.restores(name):
+    if session.participants(suite):
+        if case.resume and not session.restores(name):
             raise InputError(f"the case resumes from a saved state, and {name} does not offer `restore`")
         tally = Tally(cases=1, commands=len(case.commands), ran=Counter([name]))
-        with Examiner(plan, suite, name) as examiner:
-            failure = examiner.examine(case, fresh=True)
+        with Reproducer(session, suite, name) as reproducer:
+            failure = reproducer.examine(case, fresh=True)
             if failure is None or failure.kind == "divergence" or failure.against == "traced":
                 # One run of a port that does not repeat itself may agree, or suggest another cause.
-                failure = examiner.varies(replace(case, resume=None)) or failure
+                failure = reproducer.varies(replace(case, resume=None)) or failure
             if failure:
-                failure = replace(failure, cause=diagnose(Evidence(suite, failure, examiner.outcomes)))
-    return plan.report("replay", [suite_report(plan, suite, tally, [failure] if failure else [])])
+                failure = replace(failure, cause=diagnose(Evidence(suite, failure, reproducer.outcomes)))
+    return session.report("replay", [suite_report(session, suite, tally, [failure] if failure else [])])
 
 
-def steps(plan: Plan, name: str, case: Case) -> Iterator[tuple[int, Outcome] | Failure]:
+def steps(session: Session, name: str, case: Case) -> Iterator[tuple[int, Outcome] | Failure]:
     """An implementation's windows of states, each with its first step, ending early with any breakdown."""
-    with plan.connect(name, case.locale) as connection:
+    with session.connect(name, case.locale) as connection:
         try:
             for earlier in case.before:
                 connection.run(earlier)

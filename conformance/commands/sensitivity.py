@@ -9,14 +9,14 @@ from itertools import islice
 from ..core.cases import Case
 from ..core.report import Failure, Report
 from ..core.values import ABSENT, Json, same, walk
-from ..corpus.handwritten import read_sources
+from ..corpus.handwritten import read_definitions
 from ..generation.drawing import examples
 from ..generation.edits import COMMAND_EDITS, SEED_EDIT, Edit, edits, why_unchanged
 from ..generation.pool import Pool, load_pool
 from ..generation.sampler import typical_cases
 from ..project.suite import Suite
-from ..session.comparator import Panel
-from ..session.session import Plan, Progress
+from ..session.comparator import Comparator
+from ..session.session import Progress, Session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.protocol import Request
@@ -28,27 +28,29 @@ MIN_EDITS = 50
 """With fewer, a sound engine could fail by chance."""
 
 
-def sensitivity(plan: Plan, count: int, seed: int, progress: Progress) -> Report:
+def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> Report:
     parts, figures = [], {}
-    for suite in plan.suites:
+    for suite in session.suites:
         progress(f"editing cases of {suite.name}")
-        if not (names := plan.lineup(suite)):
-            parts.append(suite_report(plan, suite, Tally(), ()))
+        if not (names := session.participants(suite)):
+            parts.append(suite_report(session, suite, Tally(), ()))
             continue
         with ExitStack() as stack:
-            trial = _Trial(Panel(suite, {name: stack.enter_context(plan.connect(name)) for name in names}))
+            trial = _Trial(
+                Comparator(suite, {name: stack.enter_context(session.connect(name)) for name in names})
+            )
             failures = list(trial.negative_examples())
-            for edit in _draw_edits(plan, suite, count, seed):
+            for edit in _draw_edits(session, suite, count, seed):
                 trial.run(edit)
-        failures += [*trial.indifference(), *investigate(plan, suite, trial.panel.leads)]
-        parts.append(replace(suite_report(plan, suite, trial.tally, failures), notes=(trial.summary(),)))
+        failures += [*trial.indifference(), *investigate(session, suite, trial.comparator.mismatches)]
+        parts.append(replace(suite_report(session, suite, trial.tally, failures), notes=(trial.summary(),)))
         figures[suite.name] = trial.figures()
-    return replace(final_report(plan, "sensitivity", parts), seed=seed, extra={"sensitivity": figures})
+    return replace(final_report(session, "sensitivity", parts), seed=seed, extra={"sensitivity": figures})
 
 
-def _draw_edits(plan: Plan, suite: Suite, count: int, seed: int) -> Iterator[Edit]:
+def _draw_edits(session: Session, suite: Suite, count: int, seed: int) -> Iterator[Edit]:
     """An equal share of each kind: left to itself, Hypothesis can go a whole run without drawing one."""
-    pool = load_pool(plan, suite, seed)
+    pool = load_pool(session, suite, seed)
     kinds = [*COMMAND_EDITS, SEED_EDIT] if len(pool.seeds) > 1 else COMMAND_EDITS
     cases = typical_cases(suite, pool, seed)
     for place, kind in enumerate(kinds):
@@ -68,10 +70,10 @@ def _edits_of(kind: str, cases: Iterable[Case], pool: Pool, seed: int) -> Iterat
 
 
 class _Trial:
-    def __init__(self, panel: Panel) -> None:
-        self.panel = panel
-        self.suite = panel.suite
-        self.tally = Tally(faults=panel.faults)
+    def __init__(self, comparator: Comparator) -> None:
+        self.comparator = comparator
+        self.suite = comparator.suite
+        self.tally = Tally(faults=comparator.faults)
         self.made: Counter[str] = Counter()
         self.mattered: Counter[str] = Counter()
         self.unchanged: Counter[str] = Counter()
@@ -79,7 +81,7 @@ class _Trial:
 
     def negative_examples(self) -> Iterator[Failure]:
         """The edits that the suite's hand-written cases say must matter."""
-        sources = {source.id: source for source in read_sources(self.suite)}
+        sources = {source.id: source for source in read_definitions(self.suite)}
         for source in sources.values():
             if source.differs_from and not source.deep:
                 results = [self._compare([one.case])[0] for one in (source, sources[source.differs_from])]
@@ -135,7 +137,7 @@ class _Trial:
 
     def _compare(self, cases: Sequence[Case]) -> Sequence[Json]:
         request = Request.of(cases, trace=True)
-        expected, answered = self.panel.compare_with_reference(request, ORIGIN)
+        expected, answered = self.comparator.compare_with_reference(request, ORIGIN)
         self.tally.count(request, expected, answered)
         return expected.results
 
@@ -149,7 +151,7 @@ class _Trial:
         cases = [
             replace(case, commands=[*prefix, *more]) for more in ([], *([one] for one in tried.values()))
         ]
-        reply = self.panel.run(Request.of(cases), ORIGIN, [reference]).get(reference)
+        reply = self.comparator.run(Request.of(cases), ORIGIN, [reference]).get(reference)
         return bool(reply and all(result == reply.results[0] for result in reply.results))
 
     def _failure(self, message: str, case: Case) -> Failure:

@@ -10,7 +10,7 @@ from ..core.schemas import format_schema
 from ..core.values import ABSENT, normalised, same
 from ..project.project import Project
 from ..project.suite import Suite
-from .handwritten import read_source_file, read_sources
+from .handwritten import read_definition_file, read_definitions
 from .store import read_vector_file
 
 
@@ -22,7 +22,7 @@ def read_case(project: Project, path: Path, case_id: str | None = None) -> Case:
             cases = {vector.id: vector.case for vector in read_vector_file(path)[1]}
         else:
             suite = project.suite(path.resolve().parent.parent.name)
-            cases = {entry.id: entry.case for entry in read_source_file(suite, path)}
+            cases = {entry.id: entry.case for entry in read_definition_file(suite, path)}
         return _chosen({name.partition("/")[2]: case for name, case in cases.items()}, case_id, source)
 
     if isinstance(fields, dict) and isinstance(fields.get("suite"), str):
@@ -63,7 +63,7 @@ def _chosen(cases: dict[str, Case], case_id: str | None, source: str) -> Case:
 
 def require_sendable(suite: Suite, case: Case, source: str) -> None:
     """Refuse input outside the schemas unless the suite lists it, since a port need not survive it."""
-    listed = [entry.case for entry in read_sources(suite) if entry.error]
+    listed = [entry.case for entry in read_definitions(suite) if entry.error]
     if not listed:
         suite.require_valid(case, source)
         return

@@ -28,7 +28,7 @@ class Expectation:
 
 
 @dataclass(frozen=True)
-class Source:
+class CaseDefinition:
     """The input of one vector, and whatever is expected of it."""
 
     id: str
@@ -45,12 +45,12 @@ class Source:
         return self.id.partition("/")[0]
 
 
-def read_sources(suite: Suite) -> list[Source]:
+def read_definitions(suite: Suite) -> list[CaseDefinition]:
     paths = sorted(path for path in suite.folder.glob("cases/*.json") if not path.name.startswith("."))
-    return [source for path in paths for source in read_source_file(suite, path)]
+    return [source for path in paths for source in read_definition_file(suite, path)]
 
 
-def read_source_file(suite: Suite, path: Path) -> list[Source]:
+def read_definition_file(suite: Suite, path: Path) -> list[CaseDefinition]:
     if path.stem == GENERATED:
         raise InputError(f"{shown(path)}: that name is kept for the drawn vectors", "Rename the file.")
     fields = read_json(path)
@@ -70,7 +70,7 @@ def read_source_file(suite: Suite, path: Path) -> list[Source]:
     return sources
 
 
-def _source(suite: Suite, group: str, entry: Json) -> Source:
+def _source(suite: Suite, group: str, entry: Json) -> CaseDefinition:
     for name in ("config", "seed"):
         if entry[name] is ABSENT:
             raise InputError(f"it has no {name}", "Give one in the case, or at the top of the file.")
@@ -83,7 +83,7 @@ def _source(suite: Suite, group: str, entry: Json) -> Source:
         raise InputError(f"it expects a step after its last, {steps}")
     if expectations and "error" in entry:
         raise InputError("it expects both states and an error", "A refused case has no states.")
-    return Source(
+    return CaseDefinition(
         f"{group}/{entry['id']}",
         entry["catches"],
         Case(suite.name, entry["config"], entry["seed"], entry["commands"]),
@@ -95,7 +95,9 @@ def _source(suite: Suite, group: str, entry: Json) -> Source:
     )
 
 
-def contradictions(suite: Suite, sources: Sequence[Source], vectors: Sequence[Vector]) -> Iterator[Failure]:
+def contradictions(
+    suite: Suite, sources: Sequence[CaseDefinition], vectors: Sequence[Vector]
+) -> Iterator[Failure]:
     """Where recorded vectors go against what their hand-written cases expect."""
     recorded = {vector.id: vector for vector in vectors}
     for source in sources:
@@ -104,7 +106,9 @@ def contradictions(suite: Suite, sources: Sequence[Source], vectors: Sequence[Ve
                 yield replace(failure, origin=source.id, against=AGAINST)
 
 
-def _contradictions(suite: Suite, source: Source, recorded: Mapping[str, Vector]) -> Iterator[Failure]:
+def _contradictions(
+    suite: Suite, source: CaseDefinition, recorded: Mapping[str, Vector]
+) -> Iterator[Failure]:
     vector, case = recorded[source.id], source.case
     if source.error or vector.error:
         expected = Outcome(error=source.error, detail=source.detail)
@@ -142,7 +146,7 @@ def ending(vector: Vector) -> Json:
 
 def current_vectors(suite: Suite) -> list[Vector]:
     """A suite's vectors, which must exist and be up to date with its hand-written cases."""
-    vectors, sources = read_vectors(suite), read_sources(suite)
+    vectors, sources = read_vectors(suite), read_definitions(suite)
     if not vectors:
         raise InputError(f"{shown(suite.vector_folder)}: the suite {suite.name} has no vectors", REGENERATE)
     recorded = {vector.id: vector for vector in vectors}
@@ -163,7 +167,7 @@ def add_regression(suite: Suite, case: Case, catches: str, error: str | None) ->
     path = suite.folder / "cases" / f"{REGRESSIONS}.json"
     fields: dict[str, Json] = {"cases": []}
     if path.exists():
-        read_source_file(suite, path)
+        read_definition_file(suite, path)
         fields = read_json(path)
     inputs = {"config": case.config, "seed": case.seed, "commands": case.commands}
     name = fingerprint(inputs)[:8]

@@ -50,7 +50,8 @@ class Vector:
 
 
 def render(suite: Suite, vectors: Iterable[Vector]) -> str:
-    head = f'{{\n"format": {FORMAT},\n"suite": {sorted_line(suite.name)},\n"schemas": {sorted_line(suite.hash)},\n'
+    fields = {"format": FORMAT, "suite": suite.name, "schemas": suite.hash}
+    head = "{\n" + "".join(f'"{name}": {sorted_line(value)},\n' for name, value in fields.items())
     blocks = ("{\n" + ",\n".join(_fields(vector)) + "\n}" for vector in vectors)
     return head + '"vectors": [\n' + ",\n".join(blocks) + "\n]\n}\n"
 

@@ -17,7 +17,7 @@ from ..core.values import Json, fingerprint
 from ..corpus.store import Vector
 from ..project.project import Implementation
 from ..project.suite import Suite
-from ..session.session import Plan
+from ..session.session import Session
 
 FIXED_SEED = 0
 """The seed of `certify` and of drawn vectors. Its pool is the one that is cached."""
@@ -42,15 +42,15 @@ class Pool:
         )
 
 
-def load_pool(plan: Plan, suite: Suite, seed: int, vectors: Sequence[Vector] = ()) -> Pool:
+def load_pool(session: Session, suite: Suite, seed: int, vectors: Sequence[Vector] = ()) -> Pool:
     key = _key(suite)
-    cache = plan.project.scratch / "pools" / f"{suite.name}.json"
+    cache = session.project.scratch / "pools" / f"{suite.name}.json"
     drawn = None
     if seed == FIXED_SEED:
         with suppress(OSError, ValueError, LookupError, TypeError):
             drawn = json.loads(cache.read_bytes())[key]
     if drawn is None:
-        drawn = _draw(plan, suite, seed)
+        drawn = _draw(session, suite, seed)
         if seed == FIXED_SEED:
             with suppress(InputError):
                 write_atomically(cache, json.dumps({key: drawn}))
@@ -75,12 +75,12 @@ def _key(suite: Suite) -> str:
     return digest.hexdigest()
 
 
-def _draw(plan: Plan, suite: Suite, seed: int) -> Json:
+def _draw(session: Session, suite: Suite, seed: int) -> Json:
     with TemporaryDirectory() as scratch:
         file = Path(scratch, "pool.json")
         command = (sys.executable, "-m", f"{__package__}.drawing", str(suite.folder), str(seed), str(file))
         drawer = Implementation(f"the generator of {suite.name}", command, Path.cwd())
-        plan.launcher.run_to_end(
+        session.launcher.run_to_end(
             command, drawer, {"HYPOTHESIS_STORAGE_DIRECTORY": scratch, "PYTHONHASHSEED": "0"}
         )
         drawn = json.loads(file.read_bytes())

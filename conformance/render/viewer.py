@@ -24,13 +24,13 @@ def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None)
     start = max(0, min(at - count // 2, len(frames) - count))
     shown = range(start, start + count)
     limit = min(_MAX_FRAME_ROWS, _MAX_ROWS // count)
-    buttons, panels = [], []
+    buttons, comparators = [], []
     for index in shown:
         frame = frames[index]
         buttons.append(_button(frame, current=index == at))
-        panels.append(_panel(frame, frames[index - 1] if index else None, names, limit))
+        comparators.append(_comparator(frame, frames[index - 1] if index else None, names, limit))
         if index != at:
-            panels[-1].set("hidden", "")
+            comparators[-1].set("hidden", "")
     cut = f"Showing {count} of {len(frames):,} steps. " if count < len(frames) else ""
     return tag(
         "div.viewer",
@@ -40,7 +40,7 @@ def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None)
             tag("div.steps", *buttons),
             tag("button", "→", data_move="1", aria_label="Next step"),
         ),
-        tag("div.frames", *panels),
+        tag("div.frames", *comparators),
         tag(
             "div.legend",
             tag("span", cut, tag("span.dot", "•"), " changed by this step"),
@@ -73,7 +73,7 @@ def _command(frame: Frame) -> str:
     return "" if frame.command is ABSENT else clipped(compact(frame.command))
 
 
-def _panel(frame: Frame, previous: Frame | None, names: tuple[str, str], limit: int) -> Element:
+def _comparator(frame: Frame, previous: Frame | None, names: tuple[str, str], limit: int) -> Element:
     sides = zip(names, (frame.expected, frame.actual), strict=True)
     present = [(name, state) for name, state in sides if state is not ABSENT]
     title = tag("p.caption", tag("b", f"Step {frame.step}"), " ", tag("code", _command(frame)))

@@ -10,7 +10,7 @@ from ..core.values import Json
 from ..corpus.store import Vector
 from ..transport.protocol import REPLY_BYTES, Reply, Request, windows
 from ..transport.tracing import cut
-from .comparator import Panel
+from .comparator import Comparator
 from .isolation import LONG_LINE_BYTES
 
 AGAINST = "vector"
@@ -20,16 +20,16 @@ Saves = dict[Resume, Json]
 """States as implementations returned them, key order and ignored paths included."""
 
 
-def check_every_step(panel: Panel, vector: Vector) -> tuple[set[str], Saves]:
+def check_every_step(comparator: Comparator, vector: Vector) -> tuple[set[str], Saves]:
     """Returns the implementations that passed, and some of their states to resume from."""
     steps = len(vector.case.commands)
-    passed = set(panel.active)
+    passed = set(comparator.active)
     saves: Saves = {}
     stride = max(1, -(-steps // _SAVES_A_VECTOR))
     for first, last in [(0, steps)] if vector.error else windows(steps, _state_bytes(vector)):
         request = Request.of([cut(vector.case, last)], trace=True, first=first)
-        replies = panel.run(request, vector.id, passed)
-        passed = _agreeing(panel, vector, request, [vector.result(first, last)], replies)
+        replies = comparator.run(request, vector.id, passed)
+        passed = _agreeing(comparator, vector, request, [vector.result(first, last)], replies)
         for name in [] if vector.error else sorted(passed):
             for step in (*range(stride // 2, steps, stride), steps):
                 if first <= step <= last:
@@ -37,7 +37,9 @@ def check_every_step(panel: Panel, vector: Vector) -> tuple[set[str], Saves]:
     return passed, saves
 
 
-def check_untraced(panel: Panel, vector: Vector, names: Collection[str], *, prefixes: bool) -> set[str]:
+def check_untraced(
+    comparator: Comparator, vector: Vector, names: Collection[str], *, prefixes: bool
+) -> set[str]:
     """Run the whole case untraced and, with `prefixes`, again after each prefix that has a digest."""
     last = len(vector.case.commands)
     steps = [last, *sorted({*vector.digests, last})] if prefixes and not vector.deep else [last]
@@ -45,11 +47,11 @@ def check_untraced(panel: Panel, vector: Vector, names: Collection[str], *, pref
     for some in _in_replies(steps, vector):
         request = Request.of([cut(vector.case, step) for step in some])
         expected = [vector.result(step, step) for step in some]
-        passed = _agreeing(panel, vector, request, expected, panel.run(request, vector.id, passed))
+        passed = _agreeing(comparator, vector, request, expected, comparator.run(request, vector.id, passed))
     return passed
 
 
-def check_rollback(panel: Panel, vector: Vector, saves: Saves, names: Collection[str]) -> None:
+def check_rollback(comparator: Comparator, vector: Vector, saves: Saves, names: Collection[str]) -> None:
     """Restore each saved state, and expect it back unchanged. Then play on to the vector's own ending."""
     distinct = {(resume.step, orjson.dumps(state)): resume for resume, state in reversed(saves.items())}
     last = len(vector.case.commands)
@@ -61,19 +63,21 @@ def check_rollback(panel: Panel, vector: Vector, saves: Saves, names: Collection
             for resume, end in some
         ]
         request = Request(vector.case.suite, vector.case.config, played)
-        replies = panel.run(request, vector.id, names, cases.__getitem__)
-        _agreeing(panel, vector, request, [vector.result(end, end) for _, end in some], replies, cases)
+        replies = comparator.run(request, vector.id, names, cases.__getitem__)
+        _agreeing(comparator, vector, request, [vector.result(end, end) for _, end in some], replies, cases)
 
 
-def check_long_line(panel: Panel, vector: Vector, names: Collection[str]) -> None:
+def check_long_line(comparator: Comparator, vector: Vector, names: Collection[str]) -> None:
     """Send a request longer than a careless line buffer, padded with a field that must be ignored."""
     request = replace(Request.of([vector.case]), padding=LONG_LINE_BYTES)
     last = len(vector.case.commands)
-    _agreeing(panel, vector, request, [vector.result(last, last)], panel.run(request, vector.id, names))
+    _agreeing(
+        comparator, vector, request, [vector.result(last, last)], comparator.run(request, vector.id, names)
+    )
 
 
 def _agreeing(
-    panel: Panel,
+    comparator: Comparator,
     vector: Vector,
     request: Request,
     expected: Sequence[Json],
@@ -84,7 +88,7 @@ def _agreeing(
     return {
         name
         for name, reply in replies.items()
-        if panel.compare(
+        if comparator.compare(
             name, request, expected, reply.results, origin=vector.id, against=AGAINST, case_of=case_of
         )
     }

@@ -1,4 +1,4 @@
-"""The adapters that run one suite side by side, and the leads that they give."""
+"""The adapters that run one suite side by side, and the mismatches that they give."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,17 +18,17 @@ MAX_FAULTS = 3
 
 _BLOAT = 4
 _BLOAT_BYTES = 2**20
-_LEADS_A_REQUEST = 2
+_MISMATCHES_A_REQUEST = 2
 _REMEMBERED_CASES = 500
 
 
-class Panel:
-    """A lead is a failure as first seen: not yet confirmed, shrunk or explained."""
+class Comparator:
+    """A mismatch is a failure as first seen: not yet confirmed, shrunk or explained."""
 
     def __init__(self, suite: Suite, connections: Mapping[str, Connection]) -> None:
         self.suite = suite
         self.connections = connections
-        self.leads: list[Failure] = []
+        self.mismatches: list[Failure] = []
         self.faults: Counter[str] = Counter()
 
     @property
@@ -94,7 +94,7 @@ class Panel:
             case = None if index is None else replace(case_of(index), locale=connection.locale)
             if case and failure.case:
                 case = replace(case, before=failure.case.before)
-            self.leads.append(replace(failure, case=case, origin=origin))
+            self.mismatches.append(replace(failure, case=case, origin=origin))
         return Reply(results)
 
     def compare(
@@ -108,7 +108,7 @@ class Panel:
         against: str,
         case_of: Callable[[int], Case] | None = None,
     ) -> bool:
-        """Record leads for the first results that differ. True if all of them are there and agree."""
+        """Record mismatches for the first results that differ. True if all of them are there and agree."""
         found = 0
         for index, (wanted, got) in enumerate(zip(expected, actual, strict=True)):
             if wanted is None or got is None or agree(self.suite, wanted, got):
@@ -118,12 +118,12 @@ class Panel:
             case = replace(
                 case, before=self._before(name, request, index), locale=self.connections[name].locale
             )
-            lead = divergence(
+            mismatch = divergence(
                 self.suite, name, case, Outcome.from_json(wanted), Outcome.from_json(got), first
             )
-            self.leads.append(replace(lead, origin=origin, against=against))
+            self.mismatches.append(replace(mismatch, origin=origin, against=against))
             found += 1
-            if found == _LEADS_A_REQUEST:
+            if found == _MISMATCHES_A_REQUEST:
                 break
         return not found and None not in actual
 

@@ -12,18 +12,18 @@ from ..core.files import shown, write_atomically
 from ..core.report import Failure, Report
 from ..core.values import fingerprint
 from ..transport.launcher import Timeouts
-from .session import Plan
+from .session import Session
 
 
-def saved(plan: Plan, report: Report) -> Report:
-    return replace(report, failures=tuple(_saved(plan, failure) for failure in report.failures))
+def saved(session: Session, report: Report) -> Report:
+    return replace(report, failures=tuple(_saved(session, failure) for failure in report.failures))
 
 
-def _saved(plan: Plan, failure: Failure) -> Failure:
+def _saved(session: Session, failure: Failure) -> Failure:
     file = ""
     if failure.case:
         fields = failure.case.to_json()
-        path = plan.project.scratch / "failures" / f"{failure.suite}-{fingerprint(fields)[:6]}.json"
+        path = session.project.scratch / "failures" / f"{failure.suite}-{fingerprint(fields)[:6]}.json"
         try:
             write_atomically(path, json.dumps(fields, ensure_ascii=False, indent=1) + "\n")
             file = shown(path)
@@ -34,16 +34,18 @@ def _saved(plan: Plan, failure: Failure) -> Failure:
     elif file and failure.against != "vector":
         words = ["replay", file]
     else:
-        words = ["certify", *(["--suite", failure.suite] if failure.suite in plan.project.suites else [])]
-    return replace(failure, file=file, reproduce=command_line(plan, failure.implementation, words))
+        words = ["certify", *(["--suite", failure.suite] if failure.suite in session.project.suites else [])]
+    return replace(failure, file=file, reproduce=command_line(session, failure.implementation, words))
 
 
-def command_line(plan: Plan, name: str, words: list[str]) -> str:
+def command_line(session: Session, name: str, words: list[str]) -> str:
     """A command for the user's shell that runs `words` on one implementation of the same project."""
-    project, selection = plan.project, plan.selection
+    project, selection = session.project, session.selection
     words = ["conformance", *words]
     words += (
-        ["--impl", name] if plan.implementations[name].registered else ["--adapter", selection.adapter or ""]
+        ["--impl", name]
+        if session.implementations[name].registered
+        else ["--adapter", selection.adapter or ""]
     )
     if project.builtin:
         words.append("--builtin")

@@ -33,7 +33,7 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Session:
     project: Project
     selection: Selection
     launcher: Launcher
@@ -81,7 +81,7 @@ class Plan:
             self.implementations[name].lists(suite.name) or self.offers(name, suite) for name in others
         )
 
-    def takers(self, suite: Suite) -> list[str]:
+    def subjects_of(self, suite: Suite) -> list[str]:
         """The subjects that will run a suite."""
         return [
             name
@@ -90,20 +90,20 @@ class Plan:
             and (self.expects(name, suite) or not self.implementations[name].registered)
         ]
 
-    def lineup(self, suite: Suite) -> list[str]:
-        """The reference and then the other takers, or nobody if there is no taker or no working reference."""
-        takers = self.takers(suite)
-        if not takers or not self.offers(suite.reference, suite):
+    def participants(self, suite: Suite) -> list[str]:
+        """The reference and then the subjects, or nobody without a subject and a working reference."""
+        subjects = self.subjects_of(suite)
+        if not subjects or not self.offers(suite.reference, suite):
             return []
-        return list(dict.fromkeys([suite.reference, *takers]))
+        return list(dict.fromkeys([suite.reference, *subjects]))
 
     def absences(self, suite: Suite) -> tuple[list[Result], list[Failure]]:
         """The results of those who cannot run a suite, and the failures among them."""
         results, failures = [], []
-        takers = self.takers(suite)
-        needed = [suite.reference] if takers and not self.offers(suite.reference, suite) else []
+        subjects = self.subjects_of(suite)
+        needed = [suite.reference] if subjects and not self.offers(suite.reference, suite) else []
         for name in dict.fromkeys([*self.subjects, *needed]):
-            if name in takers:
+            if name in subjects:
                 continue
             greeting = self.greetings[name]
             expected = self.expects(name, suite) or name in needed
@@ -155,14 +155,14 @@ def harness_version() -> str:
         return "unknown"
 
 
-def make_plan(
+def open_session(
     project: Project,
     selection: Selection,
     launcher: Launcher,
     *,
     references_only: bool = False,
     also: Sequence[str] = (),
-) -> Plan:
+) -> Session:
     """Check the names and schemas, then build and greet the subjects, the references and those in `also`."""
     suites = [project.suite(name) for name in dict.fromkeys(selection.suites or sorted(project.suites))]
     if not suites:
@@ -205,4 +205,4 @@ def make_plan(
         greetings = dict(zip(needed, pool.map(greet, needed.values()), strict=True))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return Plan(project, selection, launcher, suites, list(subjects), needed, greetings)
+    return Session(project, selection, launcher, suites, list(subjects), needed, greetings)

@@ -16,7 +16,7 @@ class Tally:
     ran: Counter[str] = field(default_factory=Counter)
     """The cases that each implementation answered."""
     faults: Counter[str] = field(default_factory=Counter)
-    leads: list[Failure] = field(default_factory=list)
+    mismatches: list[Failure] = field(default_factory=list)
 
     def count(self, request: Request, expected: Reply, answered: Mapping[str, int]) -> None:
         """Add a request, given the reference's reply and how many cases each implementation answered."""
@@ -34,5 +34,5 @@ class Tally:
             self.commands + other.commands,
             self.ran + other.ran,
             self.faults + other.faults,
-            self.leads + other.leads,
+            self.mismatches + other.mismatches,
         )

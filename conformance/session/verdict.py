@@ -8,12 +8,12 @@ from ..core.report import Failure, Report, Result, Status
 from ..project.suite import Suite
 from .comparator import MAX_FAULTS
 from .saving import saved
-from .session import Plan
+from .session import Session
 from .tally import Tally
 
 
 def suite_report(
-    plan: Plan,
+    session: Session,
     suite: Suite,
     tally: Tally,
     failures: Sequence[Failure],
@@ -22,11 +22,11 @@ def suite_report(
     partial: Mapping[str, str] | None = None,
 ) -> Report:
     """`partial` says why an implementation passed on less than the whole suite."""
-    results, absent = plan.absences(suite)
+    results, absent = session.absences(suite)
     partial = partial or {}
     failed = {failure.implementation for failure in failures}
     given_up = [name for name, faults in tally.faults.items() if faults >= MAX_FAULTS]
-    for name in dict.fromkeys([*plan.takers(suite), *sorted(failed)]):
+    for name in dict.fromkeys([*session.subjects_of(suite), *sorted(failed)]):
         status: Status = "partial" if name in partial else "passed"
         if name in failed:
             status = "failed"
@@ -47,9 +47,9 @@ def suite_report(
     )
 
 
-def final_report(plan: Plan, command: str, parts: Sequence[Report]) -> Report:
+def final_report(session: Session, command: str, parts: Sequence[Report]) -> Report:
     """The whole report, with its failures saved. A run that proved nothing must not look like a pass."""
-    report = plan.report(command, parts)
+    report = session.report(command, parts)
     if report.complete and not report.failures:
         if report.cases == report.refused:
             hint = "Check that an adapter offers these suites, and that their rules accept some case."
@@ -59,6 +59,6 @@ def final_report(plan: Plan, command: str, parts: Sequence[Report]) -> Report:
                 hint = "Make its schemas say what the rules accept, or add generators.py."
                 raise InputError(f"the reference refused every case of {part.results[0].suite}", hint)
     return saved(
-        plan,
+        session,
         replace(report, complete=report.complete and all(r.status != "incomplete" for r in report.results)),
     )

@@ -1,1 +1,1 @@
-"""From a lead to a failure worth reading: confirmed, shrunk, grouped and explained."""
+"""From a mismatch to a failure worth reading: confirmed, shrunk, grouped and explained."""

@@ -7,7 +7,7 @@ from ..comparison.outcomes import agree, divergence
 from ..core.cases import Case, Outcome
 from ..core.report import Failure
 from ..project.suite import Suite
-from ..session.session import Plan
+from ..session.session import Session
 from ..transport.connection import Connection
 from ..transport.protocol import REPLY_BYTES, AdapterFault
 from ..transport.tracing import measure
@@ -16,12 +16,14 @@ FULL_SET = 6
 """Enough processes that a result which varies seldom comes out the same in all."""
 
 
-class Twins:
+class RepeatabilityCheck:
     """A context manager. A process keeps its hash seed, so the same few serve for any number of cases."""
 
-    def __init__(self, plan: Plan, suite: Suite, name: str, count: int, locale: str | None = None) -> None:
+    def __init__(
+        self, session: Session, suite: Suite, name: str, count: int, locale: str | None = None
+    ) -> None:
         self.state_bytes = 0
-        self._plan = plan
+        self._session = session
         self._suite = suite
         self._name = name
         self._locale = locale
@@ -37,7 +39,7 @@ class Twins:
 
     def grow_to(self, count: int) -> None:
         missing = range(count - len(self._connections))
-        self._connections += [self._plan.connect(self._name, self._locale) for _ in missing]
+        self._connections += [self._session.connect(self._name, self._locale) for _ in missing]
 
     def variety(self, case: Case) -> int:
         """How many different results the processes give."""

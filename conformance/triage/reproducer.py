@@ -12,11 +12,11 @@ from ..core.report import Failure
 from ..core.values import Json, compact
 from ..project.suite import Suite
 from ..session.isolation import failure_of
-from ..session.session import Plan
+from ..session.session import Session
 from ..transport.connection import Connection
 from ..transport.protocol import AdapterFault, Request, windows
 from ..transport.tracing import cut, measure
-from .repeatability import FULL_SET, Twins
+from .repeatability import FULL_SET, RepeatabilityCheck
 
 _SCHEMA_CHECKED_BYTES = 200_000
 
@@ -26,15 +26,15 @@ class _Blamed(Exception):
         self.failure = failure
 
 
-class Examiner:
+class Reproducer:
     """A context manager. The subject has a process of its own even when it is the reference."""
 
-    def __init__(self, plan: Plan, suite: Suite, name: str) -> None:
-        self.plan = plan
+    def __init__(self, session: Session, suite: Suite, name: str) -> None:
+        self.session = session
         self.suite = suite
         self.name = name
-        self.reference = plan.connect(suite.reference)
-        self.subject = plan.connect(name)
+        self.reference = session.connect(suite.reference)
+        self.subject = session.connect(name)
         self.state_bytes = 0
         """The size of the last case's states, which is a measure of what examining it cost."""
 
@@ -84,8 +84,8 @@ class Examiner:
 
     def varies(self, case: Case) -> Failure | None:
         """Whether the subject's last state differs from one fresh process to the next."""
-        with Twins(self.plan, self.suite, self.name, FULL_SET, case.locale) as twins:
-            return twins.disagreement(case)
+        with RepeatabilityCheck(self.session, self.suite, self.name, FULL_SET, case.locale) as check:
+            return check.disagreement(case)
 
     def _examine(self, case: Case, fresh: bool, soundness: bool) -> Failure | None:
         steps = len(case.commands)
@@ -158,7 +158,7 @@ class Examiner:
         if name == self.suite.reference:
             yield self.reference
         else:
-            with self.plan.connect(name) as connection:
+            with self.session.connect(name) as connection:
                 yield connection
 
     @contextmanager

@@ -14,7 +14,7 @@ from ..core.schemas import Schema
 from ..core.values import ABSENT, Json, compact, fingerprint, walk
 from ..transport.protocol import REPLY_BYTES, AdapterFault, Request
 from ..transport.tracing import cut
-from .reproducer import Examiner
+from .reproducer import Reproducer
 from .simpler import reduced, simpler, spans
 
 # Effort is counted in attempts, not seconds, so that a failure shrinks the same on any machine.
@@ -35,11 +35,11 @@ Judge = Callable[[Case], Failure | None]
 
 
 def shrink(
-    examiner: Examiner, failure: Failure, *, fresh: bool = False, judge: Judge | None = None
+    reproducer: Reproducer, failure: Failure, *, fresh: bool = False, judge: Judge | None = None
 ) -> Failure:
-    """The same fault in the smallest valid case that can be found. `judge` stands in for the examiner's."""
-    judge = judge or partial(examiner.examine, fresh=fresh, soundness=failure.kind == "invariant")
-    shrinker = _Shrinker(examiner, failure, fresh, judge)
+    """The same fault in the smallest valid case that can be found. `judge` stands in for the reproducer's."""
+    judge = judge or partial(reproducer.examine, fresh=fresh, soundness=failure.kind == "invariant")
+    shrinker = _Shrinker(reproducer, failure, fresh, judge)
     with suppress(_OutOfEffort):
         shrinker.run()
     return shrinker.best
@@ -50,10 +50,10 @@ def size_of(case: Case) -> tuple[int, int, int]:
 
 
 class _Shrinker:
-    def __init__(self, examiner: Examiner, failure: Failure, fresh: bool, judge: Judge) -> None:
+    def __init__(self, reproducer: Reproducer, failure: Failure, fresh: bool, judge: Judge) -> None:
         assert failure.case
-        self.examiner = examiner
-        self.suite = examiner.suite
+        self.reproducer = reproducer
+        self.suite = reproducer.suite
         self.original = self.best = failure
         self.case = failure.case
         self.fresh = fresh
@@ -82,7 +82,7 @@ class _Shrinker:
             return False
         self.tried.add(key)
         found = self.judge(case)
-        effort = 1 + (len(case.commands) + 1) * self.examiner.state_bytes // 30_000
+        effort = 1 + (len(case.commands) + 1) * self.reproducer.state_bytes // 30_000
         if found and found.kind in ("timeout", "crash", "protocol"):
             effort += _EFFORT_OF_A_HANG if found.kind == "timeout" else _EFFORT_OF_A_RESTART
         if self.fresh or (case.resume and case.resume.saved_by != self.suite.reference):
@@ -174,14 +174,16 @@ class _Shrinker:
         case = self.case
         if self.best.kind != "divergence" or self.fresh or case.resume or len(case.commands) > 100:
             return 0
-        return min(_SEARCHED_CASES, self.suite.settings.cases // 4, REPLY_BYTES // self.examiner.state_bytes)
+        return min(
+            _SEARCHED_CASES, self.suite.settings.cases // 4, REPLY_BYTES // self.reproducer.state_bytes
+        )
 
     def _attempt_together(self, cases: Sequence[Case]) -> bool:
         """Run cases that share a config in one request, and attempt the first few that diverge."""
         if not cases:
             return False
         try:
-            pairs = zip(cases, *self.examiner.results(Request.of(cases)), strict=True)
+            pairs = zip(cases, *self.reproducer.results(Request.of(cases)), strict=True)
         except AdapterFault:
             return False
         failing = [case for case, *results in pairs if not agree(self.suite, *results)]

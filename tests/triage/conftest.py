@@ -6,7 +6,7 @@ import pytest
 
 from conformance import Case, adapter
 from conformance.project.project import find_project
-from conformance.session.session import Selection, make_plan
+from conformance.session.session import Selection, open_session
 from conformance.transport.launcher import Launcher
 
 GAME = """
@@ -52,7 +52,7 @@ def case():
 
 @pytest.fixture
 def planted(tmp_path):
-    """The plan and suite of a game that adds up its commands, with lines added to the port's functions."""
+    """The session and suite of a game that adds up its commands, with lines added to the port's functions."""
 
     def plant(*, start="pass", step="pass"):
         (tmp_path / "spec" / "sums").mkdir(parents=True)
@@ -66,8 +66,10 @@ def planted(tmp_path):
             (tmp_path / name).write_text(text, encoding="utf-8")
         shutil.copy(adapter.__file__, tmp_path)
         selection = Selection()
-        plan = make_plan(find_project(tmp_path), selection, stack.enter_context(Launcher(selection.timeouts)))
-        return plan, plan.suites[0]
+        session = open_session(
+            find_project(tmp_path), selection, stack.enter_context(Launcher(selection.timeouts))
+        )
+        return session, session.suites[0]
 
     with ExitStack() as stack:
         yield plant

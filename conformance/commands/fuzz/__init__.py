@@ -13,14 +13,14 @@ from ...generation.pool import FIXED_SEED, Pool, load_pool
 from ...project.identity import implementation_hashes
 from ...project.project import Project
 from ...project.suite import Suite
-from ...session.session import Plan, Progress, Selection, make_plan
+from ...session.session import Progress, Selection, Session, open_session
 from ...session.tally import Tally
 from ...session.verdict import final_report, suite_report
 from ...transport.launcher import Launcher
 from ...triage.investigation import grouped, investigate
 from ..merge import continued, require_same_campaign
 from .campaign import Campaign, Shard
-from .workers import Kit, Workers, local_workers
+from .workers import Workers, WorkerSetup, local_workers
 
 DEFAULT_FACTOR = 10
 """Without a number of cases or seconds, each suite gets this many times what `certify` gives it."""
@@ -49,15 +49,15 @@ def fuzz(
     shard = shard or Shard()
     with Launcher(selection.timeouts) as launcher:
         progress("building")
-        plan = make_plan(project, selection, launcher)
-        suites = _comparable_suites(plan)
-        pools = {suite.name: _pool(plan, suite, seed, progress) for suite in suites}
+        session = open_session(project, selection, launcher)
+        suites = _comparable_suites(session)
+        pools = {suite.name: _pool(session, suite, seed, progress) for suite in suites}
         done = resume.extra["campaign"]["suites"] if resume else {}
         campaigns = [
             Campaign(
-                plan,
+                session,
                 suite,
-                plan.lineup(suite),
+                session.participants(suite),
                 seed,
                 cases
                 or done.get(suite.name, {}).get(
@@ -68,89 +68,91 @@ def fuzz(
             )
             for suite in suites
         ]
-        record = _record(plan, campaigns, pools, shard)
+        record = _record(session, campaigns, pools, shard)
         if resume:
             require_same_campaign(
-                resume, replace(plan.report("fuzz", ()), seed=seed, extra={"campaign": record})
+                resume, replace(session.report("fuzz", ()), seed=seed, extra={"campaign": record})
             )
         interrupted, reason = False, ""
         try:
-            with _workers(plan, pools, jobs, scheduler) as workers:
+            with _workers(session, pools, jobs, scheduler) as workers:
                 for campaign in campaigns:
                     campaign.run(workers, progress, seconds and seconds / len(campaigns))
         except KeyboardInterrupt as stop:
             interrupted, reason = True, str(stop)
-        parts = _parts(plan, campaigns, interrupted, progress)
+        parts = _parts(session, campaigns, interrupted, progress)
 
-    extra = {"campaign": _record(plan, campaigns, pools, shard)}
+    extra = {"campaign": _record(session, campaigns, pools, shard)}
     interrupted = any(part.interrupted for part in parts)
     if resume:
-        parts = [replace(continued(resume, plan.report("fuzz", parts)), interrupted=interrupted)]
+        parts = [replace(continued(resume, session.report("fuzz", parts)), interrupted=interrupted)]
     report = replace(
-        final_report(plan, "fuzz", parts), seed=seed, extra=extra, notes=(reason,) if reason else ()
+        final_report(session, "fuzz", parts), seed=seed, extra=extra, notes=(reason,) if reason else ()
     )
     return replace(report, complete=report.complete and all(campaign.finished for campaign in campaigns))
 
 
-def _comparable_suites(plan: Plan) -> list[Suite]:
-    suites = [suite for suite in plan.suites if len(plan.lineup(suite)) > 1]
-    if not suites and not any(plan.absences(suite)[1] for suite in plan.suites):
+def _comparable_suites(session: Session) -> list[Suite]:
+    suites = [suite for suite in session.suites if len(session.participants(suite)) > 1]
+    if not suites and not any(session.absences(suite)[1] for suite in session.suites):
         hint = "Register a second implementation that offers these suites, or name one with --adapter."
         raise InputError("there is nothing to compare the reference with", hint)
     return suites
 
 
-def _pool(plan: Plan, suite: Suite, seed: int, progress: Progress) -> Pool:
+def _pool(session: Session, suite: Suite, seed: int, progress: Progress) -> Pool:
     progress(f"drawing values for {suite.name}")
-    return load_pool(plan, suite, seed, read_vectors(suite))
+    return load_pool(session, suite, seed, read_vectors(suite))
 
 
 def _workers(
-    plan: Plan, pools: Mapping[str, Pool], jobs: int, scheduler: str | None
+    session: Session, pools: Mapping[str, Pool], jobs: int, scheduler: str | None
 ) -> AbstractContextManager[Workers]:
     if scheduler is None:
-        return local_workers(Kit.of(plan, pools), plan.launcher, jobs)
+        return local_workers(WorkerSetup.of(session, pools), session.launcher, jobs)
     from .cluster import cluster_workers
 
-    return cluster_workers(plan, pools, scheduler)
+    return cluster_workers(session, pools, scheduler)
 
 
-def _parts(plan: Plan, campaigns: Sequence[Campaign], interrupted: bool, progress: Progress) -> list[Report]:
-    """Investigate the leads. After a second interruption they are reported as they are."""
+def _parts(
+    session: Session, campaigns: Sequence[Campaign], interrupted: bool, progress: Progress
+) -> list[Report]:
+    """Investigate the mismatches. After a second interruption they are reported as they are."""
     by_suite = {campaign.suite: campaign for campaign in campaigns}
     parts = []
     hurried = False
-    for suite in plan.suites:
+    for suite in session.suites:
         if (campaign := by_suite.get(suite)) is None:
-            alone = dict.fromkeys(plan.takers(suite), "nothing to compare it with")
-            part = suite_report(plan, suite, Tally(), ())
+            alone = dict.fromkeys(session.subjects_of(suite), "nothing to compare it with")
+            part = suite_report(session, suite, Tally(), ())
             results = (
                 replace(r, status="skipped", note=alone[r.implementation]) if r.implementation in alone else r
                 for r in part.results
             )
             parts.append(replace(part, results=tuple(results)))
             continue
-        failures = grouped(campaign.tally.leads)
+        failures = grouped(campaign.tally.mismatches)
         if failures and not hurried:
             progress(f"shrinking failures of {suite.name} (Ctrl-C skips this)")
             try:
-                failures = investigate(plan, suite, campaign.tally.leads)
+                failures = investigate(session, suite, campaign.tally.mismatches)
             except KeyboardInterrupt:
                 hurried = True
         parts.append(
             suite_report(
-                plan, suite, campaign.tally, failures, interrupted=interrupted and not campaign.finished
+                session, suite, campaign.tally, failures, interrupted=interrupted and not campaign.finished
             )
         )
     return parts
 
 
-def _record(plan: Plan, campaigns: Sequence[Campaign], pools: Mapping[str, Pool], shard: Shard) -> Json:
+def _record(session: Session, campaigns: Sequence[Campaign], pools: Mapping[str, Pool], shard: Shard) -> Json:
     """What tells this campaign from any other, and how far it has come."""
     return {
         "shards": shard.count,
         "indices": [shard.index],
-        "implementations": implementation_hashes(plan.implementations),
+        "implementations": implementation_hashes(session.implementations),
         "suites": {
             campaign.suite.name: {
                 "pool": pools[campaign.suite.name].hash,

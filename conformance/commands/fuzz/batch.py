@@ -12,7 +12,7 @@ from ...core.values import Json
 from ...generation.pool import Pool
 from ...generation.sampler import Sampler
 from ...project.suite import Suite
-from ...session.comparator import Panel
+from ...session.comparator import Comparator
 from ...session.tally import Tally
 from ...transport.connection import Connection
 from ...transport.protocol import REPLY_BYTES, AdapterFault, Reply, Request
@@ -39,23 +39,23 @@ class Task:
 
 def play_batch(task: Task, suite: Suite, pool: Pool, connections: Mapping[str, Connection]) -> Tally:
     """Play rounds, each with one config, until the task's cases are used up."""
-    panel = Panel(suite, {name: connections[name] for name in task.names})
+    comparator = Comparator(suite, {name: connections[name] for name in task.names})
     random = Random(f"{task.seed}/{task.suite}/{task.index}")
     tally = Tally()
     left = task.cases
-    while left and suite.reference in panel.active and len(panel.active) >= min(2, len(task.names)):
+    while left and suite.reference in comparator.active and len(comparator.active) >= min(2, len(task.names)):
         size = min(left, max(_SMALLEST_ROUND, -(-task.cases // _ROUNDS_A_BATCH)))
         restorers = task.restorers if left == task.cases else ()
-        left -= _Round(panel, Sampler(suite, pool, random), tally).play(size, restorers)
-    return replace(tally, faults=panel.faults, leads=worth_following(panel.leads))
+        left -= _Round(comparator, Sampler(suite, pool, random), tally).play(size, restorers)
+    return replace(tally, faults=comparator.faults, mismatches=worth_following(comparator.mismatches))
 
 
 class _Round:
     """A few traced scouts show how the config behaves, and shape the many untraced cases that follow."""
 
-    def __init__(self, panel: Panel, sampler: Sampler, tally: Tally) -> None:
-        self.panel = panel
-        self.suite = panel.suite
+    def __init__(self, comparator: Comparator, sampler: Sampler, tally: Tally) -> None:
+        self.comparator = comparator
+        self.suite = comparator.suite
         self.sampler = sampler
         self.tally = tally
         self.schema_due = True  # For one state a round: it costs as much as dozens of whole cases.
@@ -89,17 +89,17 @@ class _Round:
     def _ask_reference(self, cases: Sequence[Json]) -> Reply | None:
         """A question that only shapes the cases. If the reference breaks down on it, it will on them."""
         with suppress(AdapterFault):
-            return self.panel.connections[self.suite.reference].ask(
+            return self.comparator.connections[self.suite.reference].ask(
                 Request(self.suite.name, self.sampler.config, cases)
             )
         return None
 
     def _compare(self, cases: Sequence[Json], *, trace: bool) -> Reply:
         request = Request(self.suite.name, self.sampler.config, cases, trace)
-        expected, answered = self.panel.compare_with_reference(request, ORIGIN)
+        expected, answered = self.comparator.compare_with_reference(request, ORIGIN)
         self.tally.count(request, expected, answered)
         if failure := next(self._unsound_states(request, expected), None):
-            self.panel.leads.append(replace(failure, origin=ORIGIN))
+            self.comparator.mismatches.append(replace(failure, origin=ORIGIN))
         return expected
 
     def _unsound_states(self, request: Request, reply: Reply) -> Iterator[Failure]:
@@ -162,8 +162,8 @@ class _Round:
             resume = Resume(steps[index], self.suite.reference)
             return Case(self.suite.name, request.config, scout["seed"], commands, resume=resume)
 
-        for name, reply in self.panel.run(request, ORIGIN, restorers if played else (), case_of).items():
-            self.panel.compare(
+        for name, reply in self.comparator.run(request, ORIGIN, restorers if played else (), case_of).items():
+            self.comparator.compare(
                 name,
                 request,
                 expected,

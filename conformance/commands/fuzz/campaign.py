@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ...project.suite import Suite
 from ...session.comparator import MAX_FAULTS
-from ...session.session import Plan, Progress
+from ...session.session import Progress, Session
 from ...session.tally import Tally
 from ...triage.investigation import worth_following
 from .batch import Task
@@ -30,7 +30,7 @@ class Campaign:
 
     def __init__(
         self,
-        plan: Plan,
+        session: Session,
         suite: Suite,
         names: list[str],
         seed: int,
@@ -38,7 +38,7 @@ class Campaign:
         shard: Shard,
         batches: int = 0,
     ) -> None:
-        self.plan = plan
+        self.session = session
         self.suite = suite
         self.names = names
         self.seed = seed
@@ -83,7 +83,7 @@ class Campaign:
             cases = size if self.cases is None else min(size, self.cases - index * size)
             if cases <= 0:
                 return
-            restorers = [name for name in self.active if self.plan.restores(name)]
+            restorers = [name for name in self.active if self.session.restores(name)]
             yield Task(self.suite.name, self.seed, index, cases, self.active, restorers)
 
     def _take(self, batch: Tally) -> None:
@@ -91,7 +91,9 @@ class Campaign:
         active = self.active
         ran = Counter({name: batch.ran[name] for name in active})
         total = self.tally + replace(
-            batch, ran=ran, leads=[lead for lead in batch.leads if lead.implementation in active]
+            batch,
+            ran=ran,
+            mismatches=[mismatch for mismatch in batch.mismatches if mismatch.implementation in active],
         )
-        self.tally = replace(total, leads=worth_following(total.leads))
+        self.tally = replace(total, mismatches=worth_following(total.mismatches))
         self.batches += 1

@@ -13,11 +13,11 @@ from ...core.errors import InputError
 from ...generation.pool import Pool
 from ...project.identity import implementation_hashes
 from ...project.project import Project, builtin_project, find_project
-from ...session.session import Plan, Selection, make_plan
+from ...session.session import Selection, Session, open_session
 from ...session.tally import Tally
 from ...transport.launcher import Launcher
 from .batch import Task
-from .workers import Kit, Pending, Worker, Workers
+from .workers import Pending, Worker, Workers, WorkerSetup
 
 try:
     import distributed
@@ -31,14 +31,16 @@ _WORKERLESS_SECONDS = 60
 
 
 @contextmanager
-def cluster_workers(plan: Plan, pools: Mapping[str, Pool], address: str) -> Iterator[Workers]:
+def cluster_workers(session: Session, pools: Mapping[str, Pool], address: str) -> Iterator[Workers]:
     """Dask reruns a lost worker's batches, and each is taken once, so none is lost or counted twice."""
     try:
         client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         hint = "Start one with `dask scheduler`, and give the address that it prints."
         raise InputError(f"no Dask scheduler answers at {address}: {error}", hint) from None
-    plugin = _Assignment(plan.project.root, plan.project.builtin, plan.selection, _identity(plan), pools)
+    plugin = _Assignment(
+        session.project.root, session.project.builtin, session.selection, _identity(session), pools
+    )
     with client:
         try:
             client.wait_for_workers(1, timeout=_WORKERLESS_SECONDS)
@@ -93,15 +95,15 @@ class _Cluster:
         return _Remote(self.client, self.client.submit(_play, self.plugin, task, pure=False))
 
 
-def _identity(plan: Plan) -> dict[str, str]:
-    hashes = implementation_hashes(plan.implementations)
+def _identity(session: Session) -> dict[str, str]:
+    hashes = implementation_hashes(session.implementations)
     return {
         **{
             f"the spec of {suite.name}": f"{suite.hash} {suite.settings} {suite.hooks_hash}"
-            for suite in plan.suites
+            for suite in session.suites
         },
-        **{f"the implementation {name}": f"{hashes[name]} {plan.versions.get(name)}" for name in hashes},
-        "the harness": plan.versions["conformance"],
+        **{f"the implementation {name}": f"{hashes[name]} {session.versions.get(name)}" for name in hashes},
+        "the harness": session.versions["conformance"],
     }
 
 
@@ -120,7 +122,7 @@ class _Assignment(distributed.WorkerPlugin):
         self._address = worker.address
         self._launcher = Launcher(self.selection.timeouts)
         self._lock = threading.Lock()
-        self._kit: Kit | None = None
+        self._setup: WorkerSetup | None = None
         self._workers: dict[int, Worker] = {}
 
     def teardown(self, worker: Any) -> None:
@@ -128,25 +130,25 @@ class _Assignment(distributed.WorkerPlugin):
 
     def worker(self) -> Worker:
         with self._lock:
-            self._kit = self._kit or self._checked_kit()
-            return self._workers.setdefault(threading.get_ident(), self._kit.worker(self._launcher))
+            self._setup = self._setup or self._checked_setup()
+            return self._workers.setdefault(threading.get_ident(), self._setup.worker(self._launcher))
 
-    def _checked_kit(self) -> Kit:
+    def _checked_setup(self) -> WorkerSetup:
         hint = "Start every worker in a copy of the same project, with the same harness."
         try:
-            plan = make_plan(self._project(), self.selection, self._launcher)
+            session = open_session(self._project(), self.selection, self._launcher)
         except InputError as error:
             raise InputError(
                 f"the worker {self._address} is refused: {error.message}", error.hint or hint
             ) from None
-        own = _identity(plan)
+        own = _identity(session)
         if differing := [
             part for part in {**self.identity, **own} if self.identity.get(part) != own.get(part)
         ]:
             raise InputError(
                 f"the worker {self._address} is refused: it differs in {', '.join(differing)}", hint
             )
-        return Kit.of(plan, self.pools)
+        return WorkerSetup.of(session, self.pools)
 
     def _project(self) -> Project:
         """The project that the worker was started in or, failing that, the one at the caller's path."""

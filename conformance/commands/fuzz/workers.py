@@ -15,7 +15,7 @@ from typing import Any, Protocol, Self
 from ...generation.pool import Pool
 from ...project.project import Implementation
 from ...project.suite import Suite
-from ...session.session import Plan
+from ...session.session import Session
 from ...session.tally import Tally
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher, Timeouts
@@ -37,7 +37,7 @@ class Workers(Protocol):
 
 
 @dataclass(frozen=True)
-class Kit:
+class WorkerSetup:
     """All that a worker needs, in a form that can be sent to another process."""
 
     implementations: Mapping[str, Implementation]
@@ -46,10 +46,10 @@ class Kit:
     timeouts: Timeouts
 
     @classmethod
-    def of(cls, plan: Plan, pools: Mapping[str, Pool]) -> Self:
+    def of(cls, session: Session, pools: Mapping[str, Pool]) -> Self:
         # Copies leave behind the validators and hooks that a suite has cached, which cannot be pickled.
-        suites = {suite.name: replace(suite) for suite in plan.suites}
-        return cls(plan.implementations, suites, pools, plan.selection.timeouts)
+        suites = {suite.name: replace(suite) for suite in session.suites}
+        return cls(session.implementations, suites, pools, session.selection.timeouts)
 
     def worker(self, launcher: Launcher) -> "Worker":
         connections = {name: Connection(launcher, one) for name, one in self.implementations.items()}
@@ -88,9 +88,9 @@ class _Processes:
 
 
 @contextmanager
-def local_workers(kit: Kit, launcher: Launcher, jobs: int) -> Iterator[Workers]:
+def local_workers(setup: WorkerSetup, launcher: Launcher, jobs: int) -> Iterator[Workers]:
     if jobs == 1:
-        worker = kit.worker(launcher)
+        worker = setup.worker(launcher)
         try:
             yield worker
         finally:
@@ -98,7 +98,7 @@ def local_workers(kit: Kit, launcher: Launcher, jobs: int) -> Iterator[Workers]:
         return
     context = multiprocessing.get_context("spawn")  # Forking a process that has threads is not safe.
     lifeline, held = context.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, context, _start_here, (kit, lifeline))
+    executor = ProcessPoolExecutor(jobs, context, _start_here, (setup, lifeline))
     try:
         yield _Processes(executor, jobs * 3)
     finally:
@@ -109,11 +109,11 @@ def local_workers(kit: Kit, launcher: Launcher, jobs: int) -> Iterator[Workers]:
 _worker_here: Worker
 
 
-def _start_here(kit: Kit, lifeline: Pipe) -> None:
+def _start_here(setup: WorkerSetup, lifeline: Pipe) -> None:
     """Set up a worker process. It ends with its adapters when the parent closes the lifeline, or dies."""
     global _worker_here
-    launcher = Launcher(kit.timeouts)
-    _worker_here = kit.worker(launcher)
+    launcher = Launcher(setup.timeouts)
+    _worker_here = setup.worker(launcher)
 
     def leave(*_: object) -> None:
         launcher.close()

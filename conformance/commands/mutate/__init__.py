@@ -1,4 +1,4 @@
-"""`mutate`: survey what the vectors reach, plant each fault in turn, and count the kills."""
+"""`mutate`: measure what the vectors reach, plant each fault in turn, and count the kills."""
 
 import tempfile
 from collections.abc import Collection, Sequence
@@ -13,14 +13,14 @@ from ...corpus.handwritten import current_vectors
 from ...corpus.store import Vector
 from ...project.project import Project
 from ...project.suite import Suite
-from ...session.session import Progress, Selection, make_plan
+from ...session.session import Progress, Selection, open_session
 from ...transport.launcher import Launcher
-from .covering import take_survey
+from .covering import measure_coverage
 from .findings import Finding, Findings
 from .operators import Mutant, mutants_of
-from .runner import Bench
+from .runner import MutantRunner
 from .scope import Target, find_scope
-from .variants import Laboratory, program_start
+from .variants import ReferenceVariants, program_start
 
 
 def mutate(
@@ -47,19 +47,19 @@ def mutate(
         Launcher(selection.timeouts) as launcher,
     ):
         everything = replace(selection, suites=_own_suites(project, ()))
-        plan = make_plan(project, everything, launcher, references_only=True)
-        vectors = {suite: _vectors(suite, suite.name in chosen) for suite in plan.suites}
-        laboratory = Laboratory(reference, Path(scratch).resolve())
-        survey = take_survey(launcher, laboratory, vectors, progress)
-        scope = find_scope(reference, survey, chosen, excluded, laboratory.scratch)
+        session = open_session(project, everything, launcher, references_only=True)
+        vectors = {suite: _vectors(suite, suite.name in chosen) for suite in session.suites}
+        variants = ReferenceVariants(reference, Path(scratch).resolve())
+        covered = measure_coverage(launcher, variants, vectors, progress)
+        scope = find_scope(reference, covered, chosen, excluded, variants.scratch)
         possible = _by_owner(scope.targets)
         planted = [
             pair for owner, pairs in possible.items() for pair in _sampled(pairs, sample, f"{seed}/{owner}")
         ]
         pool = ThreadPoolExecutor(jobs)
         try:
-            with Bench(plan, laboratory, vectors, scope.targets, fuzz=fuzz) as bench:
-                for finding in pool.map(lambda pair: bench.finding(*pair), planted):
+            with MutantRunner(session, variants, vectors, scope.targets, fuzz=fuzz) as runner:
+                for finding in pool.map(lambda pair: runner.finding(*pair), planted):
                     findings.append(finding)
                     progress(f"tried {len(findings):,} of {len(planted):,} mutants")
         except KeyboardInterrupt:
@@ -74,8 +74,8 @@ def mutate(
         hint = "Check that `sources` and --exclude leave the engine's Python files."
         raise InputError(f"there is no mutant of {reference.name} to run, so nothing was scored", hint)
     used = {name for target in scope.targets for name in target.suites}
-    checked = [vector for suite in plan.suites if suite.name in used for vector in vectors[suite]]
-    identity = plan.report("mutate", ())
+    checked = [vector for suite in session.suites if suite.name in used for vector in vectors[suite]]
+    identity = session.report("mutate", ())
     return replace(
         report,
         cases=len(checked),

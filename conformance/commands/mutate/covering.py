@@ -13,13 +13,13 @@ from ...session.session import Progress
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher
 from .trials import rehearse
-from .variants import Laboratory
+from .variants import ReferenceVariants
 
 _SLOWDOWN = 10
 
 
 @dataclass(frozen=True)
-class Survey:
+class VectorCoverage:
     """coverage.py's record of a process that only said hello, and of one for each suite's vectors."""
 
     start: CoverageData
@@ -36,13 +36,16 @@ class Survey:
         )
 
 
-def take_survey(
-    launcher: Launcher, laboratory: Laboratory, vectors: Mapping[Suite, Sequence[Vector]], progress: Progress
-) -> Survey:
+def measure_coverage(
+    launcher: Launcher,
+    variants: ReferenceVariants,
+    vectors: Mapping[Suite, Sequence[Vector]],
+    progress: Progress,
+) -> VectorCoverage:
     def measure(suite: Suite, played: Sequence[Vector]) -> CoverageData:
         progress(f"measuring what the vectors of {suite.name} reach")
-        path = laboratory.scratch / f"{suite.name}-{len(played)}.coverage"
-        with Connection(launcher, laboratory.measured(path)) as connection:
+        path = variants.scratch / f"{suite.name}-{len(played)}.coverage"
+        with Connection(launcher, variants.measured(path)) as connection:
             connection.timeout *= _SLOWDOWN
             rehearse(connection, suite, played)
             process = connection.start()
@@ -56,4 +59,4 @@ def take_survey(
         return data
 
     start = measure(next(iter(vectors)), ())
-    return Survey(start, {suite.name: measure(suite, played) for suite, played in vectors.items()})
+    return VectorCoverage(start, {suite.name: measure(suite, played) for suite, played in vectors.items()})

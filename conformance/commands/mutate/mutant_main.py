@@ -1,9 +1,9 @@
 """Starts a Python reference with one source file swapped for a mutated copy, or under coverage.py.
 
-    python shim.py PLAN (-m MODULE | SCRIPT) [ARGUMENTS]
+    python mutant_main.py PLAN (-m MODULE | SCRIPT) [ARGUMENTS]
 
 It runs in the reference's own interpreter, which need not have the harness. PLAN is a JSON file, written by
-`laboratory.py`.
+`variants.py`.
 """
 
 import json

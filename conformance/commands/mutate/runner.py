@@ -13,73 +13,73 @@ from ...corpus.store import Vector
 from ...generation.pool import FIXED_SEED, Pool, load_pool
 from ...project.project import Implementation
 from ...project.suite import Suite
-from ...session.session import Plan
+from ...session.session import Session
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher, Timeouts
 from .findings import Finding
 from .hunting import killing_case
 from .operators import Mutant
 from .scope import Target
-from .trials import Gauntlet, Trial, patience, rehearse
-from .variants import Laboratory
+from .trials import Trial, TrialOrder, patience, rehearse
+from .variants import ReferenceVariants
 
 
-class Bench:
+class MutantRunner:
     """A context manager that threads may share. Leaving it ends every mutant that is still running."""
 
     def __init__(
         self,
-        plan: Plan,
-        laboratory: Laboratory,
+        session: Session,
+        variants: ReferenceVariants,
         vectors: Mapping[Suite, Sequence[Vector]],
         targets: Sequence[Target],
         *,
         fuzz: bool,
     ) -> None:
-        self._laboratory = laboratory
+        self._variants = variants
         self._saving = threading.Lock()  # Two mutants may fall to one case, and so to one file.
         self._pools: dict[str, Pool] = {}
         trials: dict[str, list[Trial]] = {}
         slowest = 0.0
         a_file_of = {name: target.path for target in targets for name in target.suites}
         for name, path in a_file_of.items():
-            suite = plan.project.suite(name)
+            suite = session.project.suite(name)
             # The control is started just as a mutant is, so that nothing but the fault can kill one.
             source = path.read_bytes()
             with (
-                laboratory.mutated(path, source) as control,
-                Connection(plan.launcher, control) as own,
+                variants.mutated(path, source) as control,
+                Connection(session.launcher, control) as own,
             ):
                 started = time.monotonic()
                 rehearse(own, suite, ())
                 slowest = max(slowest, time.monotonic() - started)
                 trials[name] = rehearse(own, suite, vectors[suite])
             if fuzz:
-                self._pools[name] = load_pool(plan, suite, FIXED_SEED, vectors[suite])
-        self._gauntlets = {
-            target.suites: Gauntlet(trial for name in target.suites for trial in trials[name])
+                self._pools[name] = load_pool(session, suite, FIXED_SEED, vectors[suite])
+        self._orders = {
+            target.suites: TrialOrder(trial for name in target.suites for trial in trials[name])
             for target in targets
         }
-        self._plan = replace(plan, launcher=Launcher(Timeouts(patience(slowest), patience(slowest))))
+        self._session = replace(session, launcher=Launcher(Timeouts(patience(slowest), patience(slowest))))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._plan.launcher.close()
+        self._session.launcher.close()
 
     def finding(self, target: Target, mutant: Mutant) -> Finding:
         finding = Finding(target, mutant, "unreached")
-        with self._laboratory.mutated(mutant.path, mutant.source().encode()) as variant:
+        with self._variants.mutated(mutant.path, mutant.source().encode()) as variant:
             if mutant.statement.lineno not in target.unreached_lines:
-                verdict = self._gauntlets[target.suites].verdict(self._plan.launcher, variant)
+                verdict = self._orders[target.suites].verdict(self._session.launcher, variant)
                 finding = replace(finding, verdict=verdict)
             return self._hunted(finding, variant) if finding.survived and self._pools else finding
 
     def _hunted(self, finding: Finding, variant: Implementation) -> Finding:
-        project = self._plan.project
+        project = self._session.project
         for name in finding.target.suites:
-            if case := killing_case(self._plan, project.suite(name), self._pools[name], variant):
+            if case := killing_case(self._session, project.suite(name), self._pools[name], variant):
                 path = project.scratch / "mutants" / f"{name}-{fingerprint(case.to_json())[:6]}.json"
                 with self._saving:
                     write_atomically(path, json.dumps(case.to_json(), ensure_ascii=False, indent=1) + "\n")

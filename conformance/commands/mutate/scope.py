@@ -10,7 +10,7 @@ from coverage import Coverage, CoverageData
 from ...core.errors import InputError
 from ...core.files import shown
 from ...project.project import Implementation
-from .covering import Survey
+from .covering import VectorCoverage
 
 SHARED = "(shared)"
 _HARNESS = Path(__file__).resolve().parents[2]
@@ -38,32 +38,32 @@ class Scope:
 
 def find_scope(
     reference: Implementation,
-    survey: Survey,
+    covered: VectorCoverage,
     chosen: Collection[str],
     excluded: Collection[Path],
     scratch: Path,
 ) -> Scope:
     """Files that none of the `chosen` suites answers for are passed over in silence."""
     targets, left_out = [], {}
-    for path in _source_files(reference, survey):
+    for path in _source_files(reference, covered):
         if any(path.is_relative_to(one) for one in excluded):
             left_out[path] = "named by --exclude"
-        elif not survey.loading(path):
+        elif not covered.loading(path):
             left_out[path] = "never loaded by the adapter"
-        elif path.name == "__main__.py" and not survey.running(path):
+        elif path.name == "__main__.py" and not covered.running(path):
             left_out[path] = "only starts the adapter"
-        elif set(suites := _responsible(path, reference.folder, survey)) <= set(chosen):
+        elif set(suites := _responsible(path, reference.folder, covered)) <= set(chosen):
             owner = suites[0] if len(suites) == 1 else SHARED
-            unreached = _unreached(path, (survey.suites[name] for name in suites), scratch)
+            unreached = _unreached(path, (covered.suites[name] for name in suites), scratch)
             targets.append(Target(path, owner, suites, *unreached))
         elif set(suites) & set(chosen):
             left_out[path] = "shared with a suite that is not selected"
     return Scope(tuple(targets), left_out)
 
 
-def _source_files(reference: Implementation, survey: Survey) -> list[Path]:
+def _source_files(reference: Implementation, covered: VectorCoverage) -> list[Path]:
     if not reference.sources:
-        loaded = {Path(name) for data in survey.suites.values() for name in data.measured_files()}
+        loaded = {Path(name) for data in covered.suites.values() for name in data.measured_files()}
         return sorted(path for path in loaded if path.suffix == ".py" and not _is_library(path))
     files = set()
     for source in (reference.folder / name for name in reference.sources):
@@ -79,9 +79,9 @@ def _is_library(path: Path) -> bool:
     return installed or path.is_relative_to(_HARNESS)
 
 
-def _responsible(path: Path, folder: Path, survey: Survey) -> tuple[str, ...]:
+def _responsible(path: Path, folder: Path, covered: VectorCoverage) -> tuple[str, ...]:
     """A file named for a suite answers to that suite alone, as a port may offer no other."""
-    users = survey.running(path) or survey.loading(path)
+    users = covered.running(path) or covered.loading(path)
     inside = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
     for part in reversed(inside.with_suffix("").parts):
         if named := tuple(name for name in users if name.replace("-", "_") == part):

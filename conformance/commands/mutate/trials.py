@@ -11,7 +11,7 @@ from ...corpus.store import Vector
 from ...project.project import Implementation
 from ...project.suite import Suite
 from ...session.checking import check_every_step, check_rollback, check_untraced
-from ...session.comparator import Panel
+from ...session.comparator import Comparator
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher
 from ...transport.protocol import AdapterFault
@@ -35,13 +35,13 @@ def patience(seconds: float) -> float:
 def first_failure(connection: Connection, suite: Suite, vector: Vector) -> Failure | None:
     """Check one vector as `certify` does: every step, the prefixes' digests, and resuming part-way."""
     restores = connection.hello().restores
-    panel = Panel(suite, {connection.implementation.name: connection})
-    passed, saves = check_every_step(panel, vector)
+    comparator = Comparator(suite, {connection.implementation.name: connection})
+    passed, saves = check_every_step(comparator, vector)
     if passed:
-        passed = check_untraced(panel, vector, passed, prefixes=True)
+        passed = check_untraced(comparator, vector, passed, prefixes=True)
     if passed and restores:
-        check_rollback(panel, vector, saves, passed)
-    return next(iter(panel.leads), None)
+        check_rollback(comparator, vector, saves, passed)
+    return next(iter(comparator.mismatches), None)
 
 
 def rehearse(connection: Connection, suite: Suite, vectors: Sequence[Vector]) -> list[Trial]:
@@ -61,7 +61,7 @@ def rehearse(connection: Connection, suite: Suite, vectors: Sequence[Vector]) ->
     return trials
 
 
-class Gauntlet:
+class TrialOrder:
     """The trials that a mutant must pass to survive. Threads may share one."""
 
     def __init__(self, trials: Iterable[Trial]) -> None:

@@ -12,11 +12,11 @@ import coverage
 from ...core.errors import InputError
 from ...core.values import Json
 from ...project.project import Implementation
-from . import shim
+from . import mutant_main
 
 
 @dataclass(frozen=True)
-class Laboratory:
+class ReferenceVariants:
     """Everything that it writes is under `scratch`."""
 
     reference: Implementation
@@ -43,7 +43,7 @@ class Laboratory:
         command = self.reference.command
         start = program_start(self.reference)
         return replace(
-            self.reference, command=(*command[:start], shim.__file__, str(plan_file), *command[start:])
+            self.reference, command=(*command[:start], mutant_main.__file__, str(plan_file), *command[start:])
         )
 
 

@@ -11,14 +11,14 @@ from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
 from ...core.report import Failure, Report, Result
 from ...core.values import same
-from ...corpus.handwritten import GENERATED, Source, add_regression, contradictions, read_sources
+from ...corpus.handwritten import GENERATED, CaseDefinition, add_regression, contradictions, read_definitions
 from ...corpus.store import REGENERATE, Vector, read_vector_file, render, vector_files
 from ...project.project import Project
 from ...project.suite import Suite
 from ...session.checking import AGAINST, check_every_step, check_untraced
-from ...session.comparator import MAX_FAULTS, Panel
+from ...session.comparator import MAX_FAULTS, Comparator
 from ...session.isolation import failure_of
-from ...session.session import Plan, Progress, Selection, make_plan
+from ...session.session import Progress, Selection, Session, open_session
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher
 from ...transport.protocol import AdapterFault
@@ -48,20 +48,20 @@ def regenerate(
         own = sorted(name for name, suite in project.suites.items() if not suite.read_only)
         selection = replace(selection, suites=own)
     with Launcher(selection.timeouts) as launcher:
-        plan = make_plan(project, selection, launcher, references_only=True)
-        for suite in plan.suites:
+        session = open_session(project, selection, launcher, references_only=True)
+        for suite in session.suites:
             if suite.read_only and not check:
                 raise InputError(f"{suite.name} is a built-in suite, and its vectors cannot be changed here")
         for case, catches in additions:
-            _add(plan, case, catches)
+            _add(session, case, catches)
         texts: dict[Path, str] = {}
         parts = []
-        for suite in plan.suites:
+        for suite in session.suites:
             progress(f"recording {suite.name}")
-            part, rendered = _regenerate_suite(plan, suite, check=check, redraw=redraw)
+            part, rendered = _regenerate_suite(session, suite, check=check, redraw=redraw)
             parts.append(part)
             texts |= rendered
-    report = plan.report("vectors", parts)
+    report = session.report("vectors", parts)
     if check:
         return report
     if not report.ok:
@@ -69,14 +69,14 @@ def regenerate(
     write_together(
         {path: text for path, text in texts.items() if not path.exists() or read_text(path) != text}
     )
-    for path in {path for suite in plan.suites for path in vector_files(suite)} - texts.keys():
+    for path in {path for suite in session.suites for path in vector_files(suite)} - texts.keys():
         path.unlink()
     return report
 
 
-def _add(plan: Plan, case: Case, catches: str) -> None:
-    suite = plan.project.suite(case.suite)
-    with plan.connect(suite.reference) as reference:
+def _add(session: Session, case: Case, catches: str) -> None:
+    suite = session.project.suite(case.suite)
+    with session.connect(suite.reference) as reference:
         try:
             error = reference.run(case).error
         except AdapterFault as fault:
@@ -87,14 +87,14 @@ def _add(plan: Plan, case: Case, catches: str) -> None:
 
 
 def _regenerate_suite(
-    plan: Plan, suite: Suite, *, check: bool, redraw: bool
+    session: Session, suite: Suite, *, check: bool, redraw: bool
 ) -> tuple[Report, dict[Path, str]]:
     name = suite.reference
-    if not plan.offers(name, suite):
-        results, absent = plan.absences(suite)
+    if not session.offers(name, suite):
+        results, absent = session.absences(suite)
         return Report("vectors", results=tuple(results), failures=tuple(absent)), {}
     stored = [vector for path in vector_files(suite) for vector in read_vector_file(path)[1]]
-    sources = read_sources(suite)
+    sources = read_definitions(suite)
     for source in sources:
         if not source.error:
             file = shown(suite.folder / "cases" / f"{source.group}.json")
@@ -102,9 +102,9 @@ def _regenerate_suite(
 
     vectors: list[Vector] = []
     failures: list[Failure] = []
-    with plan.connect(name) as reference:
+    with session.connect(name) as reference:
         try:
-            sources += _drawn_sources(plan, suite, reference, stored, redraw or not (stored or check))
+            sources += _drawn_sources(session, suite, reference, stored, redraw or not (stored or check))
         except AdapterFault as fault:
             failures.append(failure_of(fault, name, suite.name))
         for source in sources:
@@ -114,7 +114,7 @@ def _regenerate_suite(
             if len(failures) == MAX_FAULTS:
                 break
     failures = (
-        failures or _unrepeatable(plan, suite, vectors) or list(contradictions(suite, sources, vectors))
+        failures or _unrepeatable(session, suite, vectors) or list(contradictions(suite, sources, vectors))
     )
 
     groups = groupby(vectors, key=lambda vector: vector.id.partition("/")[0])
@@ -136,8 +136,8 @@ def _regenerate_suite(
 
 
 def _drawn_sources(
-    plan: Plan, suite: Suite, reference: Connection, stored: Sequence[Vector], draw: bool
-) -> list[Source]:
+    session: Session, suite: Suite, reference: Connection, stored: Sequence[Vector], draw: bool
+) -> list[CaseDefinition]:
     """The stored inputs, because a seed gives other values in another version of Hypothesis; or new ones."""
     if not draw:
         kept = [vector for vector in stored if vector.id.startswith(f"{GENERATED}/")]
@@ -149,46 +149,46 @@ def _drawn_sources(
                     f"It no longer fits the schemas. Run `conformance vectors --redraw --suite {suite.name}`."
                 )
                 raise InputError(error.message, hint) from None
-        return [Source(vector.id, vector.catches, vector.case) for vector in kept]
+        return [CaseDefinition(vector.id, vector.catches, vector.case) for vector in kept]
 
     from ...generation.pool import load_pool
     from ...generation.sampler import typical_cases
 
-    sources: list[Source] = []
+    sources: list[CaseDefinition] = []
     size = 0
-    cases = typical_cases(suite, load_pool(plan, suite, seed=0), seed=0)
+    cases = typical_cases(suite, load_pool(session, suite, seed=0), seed=0)
     for attempt, case in zip(range(suite.settings.generated * 10), cases, strict=False):
         outcome, state_bytes = measure(reference, case)
         if outcome.error is None or attempt % 10 == 9:
             catches = "A fault that no hand-written case foresees"
-            sources.append(Source(f"{GENERATED}/{len(sources) + 1:03}", catches, case))
+            sources.append(CaseDefinition(f"{GENERATED}/{len(sources) + 1:03}", catches, case))
             size += state_bytes
         if len(sources) == suite.settings.generated or size > _DRAWN_BYTES:
             break
     return sources
 
 
-def _unrepeatable(plan: Plan, suite: Suite, vectors: Sequence[Vector]) -> list[Failure]:
+def _unrepeatable(session: Session, suite: Suite, vectors: Sequence[Vector]) -> list[Failure]:
     """Check the new vectors against a fresh reference, in reverse order, traced and untraced."""
-    with plan.connect(suite.reference) as reference:
-        panel = Panel(suite, {suite.reference: reference})
+    with session.connect(suite.reference) as reference:
+        comparator = Comparator(suite, {suite.reference: reference})
         for vector in reversed(vectors):
-            passed, _ = check_every_step(panel, vector)
+            passed, _ = check_every_step(comparator, vector)
             if not vector.deep:
-                check_untraced(panel, vector, passed, prefixes=False)
-            if panel.leads:
+                check_untraced(comparator, vector, passed, prefixes=False)
+            if comparator.mismatches:
                 break
     hint = "Look for a clock, unseeded randomness, the order of a set, or state kept between cases."
     return [
         replace(
-            lead,
+            mismatch,
             kind="nondeterminism",
-            message=f"is not repeatable: a second run {lead.message}",
-            case=lead.case and replace(lead.case, before=()),
+            message=f"is not repeatable: a second run {mismatch.message}",
+            case=mismatch.case and replace(mismatch.case, before=()),
             against="first run",
             hint=hint,
         )
-        for lead in panel.leads[:1]
+        for mismatch in comparator.mismatches[:1]
     ]
 
 

@@ -8,7 +8,7 @@ from ...comparison.outcomes import unsound_state
 from ...core.cases import Outcome
 from ...core.report import Failure
 from ...core.values import Json, changes_between
-from ...corpus.handwritten import Source
+from ...corpus.handwritten import CaseDefinition
 from ...corpus.store import Vector
 from ...project.suite import Suite
 from ...session.isolation import failure_of
@@ -20,7 +20,7 @@ _SCHEMA_CHECKED_BYTES = 2**20
 """Past this much of one vector, only each window's last state is held to the schema, which is slow."""
 
 
-def record(suite: Suite, reference: Connection, source: Source) -> Vector | Failure:
+def record(suite: Suite, reference: Connection, source: CaseDefinition) -> Vector | Failure:
     try:
         recorded = _record(suite, reference, source)
     except AdapterFault as fault:
@@ -28,7 +28,7 @@ def record(suite: Suite, reference: Connection, source: Source) -> Vector | Fail
     return replace(recorded, origin=source.id) if isinstance(recorded, Failure) else recorded
 
 
-def _record(suite: Suite, reference: Connection, source: Source) -> Vector | Failure:
+def _record(suite: Suite, reference: Connection, source: CaseDefinition) -> Vector | Failure:
     case = source.case
     vector = Vector(source.id, source.catches, case, source.deep)
     start: Json = None
@@ -55,7 +55,7 @@ def _record(suite: Suite, reference: Connection, source: Source) -> Vector | Fai
     return replace(vector, state=start, changes=changes, digests=digests)
 
 
-def _digests(reference: Connection, source: Source) -> dict[int, str]:
+def _digests(reference: Connection, source: CaseDefinition) -> dict[int, str]:
     """Digests of a few prefixes. One for every step would make a long case quadratic to check."""
     last = len(source.case.commands)
     steps = {last} if source.deep else {0, last, *(4**power for power in range(10) if 4**power < last)}

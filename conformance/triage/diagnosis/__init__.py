@@ -4,7 +4,7 @@ from ...core.report import Cause
 from ...project.hooks import blame_hooks
 from .circumstances import circumstance
 from .evidence import Evidence
-from .experiments import Lab
+from .experiments import Experiments
 from .ordering import removal_while_iterating, reordered_ties, shared_container, swapped_draws, text_sort
 from .representation import misrepresented, nil_container
 from .rounding import rounding
@@ -32,18 +32,18 @@ def diagnose(evidence: Evidence) -> Cause | None:
     failure = evidence.failure
     if failure.case is None or failure.kind not in ("divergence", "nondeterminism", "crash"):
         return None
-    lab = Lab(evidence, failure.case)
-    if cause := circumstance(lab):
+    experiments = Experiments(evidence, failure.case)
+    if cause := circumstance(experiments):
         return cause
     if failure.kind != "divergence":
-        return inherited_name(lab)
+        return inherited_name(experiments)
     return (
         _from_hook(evidence)
-        or inherited_name(lab)
+        or inherited_name(experiments)
         or misrepresented(evidence.suite, failure)
         or misspelled(failure)
-        or narrow_result(lab)
-        or _from_experiments(lab)
+        or narrow_result(experiments)
+        or _from_experiments(experiments)
     )
 
 
@@ -53,7 +53,7 @@ def _from_hook(evidence: Evidence) -> Cause | None:
         return hook(evidence) if hook else None
 
 
-def _from_experiments(lab: Lab) -> Cause | None:
-    if lab.failure.aspect != "state" or not lab.diverges(lab.case):
+def _from_experiments(experiments: Experiments) -> Cause | None:
+    if experiments.failure.aspect != "state" or not experiments.diverges(experiments.case):
         return None
-    return next(filter(None, (experiment(lab.renewed()) for experiment in _EXPERIMENTS)), None)
+    return next(filter(None, (experiment(experiments.renewed()) for experiment in _EXPERIMENTS)), None)

@@ -6,7 +6,7 @@ from functools import partial
 from ...comparison.outcomes import same_state
 from ...core.report import Cause
 from ...core.values import Json, compact, lookup, same, walk
-from .experiments import Lab
+from .experiments import Experiments
 
 _LEAK = partial(
     Cause,
@@ -56,27 +56,27 @@ _UNSEEDED = partial(
 )
 
 
-def circumstance(lab: Lab) -> Cause | None:
-    case = lab.whole
-    if lab.failure.against == "first run":
-        return _unrepeatable(lab)
+def circumstance(experiments: Experiments) -> Cause | None:
+    case = experiments.whole
+    if experiments.failure.against == "first run":
+        return _unrepeatable(experiments)
     if case.before:
-        return _leak(lab)
-    if case.locale and lab.agrees(lab.case):
+        return _leak(experiments)
+    if case.locale and experiments.agrees(experiments.case):
         return _LOCALE(f"The case passes in the harness's own locale and fails in {case.locale}.")
-    if case.resume and lab.agrees(lab.case):
+    if case.resume and experiments.agrees(experiments.case):
         return _INCOMPLETE_SAVE(
             f"The case passes when played through, and fails when resumed at step {case.resume.step}."
         )
-    return _shared_trace(lab)
+    return _shared_trace(experiments)
 
 
-def _unrepeatable(lab: Lab) -> Cause:
-    runs = [lab.sample(lab.case) for _ in range(8)]
+def _unrepeatable(experiments: Experiments) -> Cause:
+    runs = [experiments.sample(experiments.case) for _ in range(8)]
     results = {compact([run.expected, run.actual]) if run and run.actual else None for run in runs}
-    pairs = [(frame.expected, frame.actual) for frame in lab.failure.frames[-1:]]
-    if lab.failure.aspect == "digest":
-        pairs = [(place.expected, place.actual) for place in lab.failure.differences]
+    pairs = [(frame.expected, frame.actual) for frame in experiments.failure.frames[-1:]]
+    if experiments.failure.aspect == "digest":
+        pairs = [(place.expected, place.actual) for place in experiments.failure.differences]
     # A shuffle by the language's own generator also reorders, but anew on every run.
     if len(results) == 1 and None not in results and any(_pieces(a) == _pieces(b) for a, b in pairs):
         return _HASH_ORDER("Each process repeats itself, but another gives the same items in another order.")
@@ -88,11 +88,11 @@ def _pieces(value: Json) -> Counter[str]:
     return Counter("".join(str(part) for _, part in walk(value) if not isinstance(part, dict | list)))
 
 
-def _leak(lab: Lab) -> Cause:
-    before = lab.whole.before
-    if len(before) == 1 and same(before[0].config, lab.case.config):
-        lab.outcomes(before[0])
-        if lab.agrees(lab.case):
+def _leak(experiments: Experiments) -> Cause:
+    before = experiments.whole.before
+    if len(before) == 1 and same(before[0].config, experiments.case.config):
+        experiments.outcomes(before[0])
+        if experiments.agrees(experiments.case):
             return _CHANGED_CONFIG(
                 "The case fails after another in one request, where they share the config, and passes after "
                 "it in a request of its own."
@@ -100,17 +100,19 @@ def _leak(lab: Lab) -> Cause:
     return _LEAK("The case passes in a fresh process, and fails in one that has run other cases.")
 
 
-def _shared_trace(lab: Lab) -> Cause | None:
-    step = lab.failure.step
-    if step is None or step == len(lab.whole.commands) or lab.failure.aspect != "state":
+def _shared_trace(experiments: Experiments) -> Cause | None:
+    step = experiments.failure.step
+    if step is None or step == len(experiments.whole.commands) or experiments.failure.aspect != "state":
         return None
-    outcomes = lab.outcomes(lab.whole)
-    if not outcomes or outcomes[1].error is not None or not lab.agrees(lab.case):
+    outcomes = experiments.outcomes(experiments.whole)
+    if not outcomes or outcomes[1].error is not None or not experiments.agrees(experiments.case):
         return None
     expected, actual = (outcome.states for outcome in outcomes)
-    if same_state(lab.suite, expected[step], actual[step]):
+    if same_state(experiments.suite, expected[step], actual[step]):
         return None
-    if not all(same(lookup(actual[step], path), lookup(actual[-1], path)) for path in lab.failure.paths):
+    if not all(
+        same(lookup(actual[step], path), lookup(actual[-1], path)) for path in experiments.failure.paths
+    ):
         return None
     return _SHARED_TRACE(
         f"Step {step} is right when the case ends there. With more commands it shows the last step's values."

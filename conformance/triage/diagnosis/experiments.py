@@ -10,13 +10,13 @@ from ...comparison.outcomes import agree
 from ...core.cases import Case, Outcome
 from ...core.values import ABSENT, Json, lookup, number_problem
 from .evidence import Evidence
-from .inputs import Dial, dials_of
+from .inputs import NumericInput, numeric_inputs
 
 # Effort is counted in runs of a small case, not in seconds, so that any machine names the same cause.
 _EFFORT = 2500
 _EFFORT_OF_A_BREAKDOWN = 900
 _BYTES_A_RUN = 10_000
-_MAX_DIALS = 24
+_MAX_INPUTS = 24
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Sample:
         return lookup(self.expected, path), lookup(self.actual, path)
 
 
-class Lab:
+class Experiments:
     """`case` is the failing case up to its first difference, in ordinary circumstances."""
 
     def __init__(self, evidence: Evidence, whole: Case) -> None:
@@ -49,8 +49,8 @@ class Lab:
         return self
 
     @cached_property
-    def dials(self) -> list[Dial]:
-        return list(islice(dials_of(self.case), _MAX_DIALS))
+    def variables(self) -> list[NumericInput]:
+        return list(islice(numeric_inputs(self.case), _MAX_INPUTS))
 
     def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
         """Both traces, unless the case is invalid, a side breaks down or the budget is spent."""
@@ -74,8 +74,8 @@ class Lab:
             agree(self.suite, expected.to_json(), actual.to_json()),
         )
 
-    def turn(self, dial: Dial, value: int) -> Sample | None:
-        return self.sample(dial.turned(self.case, value))
+    def turn(self, variable: NumericInput, value: int) -> Sample | None:
+        return self.sample(variable.turned(self.case, value))
 
     def agrees(self, case: Case) -> bool:
         return (sample := self.sample(case)) is not None and sample.agrees
@@ -91,9 +91,15 @@ class Lab:
     def neighbours(self) -> Iterator[Sample]:
         """The failing case with other seeds, and with each number changed in turn."""
         yield from self.reseeded(8)
-        for dial in self.dials:
-            values = {dial.value - 1, dial.value + 1, dial.value + 7, dial.value // 3, dial.value * 10 + 3}
-            yield from filter(None, (self.turn(dial, value) for value in sorted(values)))
+        for variable in self.variables:
+            values = {
+                variable.value - 1,
+                variable.value + 1,
+                variable.value + 7,
+                variable.value // 3,
+                variable.value * 10 + 3,
+            }
+            yield from filter(None, (self.turn(variable, value) for value in sorted(values)))
 
     def _admits(self, case: Case) -> bool:
         suite, known = self.suite, {id(command) for command in self.whole.commands}

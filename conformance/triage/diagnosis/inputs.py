@@ -1,4 +1,4 @@
-"""The numbers in a case, as dials that an experiment can turn."""
+"""The numbers in a case, as variables that an experiment can change."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _LAST_COMMANDS = 50
 
 
 @dataclass(frozen=True)
-class Dial:
+class NumericInput:
     """A number, or a numeral within a string. `value` counts units of its last decimal place."""
 
     keys: Keys
@@ -42,10 +42,10 @@ def parts_of(case: Case) -> Iterator[tuple[Keys, Json]]:
     yield from walk(case.config, ("config",))
 
 
-def dials_of(case: Case) -> Iterator[Dial]:
+def numeric_inputs(case: Case) -> Iterator[NumericInput]:
     for keys, part in parts_of(case):
         if type(part) is int:
-            yield Dial(keys, part)
+            yield NumericInput(keys, part)
         elif type(part) is float and _NUMERAL.fullmatch(repr(part)):
             yield _dial(keys, repr(part))
         elif isinstance(part, str):
@@ -60,6 +60,6 @@ def _inputs(case: Case) -> Json:
     return {"config": case.config, "seed": case.seed, "commands": list(case.commands)}
 
 
-def _dial(keys: Keys, numeral: str, span: tuple[int, int] | None = None) -> Dial:
+def _dial(keys: Keys, numeral: str, span: tuple[int, int] | None = None) -> NumericInput:
     whole, _, fraction = numeral.partition(".")
-    return Dial(keys, int(whole + fraction), len(fraction), span)
+    return NumericInput(keys, int(whole + fraction), len(fraction), span)

@@ -8,8 +8,8 @@ from itertools import islice, pairwise
 from ...core.cases import Case
 from ...core.report import Cause
 from ...core.values import Json, Keys, compact, fingerprint, keys_of, lookup, pointer, same, walk
-from .experiments import Lab, Sample
-from .inputs import Dial, dials_of, parts_of, with_part
+from .experiments import Experiments, Sample
+from .inputs import NumericInput, numeric_inputs, parts_of, with_part
 
 _TEXT_SORT = partial(
     Cause,
@@ -48,18 +48,18 @@ _DRAW_ORDER = partial(
 )
 
 
-def _containers(lab: Lab) -> Iterator[tuple[str, Json, Json]]:
+def _containers(experiments: Experiments) -> Iterator[tuple[str, Json, Json]]:
     """What holds the first difference, innermost first, with its value on each side."""
-    frame, keys = lab.failure.frames[-1], keys_of(lab.failure.paths[0])
+    frame, keys = experiments.failure.frames[-1], keys_of(experiments.failure.paths[0])
     for path in (pointer(keys[:depth]) for depth in reversed(range(len(keys) + 1))):
         expected, actual = lookup(frame.expected, path), lookup(frame.actual, path)
         if isinstance(expected, dict | list) and type(expected) is type(actual):
             yield path, expected, actual
 
 
-def _holds_nearby(lab: Lab, sign: Callable[[Sample], bool]) -> bool:
+def _holds_nearby(experiments: Experiments, sign: Callable[[Sample], bool]) -> bool:
     """Whether every nearby case that fails shows the same sign, which a coincidence would not."""
-    return all(sample.agrees or sign(sample) for sample in lab.neighbours())
+    return all(sample.agrees or sign(sample) for sample in experiments.neighbours())
 
 
 def _reordered(expected: Json, actual: Json) -> bool:
@@ -90,11 +90,11 @@ def _sorted_as_text(expected: Json, actual: Json) -> bool:
     )
 
 
-def text_sort(lab: Lab) -> Cause | None:
+def text_sort(experiments: Experiments) -> Cause | None:
     path, expected, actual = next(
-        (found for found in _containers(lab) if _sorted_as_text(*found[1:])), ("", None, None)
+        (found for found in _containers(experiments) if _sorted_as_text(*found[1:])), ("", None, None)
     )
-    if expected and _holds_nearby(lab, lambda sample: _sorted_as_text(*sample.at(path))):
+    if expected and _holds_nearby(experiments, lambda sample: _sorted_as_text(*sample.at(path))):
         return _TEXT_SORT(
             f"{path} is {compact(actual)[:80]} for {compact(expected)[:80]}: one is in order of value, the "
             "other of spelling."
@@ -102,15 +102,15 @@ def text_sort(lab: Lab) -> Cause | None:
     return None
 
 
-def reordered_ties(lab: Lab) -> Cause | None:
-    for path, expected, actual in _containers(lab):
+def reordered_ties(experiments: Experiments) -> Cause | None:
+    for path, expected, actual in _containers(experiments):
         if not _reordered(expected, actual):
             continue
         for field, ours, theirs in _sort_keys(expected, actual):
             if ours == theirs and _is_sorted(ours) and len(set(ours)) > 1 and len(ours) > 5:
                 return _TIES(f"Both sides have {path} in order of {field}; only items that tie have moved.")
-        for tied in _tied_inputs(lab.case):
-            rising, falling = (_untied(lab, order) for order in (tied, tied[::-1]))
+        for tied in _tied_inputs(experiments.case):
+            rising, falling = (_untied(experiments, order) for order in (tied, tied[::-1]))
             if rising and falling and rising.agrees and falling.agrees and _follows(rising, falling, path):
                 return _TIES(
                     f"{path} has the same items in another order, and agrees once {tied[0].path} and its "
@@ -119,19 +119,23 @@ def reordered_ties(lab: Lab) -> Cause | None:
     return None
 
 
-def _tied_inputs(case: Case) -> Iterator[list[Dial]]:
+def _tied_inputs(case: Case) -> Iterator[list[NumericInput]]:
     """Groups of numbers that play the same part, such as each unit's speed, and are not all different."""
-    groups: defaultdict[Keys, list[Dial]] = defaultdict(list)
-    for dial in islice(dials_of(case), 2000):
-        groups[tuple("*" if isinstance(key, int) else key for key in dial.keys)].append(dial)
-    return (dials for dials in groups.values() if len({dial.value for dial in dials}) < len(dials))
+    groups: defaultdict[Keys, list[NumericInput]] = defaultdict(list)
+    for variable in islice(numeric_inputs(case), 2000):
+        groups[tuple("*" if isinstance(key, int) else key for key in variable.keys)].append(variable)
+    return (
+        variables
+        for variables in groups.values()
+        if len({variable.value for variable in variables}) < len(variables)
+    )
 
 
-def _untied(lab: Lab, dials: list[Dial]) -> Sample | None:
-    case, lowest = lab.case, min(dial.value for dial in dials)
-    for value, dial in enumerate(dials, lowest):
-        case = dial.turned(case, value)
-    return lab.sample(case)
+def _untied(experiments: Experiments, variables: list[NumericInput]) -> Sample | None:
+    case, lowest = experiments.case, min(variable.value for variable in variables)
+    for value, variable in enumerate(variables, lowest):
+        case = variable.turned(case, value)
+    return experiments.sample(case)
 
 
 def _follows(rising: Sample, falling: Sample, path: str) -> bool:
@@ -142,30 +146,30 @@ def _follows(rising: Sample, falling: Sample, path: str) -> bool:
     return len(first) > 1 and not same(first, second)
 
 
-def removal_while_iterating(lab: Lab) -> Cause | None:
+def removal_while_iterating(experiments: Experiments) -> Cause | None:
     """Of n neighbours that should all go, every second one stays."""
-    for path, expected, actual in _containers(lab):
+    for path, expected, actual in _containers(experiments):
         if not isinstance(expected, list) or abs(len(actual) - len(expected)) != 1:
             continue
-        for grow in _ways_to_grow(lab):
-            excesses = (_excess(lab.sample(grow(extra)), path) for extra in range(1, 6))
+        for grow in _ways_to_grow(experiments):
+            excesses = (_excess(experiments.sample(grow(extra)), path) for extra in range(1, 6))
             shortest = min(len(expected), len(actual))
             if all(found == (shortest, count // 2) for count, found in enumerate(excesses, 3)):
                 return _REMOVAL(f"Of 2 to 7 neighbours that should leave {path}, every second one stays.")
     return None
 
 
-def _ways_to_grow(lab: Lab) -> Iterator[Callable[[int], Case]]:
+def _ways_to_grow(experiments: Experiments) -> Iterator[Callable[[int], Case]]:
     def repeating(keys: Keys, items: list[Json], index: int, extra: int) -> Case:
-        return with_part(lab.case, keys, [*items[:index], *[items[index]] * extra, *items[index:]])
+        return with_part(experiments.case, keys, [*items[:index], *[items[index]] * extra, *items[index:]])
 
-    def raising(dial: Dial, extra: int) -> Case:
-        return dial.turned(lab.case, dial.value + extra)
+    def raising(variable: NumericInput, extra: int) -> Case:
+        return variable.turned(experiments.case, variable.value + extra)
 
-    for keys, part in [(("commands",), list(lab.case.commands)), *parts_of(lab.case)]:
+    for keys, part in [(("commands",), list(experiments.case.commands)), *parts_of(experiments.case)]:
         if isinstance(part, list):
             yield from (partial(repeating, keys, part, index) for index in range(min(len(part), 4)))
-    yield from (partial(raising, dial) for dial in lab.dials)
+    yield from (partial(raising, variable) for variable in experiments.variables)
 
 
 def _excess(sample: Sample | None, path: str) -> tuple[int, int] | None:
@@ -173,16 +177,18 @@ def _excess(sample: Sample | None, path: str) -> tuple[int, int] | None:
     return (lengths[0], lengths[1] - lengths[0]) if len(lengths) == 2 else None
 
 
-def shared_container(lab: Lab) -> Cause | None:
+def shared_container(experiments: Experiments) -> Cause | None:
     """A list or object that should have stayed as it was, and changed just as its equal did."""
-    if len(lab.failure.frames) < 2:
+    if len(experiments.failure.frames) < 2:
         return None
-    before, now = lab.failure.frames[-2].expected, lab.failure.frames[-1]
-    for path, expected, actual in _containers(lab):
+    before, now = experiments.failure.frames[-2].expected, experiments.failure.frames[-1]
+    for path, expected, actual in _containers(experiments):
         if not same(lookup(before, path), expected):
             continue
         for twin in (pointer(keys) for keys, part in walk(now.expected) if same(part, actual)):
-            if same(lookup(before, twin), expected) and _holds_nearby(lab, partial(_twins, path, twin)):
+            if same(lookup(before, twin), expected) and _holds_nearby(
+                experiments, partial(_twins, path, twin)
+            ):
                 return _SHARED(f"{path} should not change, but changes exactly as {twin} does.")
     return None
 
@@ -191,11 +197,11 @@ def _twins(path: str, twin: str, sample: Sample) -> bool:
     return same(sample.at(path)[1], sample.at(twin)[1])
 
 
-def swapped_draws(lab: Lab) -> Cause | None:
-    if len(lab.failure.paths) != 2:
+def swapped_draws(experiments: Experiments) -> Cause | None:
+    if len(experiments.failure.paths) != 2:
         return None
-    first, second = lab.failure.paths
-    samples = list(lab.reseeded(16))
+    first, second = experiments.failure.paths
+    samples = list(experiments.reseeded(16))
     swapped = all(same(list(sample.at(first)), list(sample.at(second))[::-1]) for sample in samples)
     values = [sample.at(first)[0] for sample in samples]
     drawn = all(type(value) is int for value in values) and sum(a != b for a, b in pairwise(values)) > 4

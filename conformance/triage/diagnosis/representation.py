@@ -7,7 +7,7 @@ from functools import partial
 from ...core.report import Cause, Failure
 from ...core.values import ABSENT, Difference, Json, compact, lookup, same
 from ...project.suite import Suite
-from .experiments import Lab
+from .experiments import Experiments
 
 _TYPE = partial(
     Cause,
@@ -86,13 +86,13 @@ def wrong_form(place: Difference, *, certain: bool) -> Cause | None:
     return None
 
 
-def nil_container(lab: Lab) -> Cause | None:
+def nil_container(experiments: Experiments) -> Cause | None:
     """`null` for an empty container, where the schema allows both: then only the empty one may be wrong."""
-    place, *others = lab.failure.differences
+    place, *others = experiments.failure.differences
     pair = (place.expected, place.actual)
     if others or None not in pair or not any(value in ([], {}) for value in pair):
         return None
-    nearby = (sample.at(place.path) for sample in lab.neighbours())
+    nearby = (sample.at(place.path) for sample in experiments.neighbours())
     filled = [pair for pair in nearby if any(value and isinstance(value, list | dict) for value in pair)]
     if not filled or not all(same(*pair) for pair in filled):
         return None

@@ -13,8 +13,8 @@ from itertools import pairwise
 
 from ...core.report import Cause
 from ...core.values import Json
-from .experiments import Lab
-from .inputs import Dial
+from .experiments import Experiments
+from .inputs import NumericInput
 
 _DIVISION = partial(
     Cause,
@@ -74,33 +74,38 @@ class _Point:
 _Sweep = Sequence[_Point]
 
 
-def rounding(lab: Lab) -> Cause | None:
-    paths = sorted(lab.failure.differences, key=lambda place: _number(place.expected) is None)
-    sweeps: dict[tuple[Dial, str], _Sweep] = {}
-    dials = [dial for dial in lab.dials if _matters(lab, dial)]
+def rounding(experiments: Experiments) -> Cause | None:
+    paths = sorted(experiments.failure.differences, key=lambda place: _number(place.expected) is None)
+    sweeps: dict[tuple[NumericInput, str], _Sweep] = {}
+    variables = [variable for variable in experiments.variables if _matters(experiments, variable)]
     for reach in _REACHES:
-        for dial in dials:
-            for path, sweep in _swept(lab, dial, reach, [place.path for place in paths[:3]]):
-                sweeps[dial, path] = sweep
-                if cause := _read(sweep, dial, path):
+        for variable in variables:
+            for path, sweep in _swept(experiments, variable, reach, [place.path for place in paths[:3]]):
+                sweeps[variable, path] = sweep
+                if cause := _read(sweep, variable, path):
                     return cause
-        dials = list(dict.fromkeys(dial for (dial, _), sweep in sweeps.items() if _promising(sweep, reach)))
+        variables = list(
+            dict.fromkeys(variable for (variable, _), sweep in sweeps.items() if _promising(sweep, reach))
+        )
     return None
 
 
-def _matters(lab: Lab, dial: Dial) -> bool:
+def _matters(experiments: Experiments, variable: NumericInput) -> bool:
     """Whether turning it a little can make the fault vanish, without which there is no rhythm to find."""
     return any(
-        lab.agrees(dial.turned(lab.case, dial.value + step)) for step in (1, -1, 2, -2, 3, -3, 15, -15)
+        experiments.agrees(variable.turned(experiments.case, variable.value + step))
+        for step in (1, -1, 2, -2, 3, -3, 15, -15)
     )
 
 
-def _swept(lab: Lab, dial: Dial, reach: int, paths: Sequence[str]) -> Iterator[tuple[str, _Sweep]]:
-    """Each path's values as a dial turns both ways, as far as the case stays valid."""
+def _swept(
+    experiments: Experiments, variable: NumericInput, reach: int, paths: Sequence[str]
+) -> Iterator[tuple[str, _Sweep]]:
+    """Each path's values as an input goes up and down, as far as the case stays valid."""
     samples = {}
     for direction in (1, -1):
-        for setting in range(dial.value, dial.value + direction * reach, direction):
-            if (sample := lab.turn(dial, setting)) is None:
+        for setting in range(variable.value, variable.value + direction * reach, direction):
+            if (sample := experiments.turn(variable, setting)) is None:
                 break
             samples[setting] = sample
     for path in paths:
@@ -120,13 +125,13 @@ def _errors(sweep: _Sweep) -> set[Fraction] | None:
     return {abs(point.actual - point.expected) for point in sweep}
 
 
-def _read(sweep: _Sweep, dial: Dial, path: str) -> Cause | None:
+def _read(sweep: _Sweep, variable: NumericInput, path: str) -> Cause | None:
     for ray in (sweep, sweep[::-1]):
         wrong = [index for index, point in enumerate(ray) if point.differs]
         if len(wrong) < 2:
             return None
-        settings = ", ".join(dial.shown(ray[index].setting) for index in wrong[:4])
-        seen = f"As {dial.path} counts {'up' if ray is sweep else 'down'}, {path} differs at {settings}"
+        settings = ", ".join(variable.shown(ray[index].setting) for index in wrong[:4])
+        seen = f"As {variable.path} counts {'up' if ray is sweep else 'down'}, {path} differs at {settings}"
         if cause := _past_zero(ray, wrong, seen) or _at_ties(ray, wrong, seen):
             return cause
     return None

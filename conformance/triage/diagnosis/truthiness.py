@@ -9,8 +9,8 @@ from ...comparison.outcomes import agree
 from ...core.cases import Case
 from ...core.report import Cause
 from ...core.values import same
-from .experiments import Lab
-from .inputs import Dial
+from .experiments import Experiments
+from .inputs import NumericInput
 
 _INHERITED = partial(
     Cause,
@@ -31,52 +31,61 @@ _INHERITED_NAME = re.compile(r"\b(?:__proto__|constructor|toString|valueOf|hasOw
 _DEFAULTS = (1, 2, 3, 4, 5, 6, 10, 20, 50, 100, 1000)
 
 
-def inherited_name(lab: Lab) -> Cause | None:
-    case = lab.case
+def inherited_name(experiments: Experiments) -> Cause | None:
+    case = experiments.case
     text = json.dumps([case.config, list(case.commands)])
     for name in dict.fromkeys(_INHERITED_NAME.findall(text)):
         # One longer and one shorter, so that neither its length nor its place in a sort is what matters.
         renamed = (json.loads(re.sub(rf"\b{name}\b", other, text)) for other in (f"{name}x", name[:-1]))
         cured = all(
-            lab.agrees(replace(case, config=config, commands=commands)) for config, commands in renamed
+            experiments.agrees(replace(case, config=config, commands=commands))
+            for config, commands in renamed
         )
-        if cured and _fails(lab, case):
+        if cured and _fails(experiments, case):
             return _INHERITED(f'The fault vanishes when "{name}" is renamed "{name}x" or "{name[:-1]}".')
     return None
 
 
-def _fails(lab: Lab, case: Case) -> bool:
-    outcomes = lab.outcomes(case)
+def _fails(experiments: Experiments, case: Case) -> bool:
+    outcomes = experiments.outcomes(case)
     if outcomes is None:
-        return lab.failure.kind == "crash"
-    return not agree(lab.suite, *(outcome.to_json() for outcome in outcomes))
+        return experiments.failure.kind == "crash"
+    return not agree(experiments.suite, *(outcome.to_json() for outcome in outcomes))
 
 
-def falsy_zero(lab: Lab) -> Cause | None:
-    for dial in lab.dials:
-        if dial.value or dial.span or not all(lab.agrees(dial.turned(lab.case, n)) for n in (1, 2, 3)):
+def falsy_zero(experiments: Experiments) -> Cause | None:
+    for variable in experiments.variables:
+        if (
+            variable.value
+            or variable.span
+            or not all(experiments.agrees(variable.turned(experiments.case, n)) for n in (1, 2, 3))
+        ):
             continue
-        if (negative := lab.turn(dial, -1)) and not negative.agrees:
+        if (negative := experiments.turn(variable, -1)) and not negative.agrees:
             continue
         # In a shrunk case so much is zero that many values act alike, so make room for them to differ.
-        roomier = (other.turned(lab.case, other.value + 3) for other in lab.dials if other != dial)
-        for case in (lab.case, *roomier):
-            if default := _stand_in(lab, case, dial):
+        roomier = (
+            other.turned(experiments.case, other.value + 3)
+            for other in experiments.variables
+            if other != variable
+        )
+        for case in (experiments.case, *roomier):
+            if default := _stand_in(experiments, case, variable):
                 return _FALSY(
-                    f"With {dial.path} at 0, the result is the reference's for {dial.shown(default)}. "
+                    f"With {variable.path} at 0, the result is the reference's for {variable.shown(default)}. "
                     "Other values agree."
                 )
     return None
 
 
-def _stand_in(lab: Lab, case: Case, dial: Dial) -> int | None:
+def _stand_in(experiments: Experiments, case: Case, variable: NumericInput) -> int | None:
     """The one value for which the reference does what the implementation does for zero."""
-    zero = lab.sample(case)
+    zero = experiments.sample(case)
     if zero is None or zero.agrees:
         return None
 
     def acts_alike(value: int) -> bool | None:
-        sample = lab.sample(dial.turned(case, value))
+        sample = experiments.sample(variable.turned(case, value))
         return None if sample is None else sample.agrees and same(sample.expected, zero.actual)
 
     default = next(filter(acts_alike, _DEFAULTS), None)

@@ -9,8 +9,8 @@ from random import Random
 
 from ...core.report import Cause
 from ...core.values import Difference, Json, walk
-from .experiments import Lab, Sample
-from .inputs import Dial
+from .experiments import Experiments, Sample
+from .inputs import NumericInput
 
 _WRAP = partial(
     Cause,
@@ -67,19 +67,19 @@ def narrowed(place: Difference) -> Cause | None:
     return None
 
 
-def narrow_result(lab: Lab) -> Cause | None:
+def narrow_result(experiments: Experiments) -> Cause | None:
     """A difference that shows the type it went through."""
-    for place in lab.failure.differences if lab.failure.aspect == "state" else ():
-        if cause := narrowed(place) or _fraction(lab, place):
+    for place in experiments.failure.differences if experiments.failure.aspect == "state" else ():
+        if cause := narrowed(place) or _fraction(experiments, place):
             return cause
     return None
 
 
-def _fraction(lab: Lab, place: Difference) -> Cause | None:
+def _fraction(experiments: Experiments, place: Difference) -> Cause | None:
     pair = expected, actual = place.expected, place.actual
     if not all(type(value) in (int, float) for value in pair) or all(map(_is_small_integer, pair)):
         return None
-    if not lab.suite.settings.fractions and all(value == int(value) for value in pair):
+    if not experiments.suite.settings.fractions and all(value == int(value) for value in pair):
         return None
     seen = f"{place.path or 'The value'} is {actual!r} for {expected!r}"
     if (units := abs(expected - actual) / math.ulp(max(abs(expected), abs(actual)))) <= _LAST_PLACES:
@@ -89,71 +89,85 @@ def _fraction(lab: Lab, place: Difference) -> Cause | None:
     return None
 
 
-def narrow_intermediate(lab: Lab) -> Cause | None:
+def narrow_intermediate(experiments: Experiments) -> Cause | None:
     """A fault that sets in where a product outgrows a type, though the result would fit."""
-    seed = [Dial(("seed",), lab.case.seed)] if type(lab.case.seed) is int else []
-    dials = sorted([*lab.dials, *seed], key=lambda dial: -abs(dial.value))[:4]
-    before = [part for frame in lab.failure.frames[-2:-1] for _, part in walk(frame.expected)]
-    numbers = {abs(number) for number in (*(dial.value for dial in dials), *before) if type(number) is int}
+    seed = [NumericInput(("seed",), experiments.case.seed)] if type(experiments.case.seed) is int else []
+    variables = sorted([*experiments.variables, *seed], key=lambda variable: -abs(variable.value))[:4]
+    before = [part for frame in experiments.failure.frames[-2:-1] for _, part in walk(frame.expected)]
+    numbers = {
+        abs(number)
+        for number in (*(variable.value for variable in variables), *before)
+        if type(number) is int
+    }
     factors = sorted({*sorted(numbers)[-6:], *_SCALES} - {0})
-    for dial in dials:
+    for variable in variables:
         for factor in factors:
-            if cause := _overflow(lab, dial, factor) or _rounded_product(lab, dial, factor):
+            if cause := _overflow(experiments, variable, factor) or _rounded_product(
+                experiments, variable, factor
+            ):
                 return cause
-    if not any(abs(_integer(place.expected) or 0) >= _LARGE for place in lab.failure.differences):
+    if not any(abs(_integer(place.expected) or 0) >= _LARGE for place in experiments.failure.differences):
         return None
-    sizes = [(dial, abs(dial.value)) for dial in dials]
+    sizes = [(variable, abs(variable.value)) for variable in variables]
     surveys = [
-        *(_between(lab, dial, size, size * 2 + 100) for dial, size in sizes),
-        *(_between(lab, dial, size // 2, size) for dial, size in sizes),  # It may be at its schema's limit.
+        *(_between(experiments, variable, size, size * 2 + 100) for variable, size in sizes),
+        *(
+            _between(experiments, variable, size // 2, size) for variable, size in sizes
+        ),  # It may be at its schema's limit.
     ]
-    causes = (_noise(lab, list(filter(None, survey))) for survey in (*surveys, lab.reseeded(_SAMPLES)))
+    causes = (
+        _noise(experiments, list(filter(None, survey)))
+        for survey in (*surveys, experiments.reseeded(_SAMPLES))
+    )
     return next(filter(None, causes), None)
 
 
-def _overflow(lab: Lab, dial: Dial, factor: int) -> Cause | None:
-    sign = -1 if dial.value < 0 else 1
+def _overflow(experiments: Experiments, variable: NumericInput, factor: int) -> Cause | None:
+    sign = -1 if variable.value < 0 else 1
     for bits in (31, 32, 63):
         last = (2**bits - 1) // factor
-        if not _SAMPLES < last < abs(dial.value):
+        if not _SAMPLES < last < abs(variable.value):
             continue
-        fits = (dial.turned(lab.case, sign * (last - step)) for step in range(8))
-        spills = (dial.turned(lab.case, sign * (last + step)) for step in range(2, 10))
-        if all(map(lab.diverges, spills)) and all(map(lab.agrees, fits)):
+        fits = (variable.turned(experiments.case, sign * (last - step)) for step in range(8))
+        spills = (variable.turned(experiments.case, sign * (last + step)) for step in range(2, 10))
+        if all(map(experiments.diverges, spills)) and all(map(experiments.agrees, fits)):
             subject = "it" if factor == 1 else f"its product with {factor}"
             return _WRAP(
-                f"The fault sets in as {dial.path} passes {dial.shown(sign * last)}, where {subject} "
+                f"The fault sets in as {variable.path} passes {variable.shown(sign * last)}, where {subject} "
                 f"reaches 2^{bits}."
             )
     return None
 
 
-def _rounded_product(lab: Lab, dial: Dial, factor: int) -> Cause | None:
-    size, last = abs(dial.value), 2**53 // factor
+def _rounded_product(experiments: Experiments, variable: NumericInput, factor: int) -> Cause | None:
+    size, last = abs(variable.value), 2**53 // factor
     if not _SAMPLES * 2 < last < size <= last * 64:
         return None
-    if not all(sample and sample.agrees for sample in _between(lab, dial, last // 2, last)):
+    if not all(sample and sample.agrees for sample in _between(experiments, variable, last // 2, last)):
         return None
     # Some products past the limit are still exact, which sets this apart from a mere threshold.
-    nearby = _between(lab, dial, max(last, size - 1000), size + 1000)
+    nearby = _between(experiments, variable, max(last, size - 1000), size + 1000)
     verdicts = [sample.agrees for sample in nearby if sample]
     if verdicts.count(False) < 2 or True not in verdicts[verdicts.index(False) :]:
         return None
     return _PAST_2_53(
-        f"The fault comes and goes once {dial.path} times {factor} passes 2^53, and never shows just below."
+        f"The fault comes and goes once {variable.path} times {factor} passes 2^53, and never shows just below."
     )
 
 
-def _between(lab: Lab, dial: Dial, low: int, high: int) -> Iterator[Sample | None]:
-    random, sign = Random(0), -1 if dial.value < 0 else 1
+def _between(
+    experiments: Experiments, variable: NumericInput, low: int, high: int
+) -> Iterator[Sample | None]:
+    random, sign = Random(0), -1 if variable.value < 0 else 1
     return (
-        lab.turn(dial, sign * size) for size in sorted(random.randint(low, high) for _ in range(_SAMPLES))
+        experiments.turn(variable, sign * size)
+        for size in sorted(random.randint(low, high) for _ in range(_SAMPLES))
     )
 
 
-def _noise(lab: Lab, samples: list[Sample]) -> Cause | None:
+def _noise(experiments: Experiments, samples: list[Sample]) -> Cause | None:
     """Tiny errors of either sign in large integers, as rounding leaves and no rule does."""
-    for path in lab.failure.paths[:4]:
+    for path in experiments.failure.paths[:4]:
         values = (map(_integer, sample.at(path)) for sample in samples)
         pairs = {(ours, theirs) for ours, theirs in values if ours is not None and theirs is not None}
         wrong = {(ours, theirs) for ours, theirs in pairs if ours != theirs}
