@@ -17,12 +17,14 @@ import process from "node:process";
  *   save?(state: State): unknown,
  *   restore?(config: Config, saved: unknown): State,
  *   digest?(config: Config, state: State): string,
+ *   moves?(config: Config, state: State): Iterable<unknown>,
  * }} Engine
  */
 
 /** @typedef {abstract new (...args: never[]) => Error & { code: string, detail?: unknown }} RefusalClass */
-/** @typedef {{ seed?: unknown, state?: unknown, commands: unknown[] }} Case */
-/** @typedef {{ config: unknown, trace?: boolean, from?: number, cases: Case[] }} Run */
+/** @typedef {{ seed?: unknown, state?: unknown, game?: number, commands: unknown[] }} Case */
+/** @typedef {{ config: unknown, trace?: boolean, from?: number, moves?: boolean, cases: Case[] }} Run */
+/** @typedef {Map<number | undefined, [unknown, unknown]>} Games The config and state of each kept game. */
 
 /** Thrown by an engine to refuse a whole case, with a code that the suite's rules define. */
 export class Refusal extends Error {
@@ -47,9 +49,13 @@ export class Refusal extends Error {
  */
 export async function serve(engines, options = {}) {
   const { name = "javascript", language = "javascript", version = "0", refusal = Refusal } = options;
-  const restorable = Object.values(engines).every((engine) => engine.restore || !engine.save);
-  const capabilities = restorable ? ["restore"] : [];
-  const hello = { protocol: 1, name, language, version, suites: Object.keys(engines), capabilities };
+  const suites = Object.keys(engines);
+  const offered = Object.entries(engines).map(([suite, engine]) => [suite, capabilitiesOf(engine)]);
+  const capabilities = Object.values(engines).every(restores) ? ["restore"] : [];
+  const suiteCapabilities = Object.fromEntries(offered);
+  const hello = { protocol: 1, name, language, version, suites, capabilities, suiteCapabilities };
+  /** @type {Games} */
+  const games = new Map();
   globalThis.console = new Console(process.stderr);
 
   for await (const line of lines(process.stdin.setEncoding("utf8"))) {
@@ -58,11 +64,21 @@ export async function serve(engines, options = {}) {
     if (request.op === "hello") {
       process.stdout.write(`${JSON.stringify(hello)}\n`);
     } else if (engine) {
-      process.stdout.write(`${JSON.stringify({ id: request.id, results: run(engine, request, refusal) })}\n`);
+      process.stdout.write(`{"id":${request.id},"results":[${run(engine, request, games, refusal)}]}\n`);
     } else {
       throw new Error(`no engine for the suite ${request.suite}`);
     }
   }
+}
+
+/** @param {Engine} engine */
+function restores(engine) {
+  return Boolean(engine.restore || !engine.save);
+}
+
+/** @param {Engine} engine */
+function capabilitiesOf(engine) {
+  return ["continue", ...(engine.moves ? ["moves"] : []), ...(restores(engine) ? ["restore"] : [])];
 }
 
 /**
@@ -82,33 +98,43 @@ async function* lines(chunks) {
 }
 
 /**
+ * The JSON of each case's result.
+ *
  * @param {Engine} engine
  * @param {Run} request
+ * @param {Games} games
  * @param {RefusalClass} refusal
  */
-function run(engine, request, refusal) {
+function run(engine, request, games, refusal) {
   const firstTraced = request.trace ? (request.from ?? 0) : Number.POSITIVE_INFINITY;
   /** @param {unknown} state */
-  const save = (state) => (engine.save ? engine.save(state) : state);
+  const saved = (state) => encode(engine.save ? engine.save(state) : state);
   /** @type {unknown} */
-  let config;
+  let loaded;
+
+  /** @param {Case} played */
+  function begin(played) {
+    if (!("seed" in played || "state" in played)) return games.get(played.game) ?? [];
+    if ("seed" in played) engine.checkSeed?.(played.seed);
+    loaded ??= engine.load ? engine.load(request.config) : request.config;
+    if ("seed" in played) return [loaded, engine.start(loaded, played.seed)];
+    return [loaded, engine.restore ? engine.restore(loaded, played.state) : played.state];
+  }
 
   /** @param {Case} played */
   function play(played) {
-    const resumed = "state" in played;
-    if (!resumed) engine.checkSeed?.(played.seed);
-    config ??= engine.load ? engine.load(request.config) : request.config;
-    let state = resumed ? played.state : engine.start(config, played.seed);
-    if (resumed && engine.restore) state = engine.restore(config, state);
-
+    let [config, state] = begin(played);
     const states = [];
     for (let step = 0; step < played.commands.length; step++) {
-      // A copy: the next step may change the state in place.
-      if (step >= firstTraced) states.push(JSON.parse(JSON.stringify(save(state))));
+      if (step >= firstTraced) states.push(saved(state)); // At once: the next step may change it in place.
       state = engine.step(config, state, played.commands[step]);
     }
-    states.push(save(state));
-    return { states, digest: engine.digest?.(config, state) };
+    states.push(saved(state));
+    let result = `{"states":[${states}]`;
+    if (engine.digest) result += `,"digest":${encode(engine.digest(config, state))}`;
+    if (engine.moves && request.moves) result += `,"moves":${encode([...engine.moves(config, state)])}`;
+    if ("game" in played) games.set(played.game, [config, state]);
+    return `${result}}`;
   }
 
   return request.cases.map((played) => {
@@ -116,7 +142,35 @@ function run(engine, request, refusal) {
       return play(played);
     } catch (error) {
       if (!(error instanceof refusal)) throw error;
-      return { error: error.code, message: error.message, detail: error.detail };
+      return encode({ error: error.code, message: error.message, detail: error.detail });
     }
   });
+}
+
+/**
+ * JSON text. `JSON.stringify` alone would write NaN as null and a Map as {}, and so hide a difference.
+ *
+ * @param {unknown} value
+ */
+function encode(value) {
+  const text = JSON.stringify(value) ?? "null";
+  const lost = /null|\{\}/.test(text) && lostPart(value);
+  if (lost) throw new TypeError(`JSON cannot hold ${lost.part}, found at ${lost.path || "the top"}`);
+  return text;
+}
+
+/**
+ * @param {unknown} value
+ * @returns {{ part: string, path: string } | undefined}
+ */
+function lostPart(value) {
+  if (typeof value === "number") return Number.isFinite(value) ? undefined : { part: `${value}`, path: "" };
+  if (typeof value !== "object" || value === null) return undefined;
+  if ("toJSON" in value && typeof value.toJSON === "function") return lostPart(value.toJSON());
+  if (value instanceof Map || value instanceof Set) return { part: `a ${value.constructor.name}`, path: "" };
+  for (const key in value) {
+    const lost = lostPart(/** @type {Record<string, unknown>} */ (value)[key]);
+    if (lost) return { part: lost.part, path: `/${key}${lost.path}` };
+  }
+  return undefined;
 }

@@ -7,8 +7,8 @@ interpreter that does not have the harness. `adapter.mjs` is the same library fo
 import gc
 import json
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import redirect_stdout
 from functools import cache
 from typing import Any, Protocol
 
@@ -18,6 +18,9 @@ __all__ = ["Engine", "Refusal", "serve"]
 _encode = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":")
 ).encode
+
+_Games = dict[int, tuple[Any, Any]]
+"""The loaded config and the state of each game that the harness may go on with."""
 
 
 class Refusal(Exception):
@@ -37,6 +40,7 @@ class Engine(Protocol):
     - `save(state)` gives the JSON of a state that is not plain JSON itself.
     - `restore(config, saved)` is the inverse of `save`.
     - `digest(config, state)` gives the canonical text of a state.
+    - `moves(config, state)` lists the legal commands, or a sample of them, and none once the game is over.
     """
 
     def start(self, config: Any, seed: Any, /) -> Any:
@@ -58,81 +62,109 @@ def serve(
     `engines` maps suite names to engines. `refusal` is the exception that refuses a case, for engines that
     keep their own; it needs a `code` attribute. What an engine prints goes to standard error.
     """
-    restorable = all(hasattr(engine, "restore") or not hasattr(engine, "save") for engine in engines.values())
+    offered = {suite: _capabilities(engine) for suite, engine in engines.items()}
     hello = {
         "protocol": 1,
         "name": name,
         "language": "python",
         "version": version,
         "suites": list(engines),
-        "capabilities": ["restore"] if restorable else [],
+        "capabilities": ["restore"] if all("restore" in names for names in offered.values()) else [],
+        "suiteCapabilities": offered,
     }
     gc.set_threshold(100_000)  # A batch is many small containers and no cycles, so collect seldom.
     replies, encode = sys.stdout.buffer, _quickest_encoder()
+    games: _Games = {}
     with redirect_stdout(sys.stderr):
         for line in sys.stdin.buffer:
             request = json.loads(line)
             if request["op"] == "hello":
-                reply = hello
+                reply = encode(hello)
             else:
-                reply = {"id": request["id"], "results": _run(engines[request["suite"]], request, refusal)}
-            replies.write(encode(reply) + b"\n")
+                results = _run(engines[request["suite"]], request, games, refusal, encode)
+                reply = b'{"id":%b,"results":[%b]}' % (encode(request["id"]), b",".join(results))
+            replies.write(reply + b"\n")
             replies.flush()
 
 
+def _capabilities(engine: Engine) -> list[str]:
+    offers = {
+        "continue": True,
+        "moves": hasattr(engine, "moves"),
+        "restore": hasattr(engine, "restore") or not hasattr(engine, "save"),
+    }
+    return [name for name, offered in offers.items() if offered]
+
+
 def _quickest_encoder() -> Callable[[object], bytes]:
-    def plainly(reply: object) -> bytes:
-        return _encode(reply).encode(errors="backslashreplace")
+    def plainly(value: object) -> bytes:
+        return _encode(value).encode(errors="backslashreplace")
 
     try:
         import orjson
     except ImportError:
         return plainly
 
-    def quickly(reply: object) -> bytes:
+    def quickly(value: object) -> bytes:
         # orjson refuses some of what JSON allows, such as large integers, and writes NaN as null.
-        with suppress(TypeError):
-            if b"null" not in (text := orjson.dumps(reply, option=orjson.OPT_PASSTHROUGH_DATACLASS)):
-                return text
-        return plainly(reply)
+        try:
+            text = orjson.dumps(value, option=orjson.OPT_PASSTHROUGH_DATACLASS)
+        except TypeError:
+            return plainly(value)
+        return text if b"null" not in text or orjson.loads(text) == value else plainly(value)
 
     return quickly
 
 
-def _run(engine: Engine, request: dict[str, Any], refusal: type[Exception]) -> list[dict[str, Any]]:
+def _run(
+    engine: Engine,
+    request: dict[str, Any],
+    games: _Games,
+    refusal: type[Exception],
+    encode: Callable[[object], bytes],
+) -> Iterator[bytes]:
+    """The JSON of each case's result."""
     check_seed = getattr(engine, "check_seed", lambda seed: None)
     load = getattr(engine, "load", lambda config: config)
     save = getattr(engine, "save", lambda state: state)
     restore = getattr(engine, "restore", lambda config, saved: saved)
     digest: Callable[[Any, Any], str] | None = getattr(engine, "digest", None)
+    moves: Callable[[Any, Any], Iterable[Any]] | None = getattr(engine, "moves", None)
     step = engine.step
     loaded = cache(lambda: load(request["config"]))
     first_traced = request.get("from", 0) if request.get("trace") else sys.maxsize
 
-    def play(case: dict[str, Any]) -> dict[str, Any]:
+    def begin(case: dict[str, Any]) -> tuple[Any, Any]:
         if "state" in case:
-            config = loaded()
-            state = restore(config, case["state"])
-        else:
+            return loaded(), restore(loaded(), case["state"])
+        if "seed" in case:
             check_seed(case["seed"])
-            config = loaded()
-            state = engine.start(config, case["seed"])
+            return loaded(), engine.start(loaded(), case["seed"])
+        return games.pop(case["game"])
+
+    def play(case: dict[str, Any]) -> bytes:
+        config, state = begin(case)
         for command in case["commands"][:first_traced]:
             state = step(config, state, command)
         states = []
         for command in case["commands"][first_traced:]:
-            states.append(json.loads(_encode(save(state))))  # A copy: the next step may change it in place.
+            states.append(encode(save(state)))  # At once: the next step may change it in place.
             state = step(config, state, command)
-        states.append(save(state))
-        return {"states": states, "digest": digest(config, state)} if digest else {"states": states}
+        states.append(encode(save(state)))
+        result = b'{"states":[%b]' % b",".join(states)
+        if digest:
+            result += b',"digest":' + encode(digest(config, state))
+        if moves and request.get("moves"):
+            result += b',"moves":' + encode(list(moves(config, state)))
+        if "game" in case:
+            games[case["game"]] = config, state
+        return result + b"}"
 
-    results = []
     for case in request["cases"]:
         try:
-            results.append(play(case))
+            yield play(case)
         except refusal as error:
-            results.append(_refused(error))
-    return results
+            yield encode(_refused(error))
 
 
 def _refused(error: Any) -> dict[str, Any]:

@@ -169,7 +169,7 @@ class _SuiteCheck:
             check_long_line(comparator, vector, passed[vector.id])
         # Resuming comes first, before the fresh process has played the case and could remember it.
         for vector in reversed(quick):
-            restorers = [name for name in passed[vector.id] if self.session.restores(name)]
+            restorers = [name for name in passed[vector.id] if self.session.can(name, self.suite, "restore")]
             check_rollback(fresh, vector, saves[vector.id], restorers)
             check_untraced(fresh, vector, passed[vector.id], prefixes=False)
 

@@ -23,7 +23,7 @@ def judge(session: Session, case: Case) -> Report:
     failure: Failure | None = None
     tally = Tally()
     if session.participants(suite):
-        if case.resume and not session.restores(name):
+        if case.resume and not session.can(name, suite, "restore"):
             raise InputError(f"the case resumes from a saved state, and {name} does not offer `restore`")
         tally = Tally(cases=1, commands=len(case.commands), ran=Counter([name]))
         with Reproducer(session, suite, name) as reproducer:

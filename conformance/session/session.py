@@ -57,9 +57,9 @@ class Session:
         hello = self.greetings.get(name)
         return isinstance(hello, Hello) and suite.name in hello.suites
 
-    def restores(self, name: str) -> bool:
+    def can(self, name: str, suite: Suite, capability: str) -> bool:
         hello = self.greetings.get(name)
-        return isinstance(hello, Hello) and hello.restores
+        return isinstance(hello, Hello) and hello.can(suite.name, capability)
 
     def expects(self, name: str, suite: Suite) -> bool:
         """Whether it is a failure for this implementation not to offer this suite."""

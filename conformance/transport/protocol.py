@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -35,9 +35,16 @@ class AdapterFault(Exception):
 
 @dataclass(frozen=True)
 class Hello:
-    suites: frozenset[str]
-    restores: bool
+    capabilities: Mapping[str, frozenset[str]]
+    """For each suite that the adapter offers, what it can do beyond running a case."""
     description: str
+
+    @property
+    def suites(self) -> Collection[str]:
+        return self.capabilities.keys()
+
+    def can(self, suite: str, capability: str) -> bool:
+        return capability in self.capabilities.get(suite, ())
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,7 @@ class Request:
     trace: bool = False
     first: int = 0
     padding: int = 0
+    moves: bool = False
     id: int = field(default_factory=lambda: next(_REQUEST_IDS))
 
     @classmethod
@@ -68,8 +76,10 @@ class Request:
             fields["from"] = self.first
         if self.padding:
             fields["padding"] = "." * self.padding
+        if self.moves:
+            fields["moves"] = True
         fields["cases"] = self.cases
-        resumed = "state" in self.cases[0]
+        resumed = any("state" in case for case in self.cases)
         with suppress(TypeError):  # An integer past 64 bits.
             line = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
             if line.isascii() and not (resumed and b".0" in line):
@@ -116,13 +126,20 @@ def parse_hello(line: bytes) -> Hello | None:
     if fields.get("protocol") != 1 or fields["protocol"] is True:
         raise AdapterFault("protocol", f"speaks protocol {compact(fields.get('protocol'))}, not 1")
     suites, capabilities = fields.get("suites"), fields.get("capabilities") or []
-    for name, names in (("suites", suites), ("capabilities", capabilities)):
+    own = fields.get("suiteCapabilities") or {}
+    if not isinstance(own, dict):
+        raise AdapterFault(
+            "protocol", f'answered hello without an object in "suiteCapabilities": {quoted(line)}'
+        )
+    lists = [("suiteCapabilities", names or []) for names in own.values()]
+    for name, names in (("suites", suites), ("capabilities", capabilities), *lists):
         if not isinstance(names, list) or not all(isinstance(item, str) for item in names):
             raise AdapterFault(
                 "protocol", f'answered hello without a list of names in "{name}": {quoted(line)}'
             )
     words = (str(fields[key])[:80] for key in ("name", "version", "language") if fields.get(key))
-    return Hello(frozenset(fields["suites"]), "restore" in capabilities, " ".join(words))
+    offered = {suite: frozenset([*capabilities, *(own.get(suite) or ())]) for suite in fields["suites"]}
+    return Hello(offered, " ".join(words))
 
 
 def parse_reply(line: bytes, request: Request) -> Reply:
@@ -145,6 +162,8 @@ def parse_reply(line: bytes, request: Request) -> Reply:
         raise AdapterFault("protocol", message, "Give one result for each case, in order.")
     for case, result in zip(request.cases, results, strict=True):
         _check_result(result, len(case["commands"]) + 1 - request.first if request.trace else 1)
+        if request.moves and result.get("error") is None:
+            _check_moves(result)
     return Reply(results, line)
 
 
@@ -174,6 +193,14 @@ def _check_result(result: Json, wanted: int) -> None:
         raise AdapterFault("protocol", f"gave {len(states)} states where {wanted} were asked for", hint)
     if type(result.get("digest", "")) is not str and result["digest"] is not None:
         raise AdapterFault("protocol", "gave a digest that is not a string")
+
+
+def _check_moves(result: Json) -> None:
+    moves = result.get("moves", False)
+    if moves in (None, {}):  # How Go and Lua write an empty list.
+        result["moves"] = []
+    elif type(moves) is not list:
+        raise AdapterFault("protocol", 'offers moves, but gave a result without a list of "moves"')
 
 
 def _stray(line: bytes) -> AdapterFault:

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from conformance import logs
+from conformance.commands import diff as logs
 from conformance.core.errors import InputError
 from conformance.core.schemas import format_schema
 from conformance.core.values import ABSENT, Difference

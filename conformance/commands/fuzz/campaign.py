@@ -83,7 +83,7 @@ class Campaign:
             cases = size if self.cases is None else min(size, self.cases - index * size)
             if cases <= 0:
                 return
-            restorers = [name for name in self.active if self.session.restores(name)]
+            restorers = [name for name in self.active if self.session.can(name, self.suite, "restore")]
             yield Task(self.suite.name, self.seed, index, cases, self.active, restorers)
 
     def _take(self, batch: Tally) -> None:

@@ -34,7 +34,7 @@ def patience(seconds: float) -> float:
 
 def first_failure(connection: Connection, suite: Suite, vector: Vector) -> Failure | None:
     """Check one vector as `certify` does: every step, the prefixes' digests, and resuming part-way."""
-    restores = connection.hello().restores
+    restores = connection.hello().can(suite.name, "restore")
     comparator = Comparator(suite, {connection.implementation.name: connection})
     passed, saves = check_every_step(comparator, vector)
     if passed:

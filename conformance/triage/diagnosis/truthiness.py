@@ -72,8 +72,8 @@ def falsy_zero(experiments: Experiments) -> Cause | None:
         for case in (experiments.case, *roomier):
             if default := _stand_in(experiments, case, variable):
                 return _FALSY(
-                    f"With {variable.path} at 0, the result is the reference's for {variable.shown(default)}. "
-                    "Other values agree."
+                    f"With {variable.path} at 0, the result is the reference's for "
+                    f"{variable.shown(default)}. Other values agree."
                 )
     return None
 

@@ -151,7 +151,8 @@ def _rounded_product(experiments: Experiments, variable: NumericInput, factor: i
     if verdicts.count(False) < 2 or True not in verdicts[verdicts.index(False) :]:
         return None
     return _PAST_2_53(
-        f"The fault comes and goes once {variable.path} times {factor} passes 2^53, and never shows just below."
+        f"The fault comes and goes once {variable.path} times {factor} passes 2^53, "
+        "and never shows just below."
     )
 
 
