@@ -15,7 +15,7 @@ from pathlib import Path
 import orjson
 
 from ..core.errors import InputError
-from ..core.files import encoding_of, shown
+from ..core.files import shown
 from ..core.report import Failure, Frame, Report, Result, Status
 from ..core.values import (
     ABSENT,
@@ -103,7 +103,9 @@ class _Log:
                 if data.peek(2).startswith(_GZIP_MARK):
                     data = stack.enter_context(gzip.GzipFile(fileobj=data))
                 # Bad bytes are left for the parser to find: at the very end they only mean a cut.
-                file = io.TextIOWrapper(data, encoding_of(data.peek(4)[:4]), errors="surrogateescape")
+                file = io.TextIOWrapper(
+                    data, json.detect_encoding(data.peek(4)[:4]), errors="surrogateescape"
+                )
                 for number, text in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
                     if len(text) > MAX_LINE:
                         raise InputError(f"{self.name}: line {number} is over {MAX_LINE // 2**20} MiB")

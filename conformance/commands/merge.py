@@ -109,4 +109,5 @@ def _summed(reports: Sequence[Report]) -> Report:
         commands=sum(report.commands for report in reports),
         results=tuple(results),
         failures=tuple(grouped(failure for report in reports for failure in report.failures)),
+        warnings=tuple(dict.fromkeys(warning for report in reports for warning in report.warnings)),
     )

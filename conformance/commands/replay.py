@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
-from ..core.report import Failure, Report
+from ..core.report import Baseline, Failure, Report
 from ..session.isolation import failure_of
 from ..session.session import Session
 from ..session.tally import Tally
@@ -28,7 +28,7 @@ def judge(session: Session, case: Case) -> Report:
         tally = Tally(cases=1, commands=len(case.commands), ran=Counter([name]))
         with Reproducer(session, suite, name) as reproducer:
             failure = reproducer.examine(case, fresh=True)
-            if failure is None or failure.kind == "divergence" or failure.against == "traced":
+            if failure is None or failure.kind == "divergence" or failure.against is Baseline.TRACED:
                 # One run of a port that does not repeat itself may agree, or suggest another cause.
                 failure = reproducer.varies(replace(case, resume=None)) or failure
             if failure:

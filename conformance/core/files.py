@@ -1,6 +1,5 @@
 """Reading files as people save them, and writing them without ever leaving half of one."""
 
-import codecs
 import json
 import math
 import os
@@ -15,14 +14,6 @@ from .values import MAX_DEPTH, Json, too_deep
 
 MAX_FILE_BYTES = 64 * 2**20
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 def shown(path: Path) -> str:
     """A path as messages show it: relative, where it is under the current folder."""
@@ -30,16 +21,6 @@ def shown(path: Path) -> str:
         return str(path.resolve().relative_to(Path.cwd()))
     except ValueError:
         return str(path)
-
-
-def encoding_of(start: bytes) -> str:
-    """The encoding of a file that begins with these bytes."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if b"\0" in start[:2]:  # Every format that we read begins with an ASCII character.
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
 
 
 def read_text(path: Path) -> str:
@@ -52,7 +33,7 @@ def read_text(path: Path) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{shown(path)}: is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     try:
-        text = data.decode(encoding_of(data))
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{shown(path)}: line {line} is not {error.encoding}", "Save it as UTF-8.") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from enum import Enum
 from typing import Literal, Self, TypeAlias
 
 from .cases import Case
@@ -12,6 +13,15 @@ FORMAT = 1
 Kind: TypeAlias = Literal["divergence", "crash", "timeout", "protocol", "invariant", "nondeterminism"]
 Aspect: TypeAlias = Literal["state", "digest", "error"]
 Status: TypeAlias = Literal["passed", "partial", "failed", "skipped", "not-offered", "incomplete"]
+
+
+class Baseline(Enum):
+    """Where an expected result came from, when it is not another implementation's."""
+
+    VECTOR = "vector"
+    HAND_WRITTEN = "hand-written"
+    FIRST_RUN = "first run"
+    TRACED = "traced"
 
 
 @dataclass(frozen=True)
@@ -47,8 +57,8 @@ class Failure:
     step: int | None = None
     differences: tuple[Difference, ...] = ()
     """Places in the state or, for the other aspects, the two digests or errors at the empty path."""
-    against: str = ""
-    """Where the expected side came from: the reference's name, "vector" or "first run"."""
+    against: str | Baseline = ""
+    """The name of the implementation or log that gave the expected side, or else its `Baseline`."""
     frames: tuple[Frame, ...] = ()
     """The steps that lead to the failure, or the last of them where there are many."""
     cause: Cause | None = None
@@ -65,9 +75,15 @@ class Failure:
     def paths(self) -> list[str]:
         return [] if self.aspect in ("digest", "error") else [place.path for place in self.differences]
 
+    @property
+    def expected_side(self) -> str:
+        """What a report calls the expected side."""
+        return self.against.value if isinstance(self.against, Baseline) else self.against
+
     def to_json(self) -> dict[str, Json]:
         return {
             **{name: getattr(self, name) for name in _PLAIN_FIELDS},
+            "against": self.expected_side,
             "case": self.case and self.case.to_json(),
             "paths": self.paths,
             "cause": self.cause and asdict(self.cause),
@@ -80,6 +96,7 @@ class Failure:
     def from_json(cls, fields: Json) -> Self:
         return cls(
             **{name: fields[name] for name in _PLAIN_FIELDS},
+            against=_BASELINES.get(fields["against"], fields["against"]),
             case=fields["case"] and Case.from_json(fields["case"]),
             cause=fields["cause"] and Cause(**fields["cause"]),
             shrunk_from=fields["shrunkFrom"],
@@ -91,9 +108,10 @@ class Failure:
         )
 
 
+_BASELINES = {baseline.value: baseline for baseline in Baseline}
 _PLAIN_FIELDS = (
     *("implementation", "suite", "kind", "aspect", "step", "message"),
-    *("against", "hint", "stderr", "origin", "file", "reproduce"),
+    *("hint", "stderr", "origin", "file", "reproduce"),
 )
 
 
@@ -131,6 +149,8 @@ class Report:
     seed: int | None = None
     notes: tuple[str, ...] = ()
     """Sentences that the renderings show below the table."""
+    warnings: tuple[str, ...] = ()
+    """Sentences about what the run could not check. They do not change the verdict."""
     frames: tuple[Frame, ...] = ()
     """For `replay` and `diff`, the steps to show when nothing failed. They are not part of the JSON."""
     extra: Mapping[str, Json] = field(default_factory=dict)
@@ -150,16 +170,18 @@ class Report:
             **{name: getattr(self, name) for name in _REPORT_FIELDS},
             **self.extra,
             "notes": list(self.notes),
+            "warnings": list(self.warnings),
             "results": [asdict(result) for result in self.results],
             "failures": [failure.to_json() for failure in self.failures],
         }
 
     @classmethod
     def from_json(cls, fields: Json) -> Self:
-        known = {"format", "ok", "notes", "results", "failures", *_REPORT_FIELDS}
+        known = {"format", "ok", "notes", "warnings", "results", "failures", *_REPORT_FIELDS}
         return cls(
             **{name: fields[name] for name in _REPORT_FIELDS},
             notes=tuple(fields["notes"]),
+            warnings=tuple(fields.get("warnings", ())),
             results=tuple(Result(**result) for result in fields["results"]),
             failures=tuple(Failure.from_json(failure) for failure in fields["failures"]),
             extra={name: value for name, value in fields.items() if name not in known},

@@ -9,7 +9,7 @@ from ..comparison.outcomes import agree, divergence, frames
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError, unknown_name
 from ..core.files import read_json, shown, write_atomically
-from ..core.report import Failure
+from ..core.report import Baseline, Failure
 from ..core.schemas import format_schema
 from ..core.values import ABSENT, Difference, Json, fingerprint, lookup, same
 from ..project.suite import Suite
@@ -17,7 +17,6 @@ from .store import REGENERATE, Vector, read_vectors
 
 GENERATED = "generated"
 REGRESSIONS = "regressions"
-AGAINST = "hand-written"
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ def contradictions(
     for source in sources:
         if source.group != GENERATED and source.id in recorded:
             for failure in _contradictions(suite, source, recorded):
-                yield replace(failure, origin=source.id, against=AGAINST)
+                yield replace(failure, origin=source.id, against=Baseline.HAND_WRITTEN)
 
 
 def _contradictions(

@@ -41,6 +41,7 @@ def _main(report: Report) -> Element:
         tag("h1", headline(report)),
         tag("p.muted", totals(report) if report.cases else ""),
         None if report.complete else tag("p", "The run stopped short of what was asked."),
+        *(tag("p.note", tag("b", "Warning: "), warning) for warning in report.warnings),
     )
     failures = [_failure(failure, number) for number, failure in enumerate(report.failures, 1)]
     main = tag("main", header, *failures)
@@ -87,7 +88,7 @@ def _matrix(report: Report) -> Element:
 
 
 def _failure(failure: Failure, number: int) -> Element:
-    names = (failure.against or "Expected", failure.implementation)
+    names = (failure.expected_side or "Expected", failure.implementation)
     remarks = filter(None, (failure.kind, failure.origin, shrinking(failure)))
     card = tag(
         "details.failure",

@@ -22,6 +22,8 @@ def render(report: Report) -> str:
             groups[name] = SubElement(root, "testsuite", name=visible(name))
         failures = [each for each in report.failures if (each.implementation, each.suite) == (name, suite)]
         groups[name].append(_test_case(result, failures))
+    for group in groups.values() if report.warnings else ():
+        SubElement(group, "system-err").text = visible("\n".join(report.warnings))
     for element in (root, *groups.values()):
         for attribute, tag in _COUNTS.items():
             element.set(attribute, str(len(list(element.iter(tag)))))

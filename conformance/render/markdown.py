@@ -13,6 +13,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$@:]|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)
 
 def render(report: Report) -> str:
     blocks = [f"## conformance {report.command}: {headline(report)}", f"{totals(report)}."]
+    blocks += (f"**Warning:** {_text(warning)}" for warning in report.warnings)
     if report.results:
         blocks.append(_table(report))
     blocks += map(_text, report.notes)

@@ -26,6 +26,7 @@ def render(report: Report, *, colour: bool = False) -> str:
         *("\n".join(_failure(failure, paint)) for failure in report.failures),
         "\n".join(_matrix(report, paint)),
         visible("\n".join(_notes(report))),
+        "\n".join(paint(wrapped("warning: ", warning), "partial") for warning in report.warnings),
         f"{paint(headline(report), verdict(report))}: {totals(report)}",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -115,7 +116,7 @@ def _commands(commands: Sequence[object]) -> str:
 
 
 def _differences(failure: Failure) -> Iterator[str]:
-    sides = _one_line(failure.against or "expected"), _one_line(failure.implementation)
+    sides = _one_line(failure.expected_side or "expected"), _one_line(failure.implementation)
     rows = [
         [
             _one_line(text)

@@ -96,7 +96,7 @@ def described(failure: Failure) -> str:
         expected, actual = contrasted(place.expected, place.actual)
         lines += [
             f"{place.path or failure.aspect or 'state'}:",
-            f"  {failure.against or 'expected'}: {expected}",
+            f"  {failure.expected_side or 'expected'}: {expected}",
             f"  {failure.implementation}: {actual}",
         ]
     if failure.cause:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import orjson
 
 from ..core.cases import Case, Resume
+from ..core.report import Baseline
 from ..core.values import Json
 from ..corpus.store import Vector
 from ..transport.protocol import REPLY_BYTES, Reply, Request, windows
@@ -13,7 +14,6 @@ from ..transport.tracing import cut
 from .comparator import Comparator
 from .isolation import LONG_LINE_BYTES
 
-AGAINST = "vector"
 _SAVES_A_VECTOR = 6
 
 Saves = dict[Resume, Json]
@@ -89,7 +89,7 @@ def _agreeing(
         name
         for name, reply in replies.items()
         if comparator.compare(
-            name, request, expected, reply.results, origin=vector.id, against=AGAINST, case_of=case_of
+            name, request, expected, reply.results, origin=vector.id, against=Baseline.VECTOR, case_of=case_of
         )
     }
 

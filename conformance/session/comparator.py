@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Case, Outcome
-from ..core.report import Failure
+from ..core.report import Baseline, Failure
 from ..core.values import Json
 from ..project.suite import Suite
 from ..transport.connection import Connection
@@ -105,7 +105,7 @@ class Comparator:
         actual: Sequence[Json],
         *,
         origin: str,
-        against: str,
+        against: str | Baseline,
         case_of: Callable[[int], Case] | None = None,
     ) -> bool:
         """Record mismatches for the first results that differ. True if all of them are there and agree."""

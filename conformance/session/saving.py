@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.files import shown, write_atomically
-from ..core.report import Failure, Report
+from ..core.report import Baseline, Failure, Report
 from ..core.values import fingerprint
 from ..transport.launcher import Timeouts
 from .session import Session
@@ -31,7 +31,7 @@ def _saved(session: Session, failure: Failure) -> Failure:
             failure = replace(failure, hint=f"{failure.hint} {error.message}".strip())
     if failure.origin == "sensitivity" and failure.kind == "invariant":
         words = ["sensitivity", "--suite", failure.suite]
-    elif file and failure.against != "vector":
+    elif file and failure.against is not Baseline.VECTOR:
         words = ["replay", file]
     else:
         words = ["certify", *(["--suite", failure.suite] if failure.suite in session.project.suites else [])]

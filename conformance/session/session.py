@@ -145,6 +145,7 @@ class Session:
             versions=self.versions,
             spec={suite.name: suite.hash for suite in self.suites},
             notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+            warnings=tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
         )
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from ..comparison.outcomes import same_fault
 from ..core.cases import Case
-from ..core.report import Failure
+from ..core.report import Baseline, Failure
 from ..project.suite import Suite
 from ..session.session import Session
 from .diagnosis import Evidence, diagnose
@@ -101,7 +101,7 @@ def _follow(reproducer: Reproducer, mismatch: Failure, known: Sequence[Failure])
 def _accounts_for(known: Failure, mismatch: Failure) -> bool:
     """Whether a known failure explains a mismatch that running processes do not reproduce."""
     if known.implementation == mismatch.implementation:
-        return known.kind == "nondeterminism" or known.against == mismatch.against == "vector"
+        return known.kind == "nondeterminism" or known.against is mismatch.against is Baseline.VECTOR
     return known.kind == "nondeterminism" and known.implementation == mismatch.against
 
 
@@ -169,7 +169,7 @@ def _in_fresh_processes(reproducer: Reproducer, case: Case) -> Failure | None:
 
 def _as_seen(mismatch: Failure, case: Case) -> Failure:
     """A mismatch that the reference does not bear out. It is still a failure."""
-    if mismatch.against == "vector":
+    if mismatch.against is Baseline.VECTOR:
         hint = "The reference does the same. If the rules changed on purpose, run `conformance vectors`."
         return replace(mismatch, case=case, hint=hint)
     kind = "nondeterminism" if mismatch.kind == "divergence" else mismatch.kind

@@ -5,7 +5,7 @@ from typing import Self
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Case, Outcome
-from ..core.report import Failure
+from ..core.report import Baseline, Failure
 from ..project.suite import Suite
 from ..session.session import Session
 from ..transport.connection import Connection
@@ -53,7 +53,7 @@ class RepeatabilityCheck:
         first = 0 if self._is_traceable(case) else len(case.commands)
         failure = divergence(self._suite, self._name, case, outcomes[0], outcomes[1], first)
         message = f"is not repeatable: in another fresh process it {failure.message}"
-        return replace(failure, kind="nondeterminism", message=message, against="first run")
+        return replace(failure, kind="nondeterminism", message=message, against=Baseline.FIRST_RUN)
 
     def steady_disagreement(self, case: Case, variety: int) -> Failure | None:
         """Twice in a row: among the many cases that shrinking tries, a tame one will pass once by luck."""

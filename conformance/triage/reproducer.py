@@ -8,7 +8,7 @@ from typing import Self
 
 from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome
-from ..core.report import Failure
+from ..core.report import Baseline, Failure
 from ..core.values import Json, compact
 from ..project.suite import Suite
 from ..session.isolation import failure_of
@@ -123,7 +123,7 @@ class Reproducer:
             failure,
             kind="nondeterminism",
             message=f"{failure.message}, but only when untraced",
-            against="traced",
+            against=Baseline.TRACED,
         )
 
     def _unsound(self, case: Case, outcome: Outcome, first: int) -> Failure | None:

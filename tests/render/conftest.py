@@ -78,4 +78,5 @@ def awkward():
         versions={text: text},
         spec={text: text},
         notes=(text,),
+        warnings=(text,),
     )

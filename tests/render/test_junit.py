@@ -61,6 +61,12 @@ def test_a_cell_that_did_not_pass_is_never_green(status, expected):
 
 def test_text_stays_text(awkward):
     root = parsed(awkward)
-    assert [element.tag for element in root.iter()] == ["testsuites", "testsuite", "testcase", "failure"]
+    assert [element.tag for element in root.iter()] == [
+        "testsuites",
+        "testsuite",
+        "testcase",
+        "failure",
+        "system-err",
+    ]
     assert root[0].get("name").startswith('</script><img src=x>"&amp;]]>')
     assert r"\u0000\u001b[31m\u202e\ud800\uffff" in root.find(".//failure").text

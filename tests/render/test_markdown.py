@@ -34,7 +34,7 @@ def test_text_stays_text(awkward):
     tokens = parser.parse(render(replace(awkward, notes=awkward.notes + notes)).encode().decode())
     opened = [token.tag for token in tokens if token.type != "inline" and token.nesting >= 0]
     table = ["table", "thead", "tr", "th", "th", "tbody", "tr", "td", "td"]
-    assert opened == ["h2", "p", *table, *["p"] * 8, "h3", "code"]
+    assert opened == ["h2", "p", "p", *table, *["p"] * 8, "h3", "code"]
     inline = [child for token in tokens for child in token.children or ()]
-    assert [child.type for child in inline if child.type != "text"] == ["strong_open", "strong_close"]
+    assert [child.type for child in inline if child.type != "text"] == ["strong_open", "strong_close"] * 2
     assert {note.strip() for note in notes} <= {child.content for child in inline}

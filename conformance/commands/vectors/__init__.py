@@ -9,13 +9,13 @@ from ...comparison.outcomes import agree, divergence
 from ...core.cases import Case, Outcome
 from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
-from ...core.report import Failure, Report, Result
+from ...core.report import Baseline, Failure, Report, Result
 from ...core.values import same
 from ...corpus.handwritten import GENERATED, CaseDefinition, add_regression, contradictions, read_definitions
 from ...corpus.store import REGENERATE, Vector, read_vector_file, render, vector_files
 from ...project.project import Project
 from ...project.suite import Suite
-from ...session.checking import AGAINST, check_every_step, check_untraced
+from ...session.checking import check_every_step, check_untraced
 from ...session.comparator import MAX_FAULTS, Comparator
 from ...session.isolation import failure_of
 from ...session.session import Progress, Selection, Session, open_session
@@ -185,7 +185,7 @@ def _unrepeatable(session: Session, suite: Suite, vectors: Sequence[Vector]) -> 
             kind="nondeterminism",
             message=f"is not repeatable: a second run {mismatch.message}",
             case=mismatch.case and replace(mismatch.case, before=()),
-            against="first run",
+            against=Baseline.FIRST_RUN,
             hint=hint,
         )
         for mismatch in comparator.mismatches[:1]
@@ -211,7 +211,7 @@ def _changes(
         elif not same(stored[name].case.to_json(), vector.case.to_json()):
             changes.append(drift(name, "has another input"))
         elif change := _changed_outcome(suite, stored[name], vector):
-            changes.append(replace(change, origin=name, against=AGAINST, hint=REGENERATE))
+            changes.append(replace(change, origin=name, against=Baseline.VECTOR, hint=REGENERATE))
     yield from changes
     for path, text in {} if changes else texts.items():
         if not path.exists() or read_text(path) != text:

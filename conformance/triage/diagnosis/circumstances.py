@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from ...comparison.outcomes import same_state
-from ...core.report import Cause
+from ...core.report import Baseline, Cause
 from ...core.values import Json, compact, lookup, same, walk
 from .experiments import Experiments
 
@@ -58,7 +58,7 @@ _UNSEEDED = partial(
 
 def circumstance(experiments: Experiments) -> Cause | None:
     case = experiments.whole
-    if experiments.failure.against == "first run":
+    if experiments.failure.against is Baseline.FIRST_RUN:
         return _unrepeatable(experiments)
     if case.before:
         return _leak(experiments)
