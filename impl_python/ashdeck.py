@@ -133,6 +133,14 @@ def _end_turn(rules: Rules, game: Game) -> None:
     game.energy = rules.energy_max
 
 
+def moves(rules: Rules, game: Game) -> list[str]:
+    """The commands that change the game. Past the turn limit all do the same, so one stands for them."""
+    if game.over:
+        return []
+    hand = game.hand if game.turn <= rules.turn_limit else []
+    return [f"p{index}" for index, card in enumerate(hand) if rules.cards[card].cost <= game.energy] + ["e"]
+
+
 def save(game: Game) -> dict[str, Any]:
     return {
         "turn": game.turn,

@@ -9,6 +9,7 @@ A state is plain JSON and never changes, so saving one is keeping it.
 """
 
 from .battle import Rejected
+from .choices import moves
 from .client import follow
 from .loading import load
 from .rules import Rules
@@ -25,6 +26,7 @@ __all__ = [
     "execute",
     "follow",
     "load",
+    "moves",
     "start",
     "step",
 ]

@@ -65,6 +65,12 @@ def run_until(battle: Battle, end: int) -> None:
     battle.time = end
 
 
+def next_timer(battle: Battle, end: int) -> int | None:
+    """Give the time at which the next timer fires, if that is `end` or earlier."""
+    due = _due(battle, _MILLISECONDS, end)
+    return due[0][0] if due else None
+
+
 def next_round(battle: Battle) -> None:
     if battle.round:
         broadcast(battle, "roundEnd")

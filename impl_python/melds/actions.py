@@ -8,7 +8,7 @@ from .cards import in_order
 from .config import PILES
 from .effects import overfull_group
 from .game import Game, Step
-from .moves import PASS, REVEAL, Move
+from .move import PASS, REVEAL, Move
 from .scoring import SMALLEST_MELD
 from .search import candidates
 

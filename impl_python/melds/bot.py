@@ -6,7 +6,7 @@ from typing import TypeVar
 from .actions import options
 from .cards import WILD, Card, in_order, without
 from .game import Game
-from .moves import Move
+from .move import Move
 from .scoring import Scoring
 from .search import best_score, candidates, meld_choices
 

@@ -59,6 +59,12 @@ def meld_choices(scoring: Scoring, hand: Sequence[Card]) -> list[Meld]:
     return alike
 
 
+def some_melds(scoring: Scoring, hand: Sequence[Card]) -> list[Meld]:
+    """Every meld in a small hand. A large one has too many, so it is cut into small ones."""
+    parts = (hand[start : start + SMALL_HAND] for start in range(0, len(hand), SMALL_HAND))
+    return [meld for part in parts for meld in candidates(scoring, part)]
+
+
 def best_score(scoring: Scoring, hand: Sequence[Card]) -> int:
     return max([meld.score for meld in candidates(scoring, hand)], default=0)
 

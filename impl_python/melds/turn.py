@@ -4,7 +4,7 @@ from .actions import ACTIONS, options
 from .config import FINAL_ROUND, PILES
 from .effects import bans
 from .game import Game, Step
-from .moves import Move
+from .move import Move
 
 
 def begin_turn(game: Game) -> None:

@@ -138,6 +138,14 @@ function endTurn(rules: Rules, game: Game): void {
   game.energy = rules.energyMax;
 }
 
+/** The commands that change the game. Past the turn limit all do the same, so one stands for them. */
+export function moves(rules: Rules, game: Game): string[] {
+  if (game.over) return [];
+  const hand = game.turn <= rules.turnLimit ? game.hand : [];
+  const costs = hand.map((card) => (rules.cards.get(card) as Card).cost);
+  return [...costs.flatMap((cost, index) => (cost <= game.energy ? [`p${index}`] : [])), "e"];
+}
+
 export function digest(rules: Rules, game: Game): string {
   return canonicalText({
     block: game.block,

@@ -73,6 +73,11 @@ export function runUntil(battle: Battle, end: number): void {
   battle.time = end;
 }
 
+/** Gives the time at which the next timer fires, if that is `end` or earlier. */
+export function nextTimer(battle: Battle, end: number): number | null {
+  return due(battle, MILLISECONDS, end)[0]?.time ?? null;
+}
+
 export function nextRound(battle: Battle): void {
   if (battle.round > 0) {
     broadcast(battle, "roundEnd");

@@ -8,6 +8,7 @@
 // A state is plain JSON and never changes, so saving one is keeping it.
 
 export { Rejected } from "./battle.ts";
+export { moves } from "./choices.ts";
 export { follow } from "./client.ts";
 export { load } from "./loading.ts";
 export type { Rules } from "./rules.ts";

@@ -5,7 +5,7 @@ import { PILES } from "./config.ts";
 import { overfullGroup } from "./effects.ts";
 import { type Decision, type Game, type Step, stepOf } from "./game.ts";
 import { item, range, remove, removeAt } from "./lists.ts";
-import { type Move, moveOf, PASS, REVEAL } from "./moves.ts";
+import { type Move, moveOf, PASS, REVEAL } from "./move.ts";
 import { SMALLEST_MELD } from "./scoring.ts";
 import { candidates } from "./search.ts";
 

@@ -4,7 +4,7 @@ import { options } from "./actions.ts";
 import { type Card, inOrder, WILD, without } from "./cards.ts";
 import type { Game } from "./game.ts";
 import { item, maxBy, range } from "./lists.ts";
-import { type Move, moveOf } from "./moves.ts";
+import { type Move, moveOf } from "./move.ts";
 import type { Scoring } from "./scoring.ts";
 import { bestScore, candidates, meldChoices } from "./search.ts";
 

@@ -54,6 +54,12 @@ export function meldChoices(scoring: Scoring, hand: readonly Card[]): Meld[] {
   return alike;
 }
 
+/** Every meld in a small hand. A large one has too many, so it is cut into small ones. */
+export function someMelds(scoring: Scoring, hand: readonly Card[]): Meld[] {
+  const starts = range(0, hand.length).filter((start) => start % SMALL_HAND === 0);
+  return starts.flatMap((start) => candidates(scoring, hand.slice(start, start + SMALL_HAND)));
+}
+
 export function bestScore(scoring: Scoring, hand: readonly Card[]): number {
   const scores = candidates(scoring, hand).map((meld) => meld.score);
   return scores.length > 0 ? Math.max(...scores) : 0;

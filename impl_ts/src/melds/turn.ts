@@ -5,7 +5,7 @@ import { FINAL_ROUND, PILES } from "./config.ts";
 import { bans } from "./effects.ts";
 import { type Game, type Step, stepOf } from "./game.ts";
 import { item, removeAt } from "./lists.ts";
-import type { Move } from "./moves.ts";
+import type { Move } from "./move.ts";
 
 export function beginTurn(game: Game): void {
   for (const ban of bans(game.effects)) {

@@ -35,6 +35,16 @@ def parse(command: object) -> Move:
     raise InvalidInput("invalid_command", f"not a command: {command!r}")
 
 
+def spell(move: Move) -> object:
+    """The command that `parse` reads as this move."""
+    if move.reveal:
+        return "reveal"
+    if move.meld is not None:
+        return {"meld": list(move.meld)}
+    fields = {"pile": move.pile, "onto": move.onto, "card": move.card, "dismiss": move.dismiss}
+    return {name: value for name, value in fields.items() if value} or "pass"
+
+
 def _is_field(field: tuple[str, object]) -> bool:
     match field:
         case "pile", number:

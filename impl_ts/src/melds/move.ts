@@ -36,6 +36,14 @@ export function parse(command: unknown): Move {
   return moveOf(command.meld ? { meld: inOrder(command.meld) } : command);
 }
 
+/** The command that `parse` reads as this move. */
+export function spell({ pile, onto, card, meld, dismiss, reveal }: Move): unknown {
+  if (reveal) return "reveal";
+  if (meld) return { meld: [...meld] };
+  const fields = Object.entries({ pile, onto, card, dismiss }).filter(([, value]) => value);
+  return fields.length > 0 ? Object.fromEntries(fields) : "pass";
+}
+
 function isWrittenMove(command: unknown): command is Partial<Move> {
   if (typeof command !== "object" || command === null) return false;
   return SHAPES.includes(Object.keys(command).sort().join(" ")) && Object.entries(command).every(isField);
