@@ -16,7 +16,7 @@ import tomli_w
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 BUNDLE = "impl_ts/dist/adapter.mjs"
-SCENARIOS = "impl_python/tools/battle_scenarios"
+READ_BY_TOOLS = ("spec/battle/cases/*.json", "spec/ashdeck/config.schema.json", "spec/cases.schema.json")
 
 
 class BuiltinProjectHook(BuildHookInterface):  # type: ignore[type-arg]
@@ -46,9 +46,11 @@ def stage(root: Path, wheel: Path) -> None:
     for folder in ("spec", "vectors", "impl_python"):
         if (root / folder).exists():
             shutil.copytree(root / folder, builtin / folder)
-    if (root / "spec/battle/cases").exists():
+    for file in (file for pattern in READ_BY_TOOLS for file in root.glob(pattern)):
         for top in (wheel, builtin):
-            shutil.copytree(root / "spec/battle/cases", top / SCENARIOS)
+            copy = top / "impl_python/tools" / file.relative_to(root)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
     (builtin / BUNDLE).parent.mkdir(parents=True)
     shutil.copy(root / BUNDLE, builtin / BUNDLE)
     project = tomllib.loads((root / "conformance.toml").read_text(encoding="utf-8"))

@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from ..formulas import ErrorValue
-from .rules import Effect, Rules
+from .rules import Code, Rules
 from .state import TABLES, Board, Entity, Event, State, Table, Unit
 
 E = TypeVar("E", bound=Entity)
+Amount = Code["Battle", int]  # Gives ten-thousandths.
+Condition = Code["Battle", bool]
+Effect = Code["Battle", None]
 
 
 class Rejected(Exception):
@@ -43,7 +46,7 @@ class Signal:
 
 
 class Battle:
-    def __init__(self, rules: Rules, state: State) -> None:
+    def __init__(self, rules: Rules["Battle"], state: State) -> None:
         self.rules = rules
         self.time = state["time"]
         self.round = state["round"]

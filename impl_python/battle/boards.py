@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Literal
 
 from ..formulas import SCALE
-from .battle import Battle
+from .battle import Amount, Battle, Condition
 from .geometry import squared_distance, within
-from .rules import Amount, Condition
 from .state import Board, Point, Unit, Values
 
 Role = Literal["target", "caster", "holder"]

@@ -14,12 +14,12 @@ POINTS = (
 TWO_SIDED = ("beforeDamage", "afterDamage", "afterHeal")
 
 
-def behaviour_of(battle: Battle, host: Host) -> Behaviour:
+def behaviour_of(battle: Battle, host: Host) -> Behaviour[Battle]:
     types = battle.rules.areas if host["id"] in battle.areas else battle.rules.containers
     return types[host["name"]].behaviour
 
 
-def lease(battle: Battle, behaviour: Behaviour, board: Board) -> Lease:
+def lease(battle: Battle, behaviour: Behaviour[Battle], board: Board) -> Lease:
     duration, in_rounds = behaviour.duration, behaviour.clock == "rounds"
     return {
         "caster": board["caster"],
@@ -29,7 +29,7 @@ def lease(battle: Battle, behaviour: Behaviour, board: Board) -> Lease:
     }
 
 
-def new_host(battle: Battle, name: str, behaviour: Behaviour, board: Board) -> Host:
+def new_host(battle: Battle, name: str, behaviour: Behaviour[Battle], board: Board) -> Host:
     return {
         "id": battle.next_id,
         "name": name,
@@ -83,7 +83,7 @@ def _listening(battle: Battle, host: Host, point: str) -> bool:
     return host["id"] in holder["containers"] and (holder["alive"] or point == "death")
 
 
-def _call(battle: Battle, host: Host, listener: Listener, signal: Signal) -> None:
+def _call(battle: Battle, host: Host, listener: Listener[Battle], signal: Signal) -> None:
     board = _board(battle, host, signal)
     if not listener.condition(battle, board):
         return

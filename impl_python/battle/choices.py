@@ -25,7 +25,7 @@ _EDGE = 1_000_000
 _STOP: Order = {"type": "stop"}
 
 
-def moves(rules: Rules, state: State) -> list[Command]:
+def moves(rules: Rules[Battle], state: State) -> list[Command]:
     """A battle has no end, so the list is never empty."""
     battle, turn = Battle(rules, state), state["nextEvent"]
     living = [unit for unit in battle.units.values() if unit["alive"]]

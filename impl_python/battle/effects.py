@@ -8,13 +8,13 @@ from collections.abc import Callable
 from ..formulas import SCALE
 from .areas import create_area
 from .attributes import max_mana
-from .battle import Battle
+from .battle import Battle, Effect
 from .boards import PLACES, ROLES, locate, search, unit_of, whole
 from .containers import apply, remove_buffs
 from .geometry import STEP_MS
 from .node import Node
 from .projectiles import launch
-from .rules import Effect, Placement, Script
+from .rules import Placement, Script
 from .scope import Scope
 from .state import Board, Periodic, Point, Projectile, Unit
 from .units import deal_damage, restore_hp, spawn

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from ..formulas import FIXED, Instance, Sheet, compile_sheet, layers
 from ..formulas.parser import is_name
+from .battle import Amount, Battle
 from .callbacks import POINTS, TWO_SIDED
 from .effects import read_effects
 from .node import MAX_INTEGER, Node
 from .rules import (
     SOCKETED,
     Ability,
-    Amount,
     AreaType,
     Behaviour,
     ContainerType,
@@ -30,12 +30,12 @@ BUILT_IN_ATTRIBUTES = ("maxHp", "maxMana", "attack", "defence", "speed")
 KINDS = ("buff", "passive", "equipment", "soul", *SOCKETED)
 
 
-def load(config: object) -> Rules:
+def load(config: object) -> Rules[Battle]:
     """Check and compile a config, or refuse it with `invalid_config` and the path at fault."""
     return Node("invalid_config", config).record(_rules)
 
 
-def _rules(node: Node) -> Rules:
+def _rules(node: Node) -> Rules[Battle]:
     sheet = _sheet(node.field("attributes", {}))
     scope = Scope(sheet)
     rules = Rules(
@@ -102,7 +102,7 @@ def _merge(inherited: object, own: object) -> object:
     return own
 
 
-def _ability(scope: Scope, node: Node) -> Ability:
+def _ability(scope: Scope, node: Node) -> Ability[Battle]:
     return Ability(
         aim=node.field("aim", "none").choice(("none", "unit", "point")),
         cost=node.field("cost", 0).integer(),
@@ -118,7 +118,7 @@ def _ability(scope: Scope, node: Node) -> Ability:
     )
 
 
-def _container(scope: Scope, node: Node) -> ContainerType:
+def _container(scope: Scope, node: Node) -> ContainerType[Battle]:
     return ContainerType(
         kind=node.field("kind", "buff").choice(KINDS),
         reapply=node.field("reapply", "refresh").choice(("refresh", "stack", "independent")),
@@ -132,11 +132,11 @@ def _container(scope: Scope, node: Node) -> ContainerType:
     )
 
 
-def _area(scope: Scope, node: Node) -> AreaType:
+def _area(scope: Scope, node: Node) -> AreaType[Battle]:
     return AreaType(radius=node.optional("radius", Node.integer), behaviour=_behaviour(scope, node))
 
 
-def _behaviour(scope: Scope, node: Node) -> Behaviour:
+def _behaviour(scope: Scope, node: Node) -> Behaviour[Battle]:
     return Behaviour(
         duration=node.optional("duration", Node.positive),
         clock=node.field("clock", "ms").choice(("ms", "rounds")),
@@ -146,7 +146,7 @@ def _behaviour(scope: Scope, node: Node) -> Behaviour:
     )
 
 
-def _listeners(scope: Scope, node: Node) -> dict[str, Listener]:
+def _listeners(scope: Scope, node: Node) -> dict[str, Listener[Battle]]:
     nodes = {point: node.field(point) for point in POINTS}
     return {
         point: each.record(partial(_listener, scope, point))
@@ -155,7 +155,7 @@ def _listeners(scope: Scope, node: Node) -> dict[str, Listener]:
     }
 
 
-def _listener(scope: Scope, point: str, node: Node) -> Listener:
+def _listener(scope: Scope, point: str, node: Node) -> Listener[Battle]:
     return Listener(
         dealt=point in TWO_SIDED and node.field("dealt", False).boolean(),
         priority=node.field("priority", 0).integer(-MAX_INTEGER),

@@ -1,32 +1,32 @@
-"""A loaded config (RULES.md, "Definitions"). It never changes, so any number of battles can share it."""
+"""A loaded config (RULES.md, "Definitions"). It never changes, so any number of battles can share it.
+
+It holds compiled code but never runs it, so it need not know what that code runs on: the type `B`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
 from ..formulas import Instance, Sheet
 from .state import Board, Point, Values
 
-if TYPE_CHECKING:
-    from .battle import Battle
-
-Amount = Callable[["Battle", Board], int]  # Gives ten-thousandths.
-Condition = Callable[["Battle", Board], bool]
-Effect = Callable[["Battle", Board], None]
+B = TypeVar("B")
+T = TypeVar("T")
+Code = Callable[[B, Board], T]
 
 SOCKETED = ("gem", "enhancement")
 
 
 @dataclass(frozen=True, slots=True)
-class Script:
+class Script(Generic[B]):
     """What a periodic or a projectile runs later. A state names it by its path in the config."""
 
-    effects: Sequence[Effect]
-    condition: Condition = lambda battle, board: True
+    effects: Sequence[Code[B, None]]
+    condition: Code[B, bool] = lambda battle, board: True
 
 
 @dataclass(frozen=True, slots=True)
-class Ability:
+class Ability(Generic[B]):
     aim: str
     cost: int
     cooldown: int
@@ -35,48 +35,48 @@ class Ability:
     channel: int
     back_swing: int
     locked: bool
-    values: Mapping[str, Amount]
-    condition: Condition
-    effects: Sequence[Effect]
+    values: Mapping[str, Code[B, int]]
+    condition: Code[B, bool]
+    effects: Sequence[Code[B, None]]
 
 
 @dataclass(frozen=True, slots=True)
-class Listener:
+class Listener(Generic[B]):
     dealt: bool
     priority: int
     uses: int | None
-    condition: Condition
-    effects: Sequence[Effect]
+    condition: Code[B, bool]
+    effects: Sequence[Code[B, None]]
 
 
 @dataclass(frozen=True, slots=True)
-class Behaviour:
+class Behaviour(Generic[B]):
     """What containers and areas have in common: a lifetime and callbacks."""
 
     duration: int | None
     clock: str
     interval: int | None
-    values: Mapping[str, Amount]
-    listeners: Mapping[str, Listener]
+    values: Mapping[str, Code[B, int]]
+    listeners: Mapping[str, Listener[B]]
 
 
 @dataclass(frozen=True, slots=True)
-class ContainerType:
+class ContainerType(Generic[B]):
     kind: str
     reapply: str
     max_stacks: int
-    add: Mapping[str, Amount]
-    ratio: Mapping[str, Amount]
-    override: Mapping[str, Amount]
+    add: Mapping[str, Code[B, int]]
+    ratio: Mapping[str, Code[B, int]]
+    override: Mapping[str, Code[B, int]]
     form: str | None
     tags: Sequence[str]
-    behaviour: Behaviour
+    behaviour: Behaviour[B]
 
 
 @dataclass(frozen=True, slots=True)
-class AreaType:
+class AreaType(Generic[B]):
     radius: int | None
-    behaviour: Behaviour
+    behaviour: Behaviour[B]
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +106,13 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(Generic[B]):
     sheet: Sheet[int]
-    abilities: Mapping[str, Ability]
-    containers: Mapping[str, ContainerType]
-    areas: Mapping[str, AreaType]
+    abilities: Mapping[str, Ability[B]]
+    containers: Mapping[str, ContainerType[B]]
+    areas: Mapping[str, AreaType[B]]
     units: Mapping[str, UnitType]
     roster: Sequence[Placement]
     terrain: Sequence[Placement]
     limits: Limits
-    scripts: Mapping[str, Script]
+    scripts: Mapping[str, Script[B]]

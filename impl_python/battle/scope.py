@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from ..errors import InvalidInput
 from ..formulas import FIXED, SCALE, Expression, Sheet, compile_expression
-from .battle import Battle, checked
+from .battle import Amount, Battle, Condition, checked
 from .boards import ROLES, Role, unit_of
 from .callbacks import areas_of
 from .node import MAX_INTEGER, Node
-from .rules import Amount, Condition, Script
+from .rules import Script
 from .state import Board, Unit
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ class Scope:
 
     def __init__(self, sheet: Sheet[int]) -> None:
         self.sheet = sheet
-        self.scripts: dict[str, Script] = {}
+        self.scripts: dict[str, Script[Battle]] = {}
         self.depth = 0
         self._defined: set[tuple[str, str]] = set()
         self._references: list[tuple[Node, str, str]] = []

@@ -13,7 +13,7 @@ from .state import State, empty_state
 from .units import spawn
 
 
-def start(rules: Rules, seed: object = 0) -> State:
+def start(rules: Rules[Battle], seed: object = 0) -> State:
     """Give the state after set-up. A battle draws no random numbers, so the seed is unused."""
     battle = Battle(rules, empty_state())
     try:
@@ -26,7 +26,7 @@ def start(rules: Rules, seed: object = 0) -> State:
     return battle.state()
 
 
-def execute(rules: Rules, state: State, command: object) -> State:
+def execute(rules: Rules[Battle], state: State, command: object) -> State:
     """Give the state after a command, or raise `Rejected`. The state that is passed in never changes."""
     battle = Battle(rules, state)
     read_command(command)(battle)
@@ -34,7 +34,7 @@ def execute(rules: Rules, state: State, command: object) -> State:
     return battle.state()
 
 
-def step(rules: Rules, state: State, command: object) -> State:
+def step(rules: Rules[Battle], state: State, command: object) -> State:
     """Like `execute`, but a rejected command gives the same state back."""
     try:
         return execute(rules, state, command)
@@ -42,5 +42,5 @@ def step(rules: Rules, state: State, command: object) -> State:
         return state
 
 
-def digest(rules: Rules, state: State) -> str:
+def digest(rules: Rules[Battle], state: State) -> str:
     return canonical_text({name: value for name, value in state.items() if name != "events"})

@@ -1,9 +1,9 @@
-"""`python -m impl_python battle`: prints a scenario's combat log (docs/battle.md)."""
+"""`python -m impl_python battle`: prints a scenario's combat log (docs/games/battle.md)."""
 
 import argparse
 import sys
 
-from conformance.core.errors import InputError
+from conformance import InputError
 
 from ...errors import InvalidInput
 from .narration import narrate, printable

@@ -4,13 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.core.errors import InputError
-from conformance.core.files import read_json, shown
-from conformance.core.schemas import format_schema
+from conformance import InputError
 
-_TOOLS = Path(__file__).resolve().parent.parent
-_INSTALLED = _TOOLS / "battle_scenarios"
-_BUILT_IN = _INSTALLED if _INSTALLED.is_dir() else _TOOLS.parent.parent / "spec" / "battle" / "cases"
+from ..files import SPEC, read_json, require
+
+_BUILT_IN = SPEC / "battle/cases"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +28,7 @@ def read_scenario(scenario: str, case_id: str | None) -> list[Play]:
     if name in built_in_names() and not Path(scenario).is_file():
         path, title = _BUILT_IN / f"{name}.json", name
     elif Path(scenario).exists():
-        path, title = Path(scenario), shown(Path(scenario))
+        path, title = Path(scenario), scenario
     else:
         raise InputError(
             f"{scenario!r} is neither a file nor a scenario",
@@ -39,7 +37,7 @@ def read_scenario(scenario: str, case_id: str | None) -> list[Play]:
 
     document = read_json(path)
     if isinstance(document, dict) and "cases" in document:
-        format_schema("cases").require(document, title)
+        require(document, SPEC / "cases.schema.json", title)
         cases = document["cases"]
     elif isinstance(document, dict) and "config" in document and isinstance(document.get("commands"), list):
         cases = [{"commands": document["commands"]}]

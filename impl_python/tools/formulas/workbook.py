@@ -18,7 +18,7 @@ def read_workbook(data: bytes, title: str | None) -> list[str]:
         import openpyxl
     except ImportError:
         raise SheetError(
-            "reading xlsx needs openpyxl: run `pip install openpyxl`, or save it as CSV"
+            "reading xlsx needs openpyxl: install it, or the extra `xlsx`, or save the sheet as CSV"
         ) from None
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:

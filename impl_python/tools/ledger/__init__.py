@@ -1,4 +1,4 @@
-"""`python -m impl_python ledger`: books one game of Ashdeck, turn by turn (docs/ledger.md)."""
+"""`python -m impl_python ledger`: books one game of Ashdeck, turn by turn (docs/games/ledger.md)."""
 
 import argparse
 import re
@@ -6,10 +6,10 @@ import sys
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from conformance.core.errors import InputError
-from conformance.core.files import shown, write_atomically
+from conformance import InputError
 
 from ... import ashdeck
+from ..files import write_text
 from .books import Book, Ledger, Row, book_game
 from .play_spec import PUBLISHED_GAME, Goal, read_play_spec
 
@@ -56,8 +56,8 @@ def _cells(ledger: Ledger) -> list[list[str]]:
 
 def _write_csv(ledger: Ledger, path: Path, play_spec: Path) -> None:
     if path.resolve() == play_spec.resolve():
-        raise InputError(f"{shown(path)}: is the play spec itself", "Give --csv another file.")
-    write_atomically(path, "".join(",".join(line) + "\n" for line in _cells(ledger)))
+        raise InputError(f"{path}: is the play spec itself", "Give --csv another file.")
+    write_text(path, "".join(",".join(line) + "\n" for line in _cells(ledger)))
 
 
 def _table(ledger: Ledger) -> list[str]:

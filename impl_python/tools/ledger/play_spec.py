@@ -5,17 +5,15 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.core.errors import InputError
-from conformance.core.files import read_json, shown
-from conformance.core.schemas import builtin_root, load_schema
-from conformance.core.values import normalised
+from conformance import InputError
 
 from ... import ashdeck
 from ...errors import InvalidInput
+from ..files import SPEC, read_json, require
 
 PUBLISHED_GAME = Path(__file__).with_name("play_spec.json")
 
-_HINT = "docs/ledger.md describes a play spec."
+_HINT = "docs/games/ledger.md describes a play spec."
 _GOALS = {"primary": "enemyHp<=0", "secondary": "playerHp>0", "limit": "turn<=turnLimit"}
 _NAMES = ("turn", "energy", "playerHp", "enemyHp", "block", "dealt", "played", "turnLimit")
 _RELATIONS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq, "<": operator.lt, ">": operator.gt}
@@ -45,15 +43,10 @@ class PlaySpec:
 
 
 def read_play_spec(path: Path) -> PlaySpec:
-    source = shown(path)
-    fields = normalised(read_json(path))
-    load_schema(Path(__file__).with_name("play_spec.schema.json"), trusted=True).require(
-        fields, source, _HINT
-    )
+    source, fields = str(path), read_json(path)
+    require(fields, Path(__file__).with_name("play_spec.schema.json"), source, _HINT)
     config = {"params": fields["params"], "cards": fields["cards"]}
-    load_schema(builtin_root() / "spec/ashdeck/config.schema.json", trusted=True).require(
-        config, source, _HINT
-    )
+    require(config, SPEC / "ashdeck/config.schema.json", source, _HINT)
     try:
         rules = ashdeck.load(config)
     except InvalidInput as error:

@@ -1,4 +1,4 @@
-"""`python -m impl_python melds`: the balance simulator and the derivation of the scores (docs/melds.md)."""
+"""`python -m impl_python melds`: simulates games, or derives the scores (docs/games/melds.md)."""
 
 import argparse
 import json
@@ -9,13 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from conformance.core.errors import InputError
-from conformance.core.files import shown, write_atomically
+from conformance import InputError
 
 from ...melds.config import MOST_HALF_POINTS, MOST_PLAYERS, OPTIONS, fewest_half_points
 from ...melds.scoring import HALF_POINTS
 from ...melds.tasks import TASKS
 from ...rng import MODULUS
+from ..files import write_text
 from . import chart, scores, text
 from .simulation import Record, simulate
 from .summary import summarise
@@ -122,11 +122,11 @@ def _simulate(options: argparse.Namespace) -> None:
     as_json = json.dumps(summary, indent=2)
     print(as_json if options.json == "-" else text.tables(summary))
     if options.json not in (None, "-"):
-        write_atomically(Path(options.json), as_json + "\n")
+        write_text(Path(options.json), as_json + "\n")
     if options.csv is not None:
-        write_atomically(Path(options.csv), text.csv(records))
+        write_text(Path(options.csv), text.csv(records))
     if options.chart is not None:
-        write_atomically(Path(options.chart), chart.svg(summary))
+        write_text(Path(options.chart), chart.svg(summary))
     for number, file in options.save_game:
         record = records[int(number) - 1]
         case = {
@@ -135,7 +135,7 @@ def _simulate(options: argparse.Namespace) -> None:
             "seed": record.seed,
             "commands": ["bot"] * record.decisions,
         }
-        write_atomically(Path(file), json.dumps(case) + "\n")
+        write_text(Path(file), json.dumps(case) + "\n")
 
 
 def _check_requests(options: argparse.Namespace) -> None:
@@ -157,9 +157,9 @@ def _check_requests(options: argparse.Namespace) -> None:
     paths = [Path(file) for file in (*files, options.json) if file not in (None, "-")]
     for path in paths:
         if path.is_dir():
-            raise InputError(f"{shown(path)}: is a folder", "Name a file.")
+            raise InputError(f"{path}: is a folder", "Name a file.")
         if [other.resolve() for other in paths].count(path.resolve()) > 1:
-            raise InputError(f"{shown(path)}: is named for two outputs", "Give each its own file.")
+            raise InputError(f"{path}: is named for two outputs", "Give each its own file.")
 
 
 def _show_progress(before: int, done: int, games: int) -> None:

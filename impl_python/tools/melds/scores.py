@@ -1,4 +1,4 @@
-"""Derives the score table from the chance of drawing each combination (docs/melds.md)."""
+"""Derives the score table from the chance of drawing each combination (docs/games/melds.md)."""
 
 from math import comb, log10
 

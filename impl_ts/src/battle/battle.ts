@@ -4,7 +4,7 @@
 // `create`, `update` and `delete`, each of which emits the event that says so.
 
 import type { Value } from "../formulas/index.ts";
-import { type Effect, Index, type Rules } from "./rules.ts";
+import { type Code, Index, type Rules } from "./rules.ts";
 import {
   type Area,
   type Board,
@@ -19,6 +19,12 @@ import {
   type Table,
   type Unit,
 } from "./state.ts";
+
+/** Gives ten-thousandths. */
+export type Amount = Code<Battle, number>;
+export type Amounts = ReadonlyMap<string, Amount>;
+export type Condition = Code<Battle, boolean>;
+export type Effect = Code<Battle, void>;
 
 /** A command that changes nothing. `reason` is as in RULES.md, and the message may add a fault to it. */
 export class Rejected extends Error {
@@ -66,7 +72,7 @@ export class Battle {
   #effects = 0;
 
   constructor(
-    readonly rules: Rules,
+    readonly rules: Rules<Battle>,
     state: State,
   ) {
     this.time = state.time;

@@ -1,9 +1,8 @@
 // The context that effects run in (RULES.md, "The board").
 
 import { SCALE } from "../formulas/index.ts";
-import type { Battle } from "./battle.ts";
+import type { Amounts, Battle, Condition } from "./battle.ts";
 import { squaredDistance, within } from "./geometry.ts";
-import type { Amounts, Condition } from "./rules.ts";
 import type { Board, Point, Unit, Values } from "./state.ts";
 
 export const ROLES = ["target", "caster", "holder"] as const;

@@ -11,12 +11,12 @@ export const POINTS = [
 ];
 export const TWO_SIDED = ["beforeDamage", "afterDamage", "afterHeal"];
 
-export function behaviourOf(battle: Battle, host: Host): Behaviour {
+export function behaviourOf(battle: Battle, host: Host): Behaviour<Battle> {
   const types = battle.areas.has(host.id) ? battle.rules.areas : battle.rules.containers;
   return types.at(host.name).behaviour;
 }
 
-export function lease(battle: Battle, { duration, clock }: Behaviour, board: Board): Lease {
+export function lease(battle: Battle, { duration, clock }: Behaviour<Battle>, board: Board): Lease {
   return {
     caster: board.caster,
     stored: board.stored,
@@ -25,7 +25,7 @@ export function lease(battle: Battle, { duration, clock }: Behaviour, board: Boa
   };
 }
 
-export function newHost(battle: Battle, name: string, behaviour: Behaviour, board: Board): Host {
+export function newHost(battle: Battle, name: string, behaviour: Behaviour<Battle>, board: Board): Host {
   const limited = [...behaviour.listeners].flatMap(([point, { uses }]) => (uses ? [[point, uses]] : []));
   return {
     id: battle.nextId,
@@ -76,7 +76,7 @@ function listening(battle: Battle, host: Host, point: string): boolean {
   return holder.containers.includes(host.id) && (holder.alive || point === "death");
 }
 
-function call(battle: Battle, host: Host, listener: Listener, signal: Signal): void {
+function call(battle: Battle, host: Host, listener: Listener<Battle>, signal: Signal): void {
   const board = boardFor(battle, host, signal);
   if (!listener.condition(battle, board)) return;
   const outerCause = battle.cause;

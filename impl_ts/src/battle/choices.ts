@@ -26,7 +26,7 @@ const EDGE = 1_000_000;
 const STOP: Order = { type: "stop" };
 
 /** A battle has no end, so the list is never empty. */
-export function moves(rules: Rules, state: State): Command[] {
+export function moves(rules: Rules<Battle>, state: State): Command[] {
   const battle = new Battle(rules, state);
   const turn = state.nextEvent;
   const living = [...battle.units.values()].filter((unit) => unit.alive);

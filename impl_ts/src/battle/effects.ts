@@ -4,13 +4,12 @@
 import { SCALE } from "../formulas/index.ts";
 import * as areas from "./areas.ts";
 import { maxMana } from "./attributes.ts";
-import type { Battle } from "./battle.ts";
+import type { Battle, Effect } from "./battle.ts";
 import { locate, PLACES, type Place, ROLES, search as searchUnits, unitOf, whole } from "./boards.ts";
 import { apply, removeBuffs } from "./containers.ts";
 import { STEP_MS } from "./geometry.ts";
 import type { Node } from "./node.ts";
 import { launch } from "./projectiles.ts";
-import type { Effect } from "./rules.ts";
 import type { Scope } from "./scope.ts";
 import type { Board, Point, Unit } from "./state.ts";
 import { dealDamage, restoreHp, spawn } from "./units.ts";

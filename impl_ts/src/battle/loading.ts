@@ -2,12 +2,12 @@
 
 import { compileSheet, FIXED, Instance, layers, type Sheet } from "../formulas/index.ts";
 import { isName } from "../formulas/parser.ts";
+import type { Amounts, Battle } from "./battle.ts";
 import { POINTS, TWO_SIDED } from "./callbacks.ts";
 import { readEffects } from "./effects.ts";
 import { isObject, MAX_INTEGER, Node } from "./node.ts";
 import {
   type Ability,
-  type Amounts,
   type AreaType,
   type Behaviour,
   type ContainerType,
@@ -26,11 +26,11 @@ const BUILT_IN_ATTRIBUTES = ["maxHp", "maxMana", "attack", "defence", "speed"];
 const KINDS = ["buff", "passive", "equipment", "soul", ...SOCKETED];
 
 /** Checks and compiles a config, or refuses it with `invalid_config` and the path at fault. */
-export function load(config: unknown): Rules {
+export function load(config: unknown): Rules<Battle> {
   return new Node("invalid_config", config).record(readRules);
 }
 
-function readRules(node: Node): Rules {
+function readRules(node: Node): Rules<Battle> {
   const sheet = readSheet(node.field("attributes", {}));
   const scope = new Scope(sheet);
   const list = (name: string) => node.field(name, []).items();
@@ -107,7 +107,7 @@ function merge(inherited: unknown, value: unknown): unknown {
   return { ...inherited, ...Object.fromEntries(merged) };
 }
 
-function ability(scope: Scope, node: Node): Ability {
+function ability(scope: Scope, node: Node): Ability<Battle> {
   return {
     aim: node.field("aim", "none").choice(["none", "unit", "point"]),
     cost: node.field("cost", 0).integer(),
@@ -123,7 +123,7 @@ function ability(scope: Scope, node: Node): Ability {
   };
 }
 
-function container(scope: Scope, node: Node): ContainerType {
+function container(scope: Scope, node: Node): ContainerType<Battle> {
   const layer = (name: string) => byAttribute(scope, node.field(name, {}), (each) => scope.amount(each));
   return {
     kind: node.field("kind", "buff").choice(KINDS),
@@ -138,11 +138,11 @@ function container(scope: Scope, node: Node): ContainerType {
   };
 }
 
-function area(scope: Scope, node: Node): AreaType {
+function area(scope: Scope, node: Node): AreaType<Battle> {
   return { radius: node.optional("radius", (each) => each.integer()), behaviour: behaviour(scope, node) };
 }
 
-function behaviour(scope: Scope, node: Node): Behaviour {
+function behaviour(scope: Scope, node: Node): Behaviour<Battle> {
   return {
     duration: node.optional("duration", (each) => each.positive()),
     clock: node.field("clock", "ms").choice(["ms", "rounds"]),
@@ -152,15 +152,15 @@ function behaviour(scope: Scope, node: Node): Behaviour {
   };
 }
 
-function listeners(scope: Scope, node: Node): Map<string, Listener> {
-  const found = new Map<string, Listener>();
+function listeners(scope: Scope, node: Node): Map<string, Listener<Battle>> {
+  const found = new Map<string, Listener<Battle>>();
   for (const point of POINTS) {
     node.optional(point, (each) => each.record((fields) => found.set(point, listener(scope, point, fields))));
   }
   return found;
 }
 
-function listener(scope: Scope, point: string, node: Node): Listener {
+function listener(scope: Scope, point: string, node: Node): Listener<Battle> {
   return {
     dealt: TWO_SIDED.includes(point) && node.field("dealt", false).boolean(),
     priority: node.field("priority", 0).integer(-MAX_INTEGER),

@@ -58,7 +58,7 @@ export function endPhase(battle: Battle, unit: Unit): void {
   }
 }
 
-function abilityInUse(battle: Battle, unit: Unit): Ability {
+function abilityInUse(battle: Battle, unit: Unit): Ability<Battle> {
   return battle.rules.abilities.at((unit.order as Cast).ability);
 }
 

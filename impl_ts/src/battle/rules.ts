@@ -1,14 +1,11 @@
 // A loaded config (RULES.md, "Definitions"). It never changes, so any number of battles can share it.
+//
+// It holds compiled code but never runs it, so it need not know what that code runs on: the type `B`.
 
 import type { Instance, Sheet } from "../formulas/index.ts";
-import type { Battle } from "./battle.ts";
 import type { Board, Point } from "./state.ts";
 
-/** Gives ten-thousandths. */
-export type Amount = (battle: Battle, board: Board) => number;
-export type Amounts = ReadonlyMap<string, Amount>;
-export type Condition = (battle: Battle, board: Board) => boolean;
-export type Effect = (battle: Battle, board: Board) => void;
+export type Code<B, T> = (battle: B, board: Board) => T;
 
 export const SOCKETED: readonly string[] = ["gem", "enhancement"];
 
@@ -22,12 +19,12 @@ export class Index<K, V> extends Map<K, V> {
 }
 
 /** What a periodic or a projectile runs later. A state names it by its path in the config. */
-export interface Script {
-  readonly effects: readonly Effect[];
-  readonly condition: Condition;
+export interface Script<B> {
+  readonly effects: readonly Code<B, void>[];
+  readonly condition: Code<B, boolean>;
 }
 
-export interface Ability {
+export interface Ability<B> {
   readonly aim: "none" | "unit" | "point";
   readonly cost: number;
   readonly cooldown: number;
@@ -36,43 +33,43 @@ export interface Ability {
   readonly channel: number;
   readonly backSwing: number;
   readonly locked: boolean;
-  readonly values: Amounts;
-  readonly condition: Condition;
-  readonly effects: readonly Effect[];
+  readonly values: ReadonlyMap<string, Code<B, number>>;
+  readonly condition: Code<B, boolean>;
+  readonly effects: readonly Code<B, void>[];
 }
 
-export interface Listener {
+export interface Listener<B> {
   readonly dealt: boolean;
   readonly priority: number;
   readonly uses: number | null;
-  readonly condition: Condition;
-  readonly effects: readonly Effect[];
+  readonly condition: Code<B, boolean>;
+  readonly effects: readonly Code<B, void>[];
 }
 
 /** What containers and areas have in common: a lifetime and callbacks. */
-export interface Behaviour {
+export interface Behaviour<B> {
   readonly duration: number | null;
   readonly clock: "ms" | "rounds";
   readonly interval: number | null;
-  readonly values: Amounts;
-  readonly listeners: ReadonlyMap<string, Listener>;
+  readonly values: ReadonlyMap<string, Code<B, number>>;
+  readonly listeners: ReadonlyMap<string, Listener<B>>;
 }
 
-export interface ContainerType {
+export interface ContainerType<B> {
   readonly kind: string;
   readonly reapply: "refresh" | "stack" | "independent";
   readonly maxStacks: number;
-  readonly add: Amounts;
-  readonly ratio: Amounts;
-  readonly override: Amounts;
+  readonly add: ReadonlyMap<string, Code<B, number>>;
+  readonly ratio: ReadonlyMap<string, Code<B, number>>;
+  readonly override: ReadonlyMap<string, Code<B, number>>;
   readonly form: string | null;
   readonly tags: readonly string[];
-  readonly behaviour: Behaviour;
+  readonly behaviour: Behaviour<B>;
 }
 
-export interface AreaType {
+export interface AreaType<B> {
   readonly radius: number | null;
-  readonly behaviour: Behaviour;
+  readonly behaviour: Behaviour<B>;
 }
 
 export interface UnitType {
@@ -99,14 +96,14 @@ export interface Limits {
   readonly objects: number;
 }
 
-export interface Rules {
+export interface Rules<B> {
   readonly sheet: Sheet;
-  readonly abilities: Index<string, Ability>;
-  readonly containers: Index<string, ContainerType>;
-  readonly areas: Index<string, AreaType>;
+  readonly abilities: Index<string, Ability<B>>;
+  readonly containers: Index<string, ContainerType<B>>;
+  readonly areas: Index<string, AreaType<B>>;
   readonly units: Index<string, UnitType>;
   readonly roster: readonly Placement[];
   readonly terrain: readonly Omit<Placement, "team">[];
   readonly limits: Limits;
-  readonly scripts: Index<string, Script>;
+  readonly scripts: Index<string, Script<B>>;
 }

@@ -3,11 +3,11 @@
 
 import { InvalidInput } from "../errors.ts";
 import { compileExpression, type Expression, FIXED, SCALE, type Sheet } from "../formulas/index.ts";
-import { checked } from "./battle.ts";
+import { type Amount, type Battle, type Condition, checked } from "./battle.ts";
 import { ROLES, type Role, unitOf } from "./boards.ts";
 import { areasOf } from "./callbacks.ts";
 import { MAX_INTEGER, type Node } from "./node.ts";
-import { type Amount, type Condition, Index, type Script } from "./rules.ts";
+import { Index, type Script } from "./rules.ts";
 import { own, type Unit } from "./state.ts";
 
 export const UNIT_NUMBERS: ReadonlyMap<string, (unit: Unit) => number> = new Map([
@@ -47,7 +47,7 @@ export function readExpression(node: Node): Expression {
 
 /** What loading has seen. A name may be used before it is defined, so references are checked last. */
 export class Scope {
-  readonly scripts = new Index<string, Script>();
+  readonly scripts = new Index<string, Script<Battle>>();
   depth = 0;
   readonly #defined = new Set<string>();
   readonly #references: [node: Node, kind: string, name: string][] = [];

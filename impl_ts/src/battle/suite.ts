@@ -13,7 +13,7 @@ import { emptyState, type State } from "./state.ts";
 import { spawn } from "./units.ts";
 
 /** Gives the state after set-up. A battle draws no random numbers, so it needs no seed. */
-export function start(rules: Rules): State {
+export function start(rules: Rules<Battle>): State {
   const battle = new Battle(rules, emptyState());
   try {
     spawn(battle, rules.roster);
@@ -27,7 +27,7 @@ export function start(rules: Rules): State {
 }
 
 /** Gives the state after a command, or throws `Rejected`. The state that is passed in never changes. */
-export function execute(rules: Rules, state: State, command: unknown): State {
+export function execute(rules: Rules<Battle>, state: State, command: unknown): State {
   const battle = new Battle(rules, state);
   readCommand(command)(battle);
   runUntil(battle, battle.time);
@@ -35,7 +35,7 @@ export function execute(rules: Rules, state: State, command: unknown): State {
 }
 
 /** Like `execute`, but a rejected command gives the same state back. */
-export function step(rules: Rules, state: State, command: unknown): State {
+export function step(rules: Rules<Battle>, state: State, command: unknown): State {
   try {
     return execute(rules, state, command);
   } catch (failure) {
@@ -44,6 +44,6 @@ export function step(rules: Rules, state: State, command: unknown): State {
   }
 }
 
-export function digest(_rules: Rules, { events: _events, ...rest }: State): string {
+export function digest(_rules: Rules<Battle>, { events: _events, ...rest }: State): string {
   return canonicalText(rest);
 }

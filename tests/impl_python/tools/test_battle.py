@@ -10,7 +10,9 @@ from impl_python.__main__ import main
 
 ROOT = Path(__file__).parents[3]
 MANUAL = dict(
-    re.findall(r"```(json|text)\n(.*?)```", (ROOT / "docs/battle.md").read_text(encoding="utf-8"), re.DOTALL)
+    re.findall(
+        r"```(json|text)\n(.*?)```", (ROOT / "docs/games/battle.md").read_text(encoding="utf-8"), re.DOTALL
+    )
 )
 
 
@@ -62,7 +64,7 @@ def test_the_manual_shows_the_real_log(run):
 
 def test_the_manual_s_program_runs():
     program = re.search(
-        r"```python\n(.*?)```", (ROOT / "docs/battle.md").read_text(encoding="utf-8"), re.DOTALL
+        r"```python\n(.*?)```", (ROOT / "docs/games/battle.md").read_text(encoding="utf-8"), re.DOTALL
     )[1]
     names = json.loads(MANUAL["json"])
     exec(program, names)

@@ -36,6 +36,13 @@ def tool(tmp_path, capsys):
     return run
 
 
+def test_a_workbook_without_openpyxl_names_the_extra(tool, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    status, out, error = tool("hero.xlsx", b"PK\x03\x04")
+    assert (status, out) == (2, "")
+    assert "the extra `xlsx`" in error
+
+
 SAVED = {
     "lines.txt": LINES,
     "notepad.txt": "\ufeff# 属性\r\n\r\n" + LINES.replace("\n", "\r\n"),
@@ -171,7 +178,7 @@ def test_a_long_chain_of_diamonds_is_explained_once(tool):
 
 
 def test_the_manuals_example_is_what_the_tool_prints(tmp_path):
-    blocks = (ROOT / "docs/formulas.md").read_text(encoding="utf-8").split("```")
+    blocks = (ROOT / "docs/games/formulas.md").read_text(encoding="utf-8").split("```")
     sheet = tmp_path / "hero.csv"
     sheet.write_text(blocks[1].removeprefix("csv\n"), encoding="utf-8")
     for session in blocks[3].split("$ python ")[1:]:

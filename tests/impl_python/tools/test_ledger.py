@@ -48,7 +48,7 @@ def test_the_default_game_gives_the_published_rows_and_is_the_example_in_the_doc
     rows = [line.rsplit(",", 2) for line in (tmp_path / "rows.csv").read_text().splitlines()]
     assert [row[0] for row in rows] == PUBLISHED_ROWS.splitlines()
     assert [row[1:] for row in rows] == [["overkill", "blockEnd"], *[["0", "0"]] * 3, ["5", "0"]]
-    assert output in (ROOT / "docs" / "ledger.md").read_text(encoding="utf-8")
+    assert output in (ROOT / "docs/games/ledger.md").read_text(encoding="utf-8")
 
 
 def test_the_published_books_close(ledger):
