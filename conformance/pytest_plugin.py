@@ -3,6 +3,7 @@
 pytest loads this in every run, so the harness is imported only once there is a project to collect.
 """
 
+import pickle
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -14,7 +15,7 @@ import pytest
 from .core.errors import InputError
 
 if TYPE_CHECKING:
-    from .core.report import Report
+    from .core.report import Check, Report
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -29,22 +30,43 @@ class ProjectFile(pytest.File):
             project = find_project(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from None
-        for name, implementation in project.implementations.items():
-            for suite in filter(implementation.lists, sorted(project.suites)):
+        for name in project.own_implementations:
+            for suite in filter(project.implementations[name].lists, sorted(project.suites)):
                 yield Certification.from_parent(
                     self, name=f"{name}-{suite}", implementation=name, suite=suite
                 )
 
     @cached_property
+    def cells(self) -> set[tuple[str, str]]:
+        """The implementation and suite of each item that is selected."""
+        items = (item for item in self.session.items if isinstance(item, Certification))
+        return {(item.implementation, item.suite) for item in items if item.parent is self}
+
+    @cached_property
     def report(self) -> "Report | InputError":
-        """One run for all the selected items, so that each implementation is built once."""
+        """One run for all the selected items, so that each implementation is built once.
+
+        Every worker of pytest-xdist knows all the items, so the first to get here runs them for the others.
+        """
+        from .core.locking import locked
+        from .core.values import fingerprint
+
+        if not hasattr(self.config, "workerinput") or not self.config.option.basetemp:
+            return self._certify()
+        # A worker's temporary folder lies in that of the whole run.
+        name = fingerprint([self.config.workerinput["testrunuid"], str(self.path)])
+        shared = Path(self.config.option.basetemp).parent / f"conformance-{name}.pickle"
+        with locked(shared.with_suffix(".lock")):
+            if not shared.exists():
+                shared.write_bytes(pickle.dumps(self._certify()))
+            report: Report | InputError = pickle.loads(shared.read_bytes())
+        return report
+
+    def _certify(self) -> "Report | InputError":
         from .commands.certify import certify
         from .project.project import find_project
 
-        items = [
-            item for item in self.session.items if isinstance(item, Certification) and item.parent is self
-        ]
-        wanted = {item.implementation for item in items}
+        wanted = {implementation for implementation, _ in self.cells}
         try:
             project = find_project(self.path)
             # Naming an implementation or a suite would demand more of it, so the others are left out instead.
@@ -54,7 +76,7 @@ class ProjectFile(pytest.File):
                 for name, one in project.implementations.items()
                 if name in wanted | references
             }
-            suites = {item.suite: project.suites[item.suite] for item in items}
+            suites = {suite: project.suites[suite] for _, suite in self.cells}
             return certify(replace(project, implementations=kept, suites=suites))
         except InputError as error:
             return error
@@ -76,20 +98,30 @@ class Certification(pytest.Item):
             pytest.fail(str(report), pytrace=False)
         if report.interrupted:
             raise KeyboardInterrupt
-        [result] = [
-            r for r in report.results if (r.implementation, r.suite) == (self.implementation, self.suite)
-        ]
-        checked = {r.suite for r in report.results if r.implementation == self.implementation}
-        own = [f for f in report.failures if f.implementation == self.implementation]
-        failures = [f for f in own if f.suite == self.suite or f.suite not in checked]
-        if failures or result.status in ("failed", "incomplete"):
+        checks = [check for check in report.checks if self._answers_for(check, report)]
+        if bad := [check for check in checks if check.outcome in ("failure", "error")]:
+            failures = tuple(failure for check in bad for failure in check.failures)
             # With no failure of its own, it was held up by the reference or by a start that failed for all.
-            shown = replace(report, results=(result,), failures=tuple(failures or report.failures))
+            shown = replace(
+                report, results=tuple(c.result for c in bad), failures=failures or report.failures
+            )
             pytest.fail(terminal.render(shown), pytrace=False)
-        if result.status == "skipped":
-            pytest.skip(result.note)
-        if result.status == "partial":
-            pytest.xfail(result.note)
+        [own] = [check for check in checks if _cell(check) == (self.implementation, self.suite)]
+        if own.outcome == "skipped":
+            (pytest.xfail if own.result.status == "partial" else pytest.skip)(own.result.note)
+
+    def _answers_for(self, check: "Check", report: "Report") -> bool:
+        """Its own cell, and those that bear on it and have no item to fail in."""
+        implementation, suite = _cell(check)
+        if (implementation, suite) in self.parent.cells:
+            return (implementation, suite) == (self.implementation, self.suite)
+        if suite in report.references:
+            return (implementation, suite) == (report.references[self.suite], self.suite)
+        return implementation == self.implementation or all(implementation != c[0] for c in self.parent.cells)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.implementation} on {self.suite}"
+
+
+def _cell(check: "Check") -> tuple[str, str]:
+    return check.result.implementation, check.result.suite

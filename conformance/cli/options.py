@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,9 @@ from ..corpus.casefiles import read_case, require_sendable
 from ..project.project import Project, builtin_project, find_project
 from ..session.session import Selection
 from ..transport.launcher import Timeouts
+
+_MOST_JOBS_ON_WINDOWS = 61
+"""`ProcessPoolExecutor` refuses more there."""
 
 
 def positive_integer(text: str) -> int:
@@ -55,8 +59,16 @@ def add_selection(parser: ArgumentParser, *, implementations: bool = True) -> No
             action="store_true",
             help="do not skip an optional implementation that lacks its toolchain",
         )
+        group.add_argument(
+            "--reference",
+            metavar="NAME",
+            help="compare with this implementation, not the project's reference",
+        )
+        group.add_argument(
+            "--against", metavar="REV", help="compare with the reference as it was at this git revision"
+        )
     else:
-        parser.set_defaults(impl=[], adapter=None, no_skips=False)
+        parser.set_defaults(impl=[], adapter=None, no_skips=False, reference=None, against=None)
     for flag, default, purpose in (
         ("--timeout", Timeouts.reply, "one reply"),
         ("--startup-timeout", Timeouts.startup, "an adapter to start"),
@@ -80,8 +92,13 @@ def add_case(parser: ArgumentParser) -> None:
 def add_jobs(parser: ArgumentParser) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     parser.add_argument(
-        "--jobs", type=positive_integer, default=cores, metavar="J", help="workers (default: one a core)"
+        "--jobs", type=_jobs, default=str(cores), metavar="J", help="workers (default: one a core)"
     )
+
+
+def _jobs(text: str) -> int:
+    jobs = positive_integer(text)
+    return min(jobs, _MOST_JOBS_ON_WINDOWS) if sys.platform == "win32" else jobs
 
 
 def add_keep(parser: ArgumentParser) -> None:
@@ -97,7 +114,13 @@ def project_of(arguments: Namespace) -> Project:
 def selection_of(arguments: Namespace) -> Selection:
     timeouts = Timeouts(arguments.timeout, arguments.startup_timeout)
     return Selection(
-        arguments.suite, arguments.impl, arguments.adapter, timeouts, skips=not arguments.no_skips
+        arguments.suite,
+        arguments.impl,
+        arguments.adapter,
+        timeouts,
+        skips=not arguments.no_skips,
+        reference=arguments.reference,
+        against=arguments.against,
     )
 
 

@@ -12,10 +12,11 @@ from ..corpus.handwritten import current_vectors
 from ..corpus.store import Vector
 from ..generation.pool import FIXED_SEED, load_pool
 from ..project.known_failures import excuses, stale_entries, stray_entries
-from ..project.project import Project
+from ..project.project import Project, Role
 from ..project.suite import Suite
 from ..session.checking import Saves, check_every_step, check_long_line, check_rollback, check_untraced
 from ..session.comparator import MAX_FAULTS, Comparator
+from ..session.locales import in_another_locale
 from ..session.session import Progress, Selection, Session, open_session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
@@ -23,10 +24,9 @@ from ..transport.launcher import Launcher
 from ..triage.investigation import grouped, investigate
 from .fuzz.campaign import Campaign, Shard
 from .fuzz.workers import Worker
+from .vectors.recording import recorded_again
 
 DEEP_FACTOR = 50
-# Slovak sorts "ch" after "d" and writes decimals with a comma, so it exposes both uses of a locale.
-OTHER_LOCALE = "sk_SK.UTF-8"
 _FUZZED_BYTES = 100 * 2**20
 """Roughly how much state the short fuzz reads, which limits it for a suite whose states are large."""
 
@@ -64,7 +64,8 @@ def certify(
         for failure in stray_entries(implementation, implementation.suites or project.suites)
     ]
     parts = [*(check.report() for check in checks), Report("", failures=tuple(strays))]
-    return replace(final_report(session, "certify", parts), seed=FIXED_SEED)
+    report = final_report(session, "certify", parts, without_ports="only its vectors were checked")
+    return replace(report, seed=FIXED_SEED)
 
 
 class _SuiteCheck:
@@ -79,15 +80,22 @@ class _SuiteCheck:
         self.campaign: Campaign | None = None
         self.stale: list[Failure] = []
         self.partial: dict[str, str] = {}
+        self.notes: list[str] = []
         self.failures: list[Failure] | None = None
 
     def run(self) -> None:
         if names := self.session.participants(self.suite):
             self.progress(f"checking {self.suite.name}")
-            vectors = [vector for vector in current_vectors(self.suite) if self.deep or not vector.deep]
-            with self._comparator(names) as comparator, self._comparator(names, OTHER_LOCALE) as fresh:
+            stored = current_vectors(self.suite)
+            vectors = [vector for vector in stored if self.deep or not vector.deep]
+            if self.session.implementations[self.suite.reference].role is Role.REVISION:
+                # The stored outcomes are today's, and the question is whether they are still the old ones.
+                vectors, breakdowns = recorded_again(self.session, self.suite, vectors)
+                self.tally.mismatches += breakdowns
+            with self._comparator(names) as comparator:
                 passed, saves = self._check_vectors(comparator, vectors)
-                self._check_repeatability(comparator, fresh, vectors, passed, saves)
+                self._settle_known_failures(comparator.active, stored, passed)
+                self._check_repeatability(comparator, vectors, passed, saves)
                 self._fuzz(comparator, vectors)
         if self._mismatches():
             self.progress(f"shrinking failures of {self.suite.name}")
@@ -98,9 +106,10 @@ class _SuiteCheck:
         total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
         interrupted = self.failures is None
         failures = [*(grouped(self._mismatches()) if self.failures is None else self.failures), *self.stale]
-        return suite_report(
+        report = suite_report(
             self.session, self.suite, total, failures, interrupted=interrupted, partial=self.partial
         )
+        return replace(report, notes=(*report.notes, *self.notes))
 
     def _mismatches(self) -> list[Failure]:
         # A few from the vectors leave room for the fuzzer's, which may be another fault or shrink further.
@@ -113,10 +122,10 @@ class _SuiteCheck:
         return [*early, *(self.campaign.tally.mismatches if self.campaign else ()), *late]
 
     @contextmanager
-    def _comparator(self, names: Sequence[str], locale: str | None = None) -> Iterator[Comparator]:
+    def _comparator(self, names: Sequence[str]) -> Iterator[Comparator]:
         with ExitStack() as stack:
             comparator = Comparator(
-                self.suite, {name: stack.enter_context(self.session.connect(name, locale)) for name in names}
+                self.suite, {name: stack.enter_context(self.session.connect(name)) for name in names}
             )
             comparator.mismatches, comparator.faults = self.tally.mismatches, self.tally.faults
             yield comparator
@@ -146,18 +155,29 @@ class _SuiteCheck:
             self.tally.cases += 1
             self.tally.refused += vector.error is not None
             self.tally.commands += len(vector.changes)
-        for name in comparator.active:
-            implementation = self.session.implementations[name]
-            failed = [vector.id for vector in vectors if name not in passed[vector.id]]
-            self.stale += stale_entries(implementation, self.suite.name, passed, failed)
-            if known := sum(excuses(implementation, self.suite.name, vector_id) for vector_id in failed):
-                self.partial[name] = f"{known} known failures, so not fuzzed"
         return passed, saves
+
+    def _settle_known_failures(
+        self, names: Sequence[str], stored: Sequence[Vector], passed: dict[str, set[str]]
+    ) -> None:
+        """A deep vector that was not run counts as failed, since nothing shows its entry to be stale."""
+        for name in names:
+            implementation = self.session.implementations[name]
+            failed = {vector.id for vector in stored if name not in passed.get(vector.id, ())}
+            self.stale += stale_entries(implementation, self.suite.name, [v.id for v in stored], failed)
+            known = {vector_id for vector_id in failed if excuses(implementation, self.suite.name, vector_id)}
+            if not known:
+                continue
+            if all(vector.id in known for vector in stored if vector.id in passed and not vector.error):
+                self.partial[name] = "every vector that reaches a state is a known failure"
+                self.tally.ran[name] = 0
+            else:
+                self.partial[name] = f"{len(known)} known failures, so not fuzzed"
+                self.tally.ran[name] -= len(known & passed.keys())
 
     def _check_repeatability(
         self,
         comparator: Comparator,
-        fresh: Comparator,
         vectors: Sequence[Vector],
         passed: dict[str, set[str]],
         saves: dict[str, Saves],
@@ -167,11 +187,17 @@ class _SuiteCheck:
             :1
         ]:
             check_long_line(comparator, vector, passed[vector.id])
-        # Resuming comes first, before the fresh process has played the case and could remember it.
-        for vector in reversed(quick):
-            restorers = [name for name in passed[vector.id] if self.session.can(name, self.suite, "restore")]
-            check_rollback(fresh, vector, saves[vector.id], restorers)
-            check_untraced(fresh, vector, passed[vector.id], prefixes=False)
+
+        def check(fresh: Comparator) -> None:
+            # Resuming comes first, before the fresh process has played the case and could remember it.
+            for vector in reversed(quick):
+                restorers = [
+                    name for name in passed[vector.id] if self.session.can(name, self.suite, "restore")
+                ]
+                check_rollback(fresh, vector, saves[vector.id], restorers)
+                check_untraced(fresh, vector, passed[vector.id], prefixes=False)
+
+        self.notes += in_another_locale(self.session, comparator, check)
 
     def _fuzz(self, comparator: Comparator, vectors: Sequence[Vector]) -> None:
         reference = self.suite.reference

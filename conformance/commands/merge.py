@@ -39,6 +39,7 @@ def _identity(report: Report) -> dict[str, Json]:
     return {
         "seed": report.seed,
         "spec": report.spec,
+        "references": report.references,
         "number of shards": campaign["shards"],
         "implementations": campaign["implementations"],
         "numbers of cases": {name: suite["cases"] for name, suite in campaign["suites"].items()},
@@ -66,7 +67,10 @@ def merge(reports: Sequence[Report]) -> Report:
     if missing := [f"{index}/{count}" for index in range(1, count + 1) if index not in indices]:
         results = (replace(r, status="incomplete") if r.status == "passed" else r for r in merged.results)
         return replace(
-            merged, complete=False, results=tuple(results), notes=(f"Missing shards: {', '.join(missing)}.",)
+            merged,
+            complete=False,
+            results=tuple(results),
+            notes=(*merged.notes, f"Missing shards: {', '.join(missing)}."),
         )
     return merged
 
@@ -89,20 +93,24 @@ def continued(earlier: Report, later: Report) -> Report:
     )
 
 
+def _joined(parts: Sequence[Result], count: int) -> Result:
+    """One cell from those of `count` reports. It passes only if it ran in every one of them."""
+    worst = min(parts, key=lambda part: _WORST_FIRST.index(part.status))
+    ran = sum(part.status in ("passed", "partial") for part in parts)
+    if worst.status in ("passed", "partial") and ran < count:
+        worst = replace(worst, status="incomplete", note=f"ran in only {ran} of the campaign's {count} parts")
+    return replace(worst, cases=sum(part.cases for part in parts))
+
+
 def _summed(reports: Sequence[Report]) -> Report:
     cells: dict[tuple[str, str], list[Result]] = {}
     for result in (result for report in reports for result in report.results):
         cells.setdefault((result.implementation, result.suite), []).append(result)
-    results = (
-        replace(
-            min(parts, key=lambda part: _WORST_FIRST.index(part.status)),
-            cases=sum(part.cases for part in parts),
-        )
-        for parts in cells.values()
-    )
+    results = [_joined(parts, len(reports)) for parts in cells.values()]
     return replace(
         reports[0],
-        complete=all(report.complete for report in reports),
+        complete=all(report.complete for report in reports)
+        and all(r.status != "incomplete" for r in results),
         interrupted=False,
         cases=sum(report.cases for report in reports),
         refused=sum(report.refused for report in reports),

@@ -45,7 +45,11 @@ def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> 
         failures += [*trial.indifference(), *investigate(session, suite, trial.comparator.mismatches)]
         parts.append(replace(suite_report(session, suite, trial.tally, failures), notes=(trial.summary(),)))
         figures[suite.name] = trial.figures()
-    return replace(final_report(session, "sensitivity", parts), seed=seed, extra={"sensitivity": figures})
+    return replace(
+        final_report(session, "sensitivity", parts, without_ports=None),
+        seed=seed,
+        extra={"sensitivity": figures},
+    )
 
 
 def _draw_edits(session: Session, suite: Suite, count: int, seed: int) -> Iterator[Edit]:

@@ -13,6 +13,7 @@ FORMAT = 1
 Kind: TypeAlias = Literal["divergence", "crash", "timeout", "protocol", "invariant", "nondeterminism"]
 Aspect: TypeAlias = Literal["state", "digest", "error"]
 Status: TypeAlias = Literal["passed", "partial", "failed", "skipped", "not-offered", "incomplete"]
+Verdict: TypeAlias = Literal["passed", "partial", "failed", "incomplete", "unchecked"]
 
 
 class Baseline(Enum):
@@ -131,6 +132,23 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Check:
+    """A cell with its failures, as one test."""
+
+    result: Result
+    failures: tuple[Failure, ...] = ()
+
+    @property
+    def outcome(self) -> Literal["pass", "failure", "error", "skipped"]:
+        """Only a whole pass is a pass: a test runner has no word for a partial one."""
+        if self.failures or self.result.status == "failed":
+            return "failure"
+        if self.result.status == "incomplete":
+            return "error"
+        return "pass" if self.result.status == "passed" else "skipped"
+
+
+@dataclass(frozen=True)
 class Report:
     """What a command checked and what it found."""
 
@@ -146,6 +164,8 @@ class Report:
     """The harness's version under "conformance", and what each adapter says of itself."""
     spec: Mapping[str, str] = field(default_factory=dict)
     """The hash of each suite's schemas."""
+    references: Mapping[str, str] = field(default_factory=dict)
+    """The name of each suite's reference in this run."""
     seed: int | None = None
     notes: tuple[str, ...] = ()
     """Sentences that the renderings show below the table."""
@@ -157,17 +177,52 @@ class Report:
     """Fields that one command adds to the JSON, such as `states` or `mutants`."""
 
     @property
+    def verdict(self) -> Verdict:
+        """The one judgement behind the exit status, the headline and the badge."""
+        statuses = {result.status for result in self.results}
+        if self.failures or "failed" in statuses:
+            return "failed"
+        if self._cut_short or not self.complete:
+            return "incomplete"
+        if not statuses & {"passed", "partial"}:
+            return "unchecked"
+        checked = {result.suite for result in self.results if result.status == "passed"}
+        unchecked = {result.suite for result in self.results if result.status == "skipped"} - checked
+        return "partial" if unchecked or "partial" in statuses else "passed"
+
+    @property
     def ok(self) -> bool:
-        """Nothing failed, and nothing was interrupted."""
-        return not self.failures and all(
-            result.status not in ("failed", "incomplete") for result in self.results
-        )
+        """Something passed and nothing failed. It may stop at a bound that the user set, but no sooner."""
+        passed = any(result.status in ("passed", "partial") for result in self.results)
+        return passed and self.verdict != "failed" and not self._cut_short
+
+    @property
+    def _cut_short(self) -> bool:
+        return self.interrupted or any(result.status == "incomplete" for result in self.results)
+
+    @property
+    def checks(self) -> list[Check]:
+        """The report as tests, for JUnit and pytest. One fails or errs exactly when it is not `ok`."""
+        # A failure with no cell in the table must still show, or CI would be green.
+        cells = {
+            (f.implementation, f.suite): Result(f.implementation, f.suite, "failed") for f in self.failures
+        }
+        cells |= {(result.implementation, result.suite): result for result in self.results}
+        checks = [
+            Check(result, tuple(f for f in self.failures if (f.implementation, f.suite) == cell))
+            for cell, result in cells.items()
+        ]
+        if self.ok or any(check.outcome in ("failure", "error") for check in checks):
+            return checks
+        why = "interrupted" if self.interrupted else " ".join(self.notes) or "nothing was compared"
+        return [*checks, Check(Result("conformance", self.command, "incomplete", note=why))]
 
     def to_json(self) -> dict[str, Json]:
         return {
             "format": FORMAT,
             "ok": self.ok,
             **{name: getattr(self, name) for name in _REPORT_FIELDS},
+            "references": dict(self.references),
             **self.extra,
             "notes": list(self.notes),
             "warnings": list(self.warnings),
@@ -177,9 +232,10 @@ class Report:
 
     @classmethod
     def from_json(cls, fields: Json) -> Self:
-        known = {"format", "ok", "notes", "warnings", "results", "failures", *_REPORT_FIELDS}
+        known = {"format", "ok", "references", "notes", "warnings", "results", "failures", *_REPORT_FIELDS}
         return cls(
             **{name: fields[name] for name in _REPORT_FIELDS},
+            references=fields.get("references", {}),
             notes=tuple(fields["notes"]),
             warnings=tuple(fields.get("warnings", ())),
             results=tuple(Result(**result) for result in fields["results"]),

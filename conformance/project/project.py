@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from pathlib import Path
 
 from ..core.errors import InputError, unknown_name
@@ -15,6 +16,19 @@ from .suite import SCHEMA_FILES, Suite
 PROJECT_FILE = "conformance.toml"
 BUILTIN_REFERENCE = "builtin"
 UNREGISTERED = "adapter"
+
+
+class Role(Enum):
+    """How an implementation came to be in a run."""
+
+    REGISTERED = auto()
+    """It is one of the project's own, in conformance.toml."""
+    UNREGISTERED = auto()
+    """It was named with `--adapter`."""
+    INCLUDED = auto()
+    """It is the reference that came with the included suites."""
+    REVISION = auto()
+    """It is the old reference of `--against`."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +45,9 @@ class Implementation:
     requires: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     known_failures: Mapping[str, str] = field(default_factory=dict)
-    registered: bool = True
+    role: Role = Role.REGISTERED
+    commit: str = ""
+    """For an old revision, the commit that it was built from."""
     read_only: bool = False
     """Python must write no bytecode into its folder."""
 
@@ -51,6 +67,14 @@ class Project:
     def scratch(self) -> Path:
         """Where failures and caches are kept: never inside the installed package."""
         return (Path.cwd() if self.builtin else self.root) / ".conformance"
+
+    @property
+    def own_suites(self) -> list[str]:
+        return sorted(name for name, suite in self.suites.items() if not suite.included)
+
+    @property
+    def own_implementations(self) -> list[str]:
+        return [name for name, one in self.implementations.items() if one.role is Role.REGISTERED]
 
     def suite(self, name: str) -> Suite:
         if name not in self.suites:
@@ -98,7 +122,7 @@ def unregistered_adapter(command: str) -> Implementation:
         raise InputError(f"--adapter {command!r} cannot be split into words: {error}") from None
     if not words:
         raise InputError("--adapter is empty", 'Give the command that starts it, such as "node adapter.mjs".')
-    return Implementation(UNREGISTERED, tuple(words), Path.cwd(), registered=False)
+    return Implementation(UNREGISTERED, tuple(words), Path.cwd(), role=Role.UNREGISTERED)
 
 
 def _load(root: Path) -> Project:
@@ -161,8 +185,12 @@ def _including(project: Project, names: tuple[str, ...]) -> Project:
         raise InputError(
             f"the name {BUILTIN_REFERENCE!r} is the included suites' reference", "Choose another."
         )
-    reference = replace(builtin.implementation(builtin.reference), name=BUILTIN_REFERENCE, suites=names)
-    included = {name: replace(builtin.suite(name), reference=BUILTIN_REFERENCE) for name in names}
+    reference = replace(
+        builtin.implementation(builtin.reference), name=BUILTIN_REFERENCE, suites=names, role=Role.INCLUDED
+    )
+    included = {
+        name: replace(builtin.suite(name), reference=BUILTIN_REFERENCE, included=True) for name in names
+    }
     return replace(
         project,
         implementations={**project.implementations, BUILTIN_REFERENCE: reference},

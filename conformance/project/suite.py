@@ -35,8 +35,10 @@ class Suite:
     folder: Path
     vector_folder: Path
     reference: str
-    """The name of the implementation that defines this suite."""
+    """The name of the implementation that the others are compared with in this run."""
     read_only: bool = False
+    included: bool = False
+    """It came from the built-in project, by `include`."""
 
     @property
     def name(self) -> str:

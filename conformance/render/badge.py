@@ -1,7 +1,7 @@
 """A report's verdict as an SVG badge. It holds no text from a project or an adapter."""
 
 from ..core.report import Report
-from .wording import counted, verdict
+from .wording import counted
 
 _LABEL = "conformance"
 _COLOURS = {
@@ -16,7 +16,7 @@ _PADDING = 7
 
 
 def render(report: Report) -> str:
-    word = verdict(report)
+    word = report.verdict
     message = f"passed {counted(report.cases, 'case')}" if word == "passed" else word
     left, right = _width(_LABEL), _width(message)
     return f"""\

@@ -10,7 +10,7 @@ from ..core.report import Failure, Report, Result
 from ..core.values import ABSENT, compact
 from .markup import table, tag
 from .viewer import difference_table, viewer
-from .wording import cause_title, clipped, counted, headline, matrix, shrinking, totals, verdict
+from .wording import cause_title, clipped, counted, headline, matrix, shrinking, totals
 
 _OPEN_FAILURES = 5
 
@@ -36,7 +36,7 @@ def _hash(source: str) -> str:
 
 def _main(report: Report) -> Element:
     header = tag(
-        f"header.{verdict(report)}",
+        f"header.{report.verdict}",
         tag("p.command", f"conformance {report.command}"),
         tag("h1", headline(report)),
         tag("p.muted", totals(report) if report.cases else ""),

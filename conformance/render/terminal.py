@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ..core.report import Failure, Report, Result
 from ..core.values import ABSENT, compact
 from .steps import fields, word, wrapped
-from .wording import cause_title, clipped, contrasted, headline, matrix, shrinking, totals, verdict, visible
+from .wording import cause_title, clipped, contrasted, headline, matrix, shrinking, totals, visible
 
 Paint = Callable[[str, str], str]
 
@@ -27,7 +27,7 @@ def render(report: Report, *, colour: bool = False) -> str:
         "\n".join(_matrix(report, paint)),
         visible("\n".join(_notes(report))),
         "\n".join(paint(wrapped("warning: ", warning), "partial") for warning in report.warnings),
-        f"{paint(headline(report), verdict(report))}: {totals(report)}",
+        f"{paint(headline(report), report.verdict)}: {totals(report)}",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -1,12 +1,9 @@
 """What the renderings for files say alike: the verdict, the counts, and a failure as plain text."""
 
 import re
-from typing import Literal, TypeAlias
 
 from ..core.report import Cause, Failure, Report, Result
 from ..core.values import ABSENT, Json, compact
-
-Verdict: TypeAlias = Literal["passed", "partial", "failed", "incomplete", "unchecked"]
 
 _MAX_VALUE = 400
 # Controls, line separators, direction overrides, and what XML cannot hold.
@@ -45,21 +42,10 @@ def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
     return clipped(left, start), clipped(right, start)
 
 
-def verdict(report: Report) -> Verdict:
-    statuses = {result.status for result in report.results}
-    if report.failures or "failed" in statuses:
-        return "failed"
-    if not (report.ok and report.complete):
-        return "incomplete"
-    if "partial" in statuses:
-        return "partial"
-    return "passed" if "passed" in statuses else "unchecked"
-
-
 def headline(report: Report) -> str:
     if report.failures:
         return counted(len(report.failures), "failure")
-    word = verdict(report)
+    word = report.verdict
     return {"partial": "Passed in part", "unchecked": "Nothing compared"}.get(word, word.capitalize())
 
 

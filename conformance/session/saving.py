@@ -11,6 +11,7 @@ from ..core.errors import InputError
 from ..core.files import shown, write_atomically
 from ..core.report import Baseline, Failure, Report
 from ..core.values import fingerprint
+from ..project.project import Role
 from ..transport.launcher import Timeouts
 from .session import Session
 
@@ -42,11 +43,14 @@ def command_line(session: Session, name: str, words: list[str]) -> str:
     """A command for the user's shell that runs `words` on one implementation of the same project."""
     project, selection = session.project, session.selection
     words = ["conformance", *words]
-    words += (
-        ["--impl", name]
-        if session.implementations[name].registered
-        else ["--adapter", selection.adapter or ""]
-    )
+    if session.implementations[name].role is Role.UNREGISTERED:
+        words += ["--adapter", selection.adapter or ""]
+    else:
+        words += ["--impl", name]
+    if selection.reference:
+        words += ["--reference", selection.reference]
+    if selection.against:
+        words += ["--against", selection.against[:12]]
     if project.builtin:
         words.append("--builtin")
     elif project.root != Path.cwd():

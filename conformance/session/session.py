@@ -1,23 +1,27 @@
 """Who is checked on what: the selection, built and greeted, that every command starts from."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
+from itertools import chain
 
 from ..core.errors import InputError, MissingProgram
 from ..core.report import Failure, Report, Result
-from ..project.project import BUILTIN_REFERENCE, Implementation, Project, unregistered_adapter
+from ..project.project import Implementation, Project, Role, unregistered_adapter
 from ..project.suite import Suite
 from ..transport.connection import Connection
 from ..transport.launcher import Launcher, Timeouts
 from ..transport.protocol import AdapterFault, Hello
 from .isolation import failure_of
+from .reference import choose_reference
+from .roster import Duty, Greeting, Roll
 
 Progress = Callable[[str], None]
 """Told, in a few words, what a long run is doing."""
 
 _UNLISTED = "not checked: its adapter offers this, but its `suites` in conformance.toml do not"
+_OFFER_IT = "Add it to the adapter's reply to hello, or list what the port has under `suites`."
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,10 @@ class Selection:
     timeouts: Timeouts = field(default_factory=Timeouts)
     skips: bool = True
     """Whether an optional implementation may be skipped for want of its toolchain."""
+    reference: str | None = None
+    """The implementation to compare with, in place of the project's reference."""
+    against: str | None = None
+    """The git revision to take the reference from."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +46,15 @@ class Session:
     selection: Selection
     launcher: Launcher
     suites: Sequence[Suite]
+    """Each has the reference that was chosen for this run."""
     subjects: Sequence[str]
     """The implementations under test. A reference that is not among them is started all the same."""
     implementations: Mapping[str, Implementation]
-    greetings: Mapping[str, Hello | AdapterFault | MissingProgram]
+    greetings: Mapping[str, Greeting]
+    roster: Mapping[str, Mapping[str, Duty]]
+    """By suite, the duty of each subject, and of a reference that cannot do its part."""
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @property
     def versions(self) -> dict[str, str]:
@@ -61,34 +74,9 @@ class Session:
         hello = self.greetings.get(name)
         return isinstance(hello, Hello) and hello.can(suite.name, capability)
 
-    def expects(self, name: str, suite: Suite) -> bool:
-        """Whether it is a failure for this implementation not to offer this suite."""
-        implementation = self.implementations[name]
-        named = suite.name in self.selection.suites
-        if not implementation.registered:
-            return named
-        if implementation.lists(suite.name) or name == suite.reference:
-            return True
-        if not named or name in self.selection.implementations:
-            return named
-        # Naming a suite must not come to checking its reference alone because of a stale list.
-        return name != BUILTIN_REFERENCE and (self.offers(name, suite) or not self._has_a_port(suite))
-
-    def _has_a_port(self, suite: Suite) -> bool:
-        """An included suite needs none: it is there for the bindings that want it."""
-        others = (name for name in self.subjects if name not in (suite.reference, BUILTIN_REFERENCE))
-        return suite.reference == BUILTIN_REFERENCE or any(
-            self.implementations[name].lists(suite.name) or self.offers(name, suite) for name in others
-        )
-
     def subjects_of(self, suite: Suite) -> list[str]:
         """The subjects that will run a suite."""
-        return [
-            name
-            for name in self.subjects
-            if self.offers(name, suite)
-            and (self.expects(name, suite) or not self.implementations[name].registered)
-        ]
+        return [name for name, duty in self.roster[suite.name].items() if duty is Duty.RUNS]
 
     def participants(self, suite: Suite) -> list[str]:
         """The reference and then the subjects, or nobody without a subject and a working reference."""
@@ -98,28 +86,22 @@ class Session:
         return list(dict.fromkeys([suite.reference, *subjects]))
 
     def absences(self, suite: Suite) -> tuple[list[Result], list[Failure]]:
-        """The results of those who cannot run a suite, and the failures among them."""
+        """The results of those who do not run a suite, and the failures among them."""
         results, failures = [], []
-        subjects = self.subjects_of(suite)
-        needed = [suite.reference] if subjects and not self.offers(suite.reference, suite) else []
-        for name in dict.fromkeys([*self.subjects, *needed]):
-            if name in subjects:
-                continue
+        for name, duty in self.roster[suite.name].items():
             greeting = self.greetings[name]
-            expected = self.expects(name, suite) or name in needed
-            if isinstance(greeting, AdapterFault) and (expected or not self.implementations[name].registered):
-                failures.append(failure_of(greeting, name, suite.name))
-                results.append(Result(name, suite.name, "failed"))
-            elif not expected:
-                unlisted = self.offers(name, suite) and name != BUILTIN_REFERENCE
-                note = _UNLISTED if unlisted else ""
+            if duty in (Duty.EXCUSED, Duty.UNLISTED):
+                note = _UNLISTED if duty is Duty.UNLISTED else ""
                 results.append(Result(name, suite.name, "not-offered", note=note))
             elif isinstance(greeting, MissingProgram):
                 results.append(Result(name, suite.name, "skipped", note=greeting.message))
-            else:
-                hint = "Add it to the adapter's reply to hello, or list what the port has under `suites`."
-                failures.append(Failure(name, suite.name, "protocol", "does not offer this suite", hint=hint))
+            elif duty is not Duty.RUNS:
                 results.append(Result(name, suite.name, "failed"))
+                failures.append(
+                    failure_of(greeting, name, suite.name)
+                    if isinstance(greeting, AdapterFault)
+                    else Failure(name, suite.name, "protocol", "does not offer this suite", hint=_OFFER_IT)
+                )
         return results, failures
 
     def report(self, command: str, parts: Iterable[Report]) -> Report:
@@ -144,8 +126,9 @@ class Session:
             failures=tuple(failures),
             versions=self.versions,
             spec={suite.name: suite.hash for suite in self.suites},
-            notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
-            warnings=tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+            references={suite.name: suite.reference for suite in self.suites},
+            notes=tuple(dict.fromkeys(chain(self.notes, *(part.notes for part in parts)))),
+            warnings=tuple(dict.fromkeys(chain(self.warnings, *(part.warnings for part in parts)))),
         )
 
 
@@ -165,30 +148,84 @@ def open_session(
     also: Sequence[str] = (),
 ) -> Session:
     """Check the names and schemas, then build and greet the subjects, the references and those in `also`."""
+    if selection.adapter is not None and selection.implementations:
+        raise InputError("--adapter replaces the registered implementations, so it cannot go with --impl")
+    choice = choose_reference(project, selection.reference, selection.against, selection.suites, launcher)
+    # A branch may move, and other machines and later commands must mean the same revision.
+    project, selection = choice.project, replace(selection, against=choice.commit)
+    suites = _selected_suites(project, selection)
+    references = {suite.reference: project.implementation(suite.reference) for suite in suites}
+    subjects = references if references_only else _subjects(project, selection)
+    required = {*selection.implementations, *references, *also}
+
+    # The included suites' reference waits until it is known whether anybody takes one of them.
+    started = {name: one for name, one in references.items() if one.role is not Role.INCLUDED} | subjects
+    started |= {name: project.implementation(name) for name in also if name not in started}
+    greetings = _greet(started, launcher, required if selection.skips else started)
+    roll = Roll(started | references, greetings, selection.suites, selection.implementations)
+    roster = {
+        suite.name: roll.duties(suite, [suite.reference] if references_only else list(subjects))
+        for suite in suites
+    }
+    suites = [suite for suite in suites if _is_wanted(suite, roster[suite.name], selection)]
+    late = {
+        suite.reference: references[suite.reference] for suite in suites if suite.reference not in started
+    }
+    greetings |= _greet(late, launcher, late)
+    for suite in suites:
+        [duty] = roll.duties(suite, [suite.reference]).values()
+        if duty is not Duty.RUNS and Duty.RUNS in roster[suite.name].values():
+            roster[suite.name][suite.reference] = duty  # Not a subject, but its failure stops theirs.
+    return Session(
+        project,
+        selection,
+        launcher,
+        suites,
+        list(subjects),
+        started | late,
+        greetings,
+        roster,
+        choice.notes,
+        choice.warnings,
+    )
+
+
+def _selected_suites(project: Project, selection: Selection) -> list[Suite]:
     suites = [project.suite(name) for name in dict.fromkeys(selection.suites or sorted(project.suites))]
     if not suites:
         hint = "A suite is a folder under spec/ with three schemas, or a name in `include`."
         raise InputError(f"the project in {project.root} has no suite", hint)
     for suite in suites:
         _ = suite.hash  # Reads the schemas, so that a broken one is reported before anything is built.
-    if selection.adapter is not None and selection.implementations:
-        raise InputError("--adapter replaces the registered implementations, so it cannot go with --impl")
+    return suites
 
-    references = {suite.reference: project.implementation(suite.reference) for suite in suites}
-    if references_only:
-        subjects = references
-    elif selection.adapter is not None:
-        adapter = unregistered_adapter(selection.adapter)
-        while adapter.name in project.implementations:
-            adapter = replace(adapter, name=f"{adapter.name}+")
-        subjects = {adapter.name: adapter}
-    else:
-        names = selection.implementations or project.implementations
-        subjects = {name: project.implementation(name) for name in names}
-    needed = references | subjects
-    needed |= {name: project.implementation(name) for name in also if name not in needed}
 
-    def greet(implementation: Implementation) -> Hello | AdapterFault | MissingProgram:
+def _subjects(project: Project, selection: Selection) -> dict[str, Implementation]:
+    if selection.adapter is None:
+        names = selection.implementations or project.own_implementations
+        return {name: project.implementation(name) for name in names}
+    adapter = unregistered_adapter(selection.adapter)
+    while adapter.name in project.implementations:
+        adapter = replace(adapter, name=f"{adapter.name}+")
+    return {adapter.name: adapter}
+
+
+def _is_wanted(suite: Suite, duties: Mapping[str, Duty], selection: Selection) -> bool:
+    """An included suite is there for the bindings that take it. Its own reference alone proves nothing."""
+    if not suite.included or selection.adapter is not None or set(duties.values()) - {Duty.EXCUSED}:
+        return True
+    if suite.name in selection.suites:
+        hint = "Add it to an implementation's `suites`, or start a binding on it with `conformance new`."
+        raise InputError(f"none of the implementations takes the included suite {suite.name}", hint)
+    return False
+
+
+def _greet(
+    implementations: Mapping[str, Implementation], launcher: Launcher, required: Collection[str]
+) -> dict[str, Greeting]:
+    """Build and start each one. Only an optional one that is not `required` may lack its toolchain."""
+
+    def greet(implementation: Implementation) -> Greeting:
         try:
             launcher.build(implementation)
             with Connection(launcher, implementation) as connection:
@@ -196,14 +233,12 @@ def open_session(
         except AdapterFault as fault:
             return fault
         except MissingProgram as missing:
-            required = implementation.name in (*selection.implementations, *references, *also)
-            if implementation.optional and selection.skips and not required:
+            if implementation.optional and implementation.name not in required:
                 return missing
             raise
 
     pool = ThreadPoolExecutor(max_workers=4)
     try:
-        greetings = dict(zip(needed, pool.map(greet, needed.values()), strict=True))
+        return dict(zip(implementations, pool.map(greet, implementations.values()), strict=True))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return Session(project, selection, launcher, suites, list(subjects), needed, greetings)

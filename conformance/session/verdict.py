@@ -30,7 +30,7 @@ def suite_report(
         status: Status = "partial" if name in partial else "passed"
         if name in failed:
             status = "failed"
-        elif interrupted or not tally.ran[name] or suite.reference in given_up:
+        elif interrupted or not (tally.ran[name] or name in partial) or suite.reference in given_up:
             status = "incomplete"
         note = f"given up on after {MAX_FAULTS} breakdowns" if name in given_up else partial.get(name, "")
         results = [result for result in results if result.implementation != name]
@@ -47,18 +47,53 @@ def suite_report(
     )
 
 
-def final_report(session: Session, command: str, parts: Sequence[Report]) -> Report:
-    """The whole report, with its failures saved. A run that proved nothing must not look like a pass."""
+def final_report(
+    session: Session, command: str, parts: Sequence[Report], *, without_ports: str | None = ""
+) -> Report:
+    """The whole report, with its failures saved. A run that proved nothing must not look like a pass.
+
+    `without_ports` says what the command checks of a reference that has nobody to be compared with. It is
+    `None` for a command that needs no second implementation.
+    """
     report = session.report(command, parts)
     if report.complete and not report.failures:
-        if report.cases == report.refused:
-            hint = "Check that an adapter offers these suites, and that their rules accept some case."
-            raise InputError("no case reached a state, so nothing was checked", hint)
-        for part in parts:
-            if part.cases and part.cases == part.refused:
-                hint = "Make its schemas say what the rules accept, or add generators.py."
-                raise InputError(f"the reference refused every case of {part.results[0].suite}", hint)
-    return saved(
-        session,
-        replace(report, complete=report.complete and all(r.status != "incomplete" for r in report.results)),
+        _require_a_state(report, parts)
+    if without_ports is not None:
+        report = _with_lone_references(session, report, without_ports)
+    complete = report.complete and all(result.status != "incomplete" for result in report.results)
+    return saved(session, replace(report, complete=complete))
+
+
+def _require_a_state(report: Report, parts: Sequence[Report]) -> None:
+    if report.cases == report.refused:
+        hint = "Check that an adapter offers these suites, and that their rules accept some case."
+        raise InputError("no case reached a state, so nothing was checked", hint)
+    for part in parts:
+        if part.cases and part.cases == part.refused:
+            hint = "Make its schemas say what the rules accept, or add generators.py."
+            raise InputError(f"the reference refused every case of {part.results[0].suite}", hint)
+
+
+def _with_lone_references(session: Session, report: Report, checked: str) -> Report:
+    """A reference passes by itself only where nobody else was meant to run. Otherwise it passes in part."""
+    ports = [r for r in report.results if r.implementation != report.references.get(r.suite)]
+    compared = {result.suite for result in ports if result.cases or result.status in ("failed", "incomplete")}
+    by_choice = report.references.keys() - {result.suite for result in ports}
+    if not compared and not by_choice and report.verdict not in ("failed", "incomplete"):
+        reasons = (f"{r.implementation} on {r.suite}: {r.note or 'not among its `suites`'}" for r in ports)
+        hint = "\n".join([*reasons, "To check the reference by itself, name it with --impl."])
+        raise InputError("there is nothing to compare the reference with", hint)
+    so = f", so {checked}" if checked else ""
+    results = (
+        replace(result, status="partial", note=f"no other implementation ran it{so}")
+        if result.status == "passed" and result.suite not in compared | by_choice
+        else result
+        for result in report.results
+    )
+    warnings = (
+        f"{report.references[suite]} was compared with no other implementation on {suite}{so}."
+        for suite in sorted(by_choice)
+    )
+    return replace(
+        report, results=tuple(results), warnings=tuple(dict.fromkeys([*report.warnings, *warnings]))
     )

@@ -81,6 +81,8 @@ class Connection:
         except (AdapterFault, EOFError, TimeoutError, LineTooLong) as error:
             self._launcher.check_open()
             fault = _explained(error, process, seconds, task)
+            if self.locale:
+                fault.message += f", in the locale {self.locale}"
             self.close()
             fault.stderr = process.tail
             raise fault from None

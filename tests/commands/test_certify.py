@@ -295,6 +295,7 @@ class TestPortingByStages:
 
     def test_an_optional_implementation_is_skipped_only_where_that_is_allowed(self, toy):
         toy.append("conformance.toml", 'optional = true\nrequires = ["no-such-compiler"]\n')
-        assert toy.report("certify").statuses() == {"model": "passed", "port": "skipped"}
+        toy.append("conformance.toml", '[implementations.other]\ncommand = ["{python}", "-S", "port.py"]\n')
+        assert toy.report("certify").statuses() == {"model": "passed", "port": "skipped", "other": "passed"}
         assert "no-such-compiler" in toy.refusal("certify", "--no-skips")
         assert "no-such-compiler" in toy.refusal("certify", "--impl", "port")

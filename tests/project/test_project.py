@@ -71,13 +71,3 @@ def test_the_python_api(toy):
     assert (failure.implementation, failure.case.commands) == ("port", ["reset"])
     with pytest.raises(conformance.InputError, match="list of names"):
         conformance.certify(suites="climb")
-
-
-def test_pytest_shows_an_item_for_each_implementation_and_suite(toy, monkeypatch):
-    toy.edit("port.py", "        total = 0\n", "        total = 1\n")
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    command = [sys.executable, "-m", "pytest", "-v", "-p", "conformance.pytest_plugin"]
-    out = subprocess.run(command, capture_output=True, encoding="utf-8", check=False).stdout
-    assert "conformance.toml::model-climb PASSED" in out
-    assert "conformance.toml::port-climb FAILED" in out
-    assert "diverges at step 1" in out

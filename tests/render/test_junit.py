@@ -13,12 +13,14 @@ def parsed(report):
 
 
 def counts(element):
-    return [int(element.get(name)) for name in ("tests", "failures", "errors", "skipped")]
+    return [int(element.get(name, 0)) for name in ("tests", "failures", "errors", "skipped")]
 
 
 def test_each_cell_is_a_test_case(passing):
     root = parsed(passing)
-    assert counts(root) == [4, 0, 0, 2]
+    assert counts(root) == [4, 0, 0, 0]
+    assert "skipped" not in root.attrib
+    assert sum(counts(suite)[3] for suite in root) == 2
     assert {suite.get("name"): counts(suite)[0] for suite in root} == {"python": 1, "port": 2, "go": 1}
     assert [each.get("message") for each in root.iter("skipped")] == ["not offered", "go is not installed"]
 

@@ -86,9 +86,8 @@ def fuzz(
     interrupted = any(part.interrupted for part in parts)
     if resume:
         parts = [replace(continued(resume, session.report("fuzz", parts)), interrupted=interrupted)]
-    report = replace(
-        final_report(session, "fuzz", parts), seed=seed, extra=extra, notes=(reason,) if reason else ()
-    )
+    report = final_report(session, "fuzz", parts)
+    report = replace(report, seed=seed, extra=extra, notes=(*report.notes, *filter(None, [reason])))
     return replace(report, complete=report.complete and all(campaign.finished for campaign in campaigns))
 
 

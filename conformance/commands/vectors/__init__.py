@@ -23,7 +23,7 @@ from ...transport.connection import Connection
 from ...transport.launcher import Launcher
 from ...transport.protocol import AdapterFault
 from ...transport.tracing import measure
-from .recording import record
+from .recording import record_all
 
 _DRAWN_BYTES = 2**20
 """Roughly where drawing stops, for a suite whose states are large."""
@@ -44,9 +44,7 @@ def regenerate(
     cases to keep as regressions, each with what it catches.
     """
     selection = selection or Selection()
-    if not selection.suites and not check:
-        own = sorted(name for name, suite in project.suites.items() if not suite.read_only)
-        selection = replace(selection, suites=own)
+    selection = replace(selection, suites=selection.suites or project.own_suites)
     with Launcher(selection.timeouts) as launcher:
         session = open_session(project, selection, launcher, references_only=True)
         for suite in session.suites:
@@ -100,19 +98,14 @@ def _regenerate_suite(
             file = shown(suite.folder / "cases" / f"{source.group}.json")
             suite.require_valid(source.case, f"{file}: case {source.id.partition('/')[2]!r}")
 
-    vectors: list[Vector] = []
     failures: list[Failure] = []
     with session.connect(name) as reference:
         try:
             sources += _drawn_sources(session, suite, reference, stored, redraw or not (stored or check))
         except AdapterFault as fault:
             failures.append(failure_of(fault, name, suite.name))
-        for source in sources:
-            recorded = record(suite, reference, source)
-            vectors += [recorded] if isinstance(recorded, Vector) else []
-            failures += [recorded] if isinstance(recorded, Failure) else []
-            if len(failures) == MAX_FAULTS:
-                break
+        vectors, breakdowns = record_all(suite, reference, sources)
+    failures += breakdowns
     failures = (
         failures or _unrepeatable(session, suite, vectors) or list(contradictions(suite, sources, vectors))
     )

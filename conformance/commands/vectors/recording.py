@@ -1,5 +1,6 @@
-"""Recording one vector from the reference."""
+"""Recording vectors from the reference."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import orjson
@@ -11,7 +12,9 @@ from ...core.values import Json, changes_between
 from ...corpus.handwritten import CaseDefinition
 from ...corpus.store import Vector
 from ...project.suite import Suite
+from ...session.comparator import MAX_FAULTS
 from ...session.isolation import failure_of
+from ...session.session import Session
 from ...transport.connection import Connection
 from ...transport.protocol import AdapterFault
 from ...transport.tracing import cut, trace
@@ -20,12 +23,34 @@ _SCHEMA_CHECKED_BYTES = 2**20
 """Past this much of one vector, only each window's last state is held to the schema, which is slow."""
 
 
-def record(suite: Suite, reference: Connection, source: CaseDefinition) -> Vector | Failure:
-    try:
-        recorded = _record(suite, reference, source)
-    except AdapterFault as fault:
-        recorded = failure_of(fault, suite.reference, suite.name, source.case)
-    return replace(recorded, origin=source.id) if isinstance(recorded, Failure) else recorded
+def recorded_again(
+    session: Session, suite: Suite, vectors: Sequence[Vector]
+) -> tuple[list[Vector], list[Failure]]:
+    """What this run's reference makes of the inputs of stored vectors."""
+    with session.connect(suite.reference) as reference:
+        return record_all(
+            suite, reference, [CaseDefinition(v.id, v.catches, v.case, v.deep) for v in vectors]
+        )
+
+
+def record_all(
+    suite: Suite, reference: Connection, sources: Sequence[CaseDefinition]
+) -> tuple[list[Vector], list[Failure]]:
+    """Stops after a few failures, since each may be a wait for a timeout."""
+    vectors: list[Vector] = []
+    failures: list[Failure] = []
+    for source in sources:
+        try:
+            recorded = _record(suite, reference, source)
+        except AdapterFault as fault:
+            recorded = failure_of(fault, suite.reference, suite.name, source.case)
+        if isinstance(recorded, Vector):
+            vectors.append(recorded)
+            continue
+        failures.append(replace(recorded, origin=source.id))
+        if len(failures) == MAX_FAULTS:
+            break
+    return vectors, failures
 
 
 def _record(suite: Suite, reference: Connection, source: CaseDefinition) -> Vector | Failure:

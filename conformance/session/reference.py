@@ -1,0 +1,117 @@
+"""Choosing a run's reference: another implementation, or one as it was at a git revision."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.values import fingerprint
+from ..project.project import PROJECT_FILE, Implementation, Project, Role, find_project
+from ..project.revisions import Revision
+from ..project.suite import Suite
+from ..transport.launcher import Launcher
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A project in which the chosen reference is that of every suite that it has."""
+
+    project: Project
+    commit: str | None = None
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def choose_reference(
+    project: Project, name: str | None, against: str | None, named_suites: Collection[str], launcher: Launcher
+) -> Choice:
+    """`name` is that of `--reference`, and `against` the revision of `--against`."""
+    if against is not None:
+        return _at_revision(project, name, against, named_suites, launcher)
+    if name is None or name == project.reference:
+        return Choice(project)
+    reference = project.implementation(name)
+    taken = [suite for suite in project.suites if reference.lists(suite) or suite in named_suites]
+    return replace(_choice(project, reference, taken, named_suites), notes=(f"The reference is {name}.",))
+
+
+def _choice(
+    project: Project, reference: Implementation, taken: Collection[str], named_suites: Collection[str]
+) -> Choice:
+    """An included suite that the reference does not take keeps its own. Any other is left out."""
+    if reference.known_failures:
+        hint = "Nothing could be fuzzed against it. Choose another."
+        raise InputError(f"{reference.name} has known failures, so it cannot be the reference", hint)
+    wanted = [project.suite(name) for name in named_suites or project.suites]
+    lacking = ", ".join(suite.name for suite in wanted if suite.name not in taken and not suite.included)
+    if lacking and (named_suites or not any(suite.name in taken for suite in wanted)):
+        raise InputError(f"{reference.name} cannot be the reference of {lacking}, which it does not have")
+    suites = {
+        name: replace(suite, reference=reference.name) if name in taken else suite
+        for name, suite in project.suites.items()
+        if name in taken or suite.included
+    }
+    implementations = {**project.implementations, reference.name: reference}
+    return Choice(
+        replace(project, implementations=implementations, suites=suites),
+        warnings=(f"Not checked, since {reference.name} does not have it: {lacking}.",) if lacking else (),
+    )
+
+
+def _at_revision(
+    project: Project, name: str | None, against: str, named_suites: Collection[str], launcher: Launcher
+) -> Choice:
+    if project.builtin:
+        raise InputError("the built-in project has no revisions", "Use --against in a checkout.")
+    revision = Revision.find(project.root, against)
+    folder = project.root.relative_to(revision.repository)
+    label = revision.short if revision.commit.startswith(against) else f"{against} ({revision.short})"
+    with revision.copied():
+        try:
+            if not (revision.tree / folder / PROJECT_FILE).is_file():
+                hint = "Choose a revision in which the project and its adapters are committed."
+                raise InputError(f"there is no {(folder / PROJECT_FILE).as_posix()}", hint)
+            then = find_project(revision.tree / folder)
+            old = _confined(then.implementation(name or then.reference), revision)
+            taken = [
+                suite
+                for suite in then.own_suites
+                if suite in project.own_suites and (old.name == then.reference or old.lists(suite))
+            ]
+            for suite in taken:
+                if not named_suites or suite in named_suites:
+                    _require_same_schemas(then.suites[suite], project.suites[suite])
+            revision.once(fingerprint([str(folder), old.name]), lambda: launcher.build(old))
+        except InputError as error:
+            raise InputError(f"at the revision {label}: {error.message}", error.hint) from None
+    reference = replace(
+        old, name=f"{old.name}@{revision.short}", role=Role.REVISION, build=(), commit=revision.commit
+    )
+    note = f"The reference is {old.name} as it was at {label}."
+    return replace(_choice(project, reference, taken, named_suites), commit=revision.commit, notes=(note,))
+
+
+def _confined(implementation: Implementation, revision: Revision) -> Implementation:
+    """Point absolute paths at the copy, or the old command would run today's files and agree with them."""
+
+    def moved(words: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map(in_the_copy, words))
+
+    def in_the_copy(word: str) -> str:
+        path = Path(word).resolve()
+        if not Path(word).is_absolute() or not path.is_relative_to(revision.repository):
+            return word
+        return str(revision.tree / path.relative_to(revision.repository))
+
+    return replace(implementation, command=moved(implementation.command), build=moved(implementation.build))
+
+
+def _require_same_schemas(then: Suite, now: Suite) -> None:
+    kinds = ("config", "command", "state", "seed")
+    if changed := [kind for kind in kinds if getattr(then, kind).hash != getattr(now, kind).hash]:
+        files = " and ".join(f"{kind}.schema.json" for kind in changed)
+        hint = (
+            "The old reference was not written for today's cases or states. "
+            "Choose a later revision, or name the other suites with --suite."
+        )
+        raise InputError(f"the suite {now.name} had another {files}", hint)
