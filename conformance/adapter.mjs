@@ -22,8 +22,9 @@ import process from "node:process";
  */
 
 /** @typedef {abstract new (...args: never[]) => Error & { code: string, detail?: unknown }} RefusalClass */
-/** @typedef {{ seed?: unknown, state?: unknown, game?: number, commands: unknown[] }} Case */
-/** @typedef {{ config: unknown, trace?: boolean, from?: number, moves?: boolean, cases: Case[] }} Run */
+/** @typedef {{ seed?: unknown, state?: unknown, game?: number, digests?: number[], commands: unknown[] }} Case */
+/** @typedef {{ trace?: boolean, from?: number, moves?: boolean, checksum?: string[] }} Wishes */
+/** @typedef {Wishes & { config: unknown, cases: Case[] }} Run */
 /** @typedef {Map<number | undefined, [unknown, unknown]>} Games The config and state of each kept game. */
 
 /** Thrown by an engine to refuse a whole case, with a code that the suite's rules define. */
@@ -78,7 +79,8 @@ function restores(engine) {
 
 /** @param {Engine} engine */
 function capabilitiesOf(engine) {
-  return ["continue", ...(engine.moves ? ["moves"] : []), ...(restores(engine) ? ["restore"] : [])];
+  const offers = { continue: true, digests: true, moves: engine.moves, restore: restores(engine) };
+  return Object.entries(offers).flatMap(([name, offered]) => (offered ? [name] : []));
 }
 
 /**
@@ -108,7 +110,7 @@ async function* lines(chunks) {
 function run(engine, request, games, refusal) {
   const firstTraced = request.trace ? (request.from ?? 0) : Number.POSITIVE_INFINITY;
   /** @param {unknown} state */
-  const saved = (state) => encode(engine.save ? engine.save(state) : state);
+  const saved = (state) => (engine.save ? engine.save(state) : state);
   /** @type {unknown} */
   let loaded;
 
@@ -121,16 +123,29 @@ function run(engine, request, games, refusal) {
     return [loaded, engine.restore ? engine.restore(loaded, played.state) : played.state];
   }
 
+  /**
+   * @param {unknown} config
+   * @param {unknown} state
+   */
+  function digestOrChecksum(config, state) {
+    if (!request.checksum) return engine.digest?.(config, state);
+    return request.checksum.reduce(field, saved(state));
+  }
+
   /** @param {Case} played */
   function play(played) {
     let [config, state] = begin(played);
     const states = [];
-    for (let step = 0; step < played.commands.length; step++) {
-      if (step >= firstTraced) states.push(saved(state)); // At once: the next step may change it in place.
-      state = engine.step(config, state, played.commands[step]);
+    const digests = [];
+    const last = played.commands.length;
+    for (let step = 0; step <= last; step++) {
+      if (step > 0) state = engine.step(config, state, played.commands[step - 1]);
+      // Encoded at once: the next step may change the state in place.
+      if (step >= firstTraced || step === last) states.push(encode(saved(state)));
+      if (step === played.digests?.[digests.length]) digests.push(encode(digestOrChecksum(config, state)));
     }
-    states.push(saved(state));
     let result = `{"states":[${states}]`;
+    if (played.digests) result += `,"digests":[${digests}]`;
     if (engine.digest) result += `,"digest":${encode(engine.digest(config, state))}`;
     if (engine.moves && request.moves) result += `,"moves":${encode([...engine.moves(config, state)])}`;
     if ("game" in played) games.set(played.game, [config, state]);
@@ -145,6 +160,17 @@ function run(engine, request, games, refusal) {
       return encode({ error: error.code, message: error.message, detail: error.detail });
     }
   });
+}
+
+/**
+ * A field of a value as JSON would show it.
+ *
+ * @param {unknown} value
+ * @param {string} key
+ */
+function field(value, key) {
+  const fields = Object(value);
+  return (typeof fields.toJSON === "function" ? fields.toJSON() : fields)[key];
 }
 
 /**

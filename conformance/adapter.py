@@ -90,6 +90,7 @@ def serve(
 def _capabilities(engine: Engine) -> list[str]:
     offers = {
         "continue": True,
+        "digests": True,
         "moves": hasattr(engine, "moves"),
         "restore": hasattr(engine, "restore") or not hasattr(engine, "save"),
     }
@@ -142,16 +143,31 @@ def _run(
             return loaded(), engine.start(loaded(), case["seed"])
         return games.pop(case["game"])
 
+    def digest_or_checksum(config: Any, state: Any) -> Any:
+        if "checksum" not in request:
+            return digest(config, state) if digest else None
+        value = save(state)
+        for key in request["checksum"]:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
     def play(case: dict[str, Any]) -> bytes:
         config, state = begin(case)
-        for command in case["commands"][:first_traced]:
+        commands, digested = case["commands"], set(case.get("digests", ()))
+        unseen = min(first_traced, len(commands), *digested)
+        for command in commands[:unseen]:
             state = step(config, state, command)
-        states = []
-        for command in case["commands"][first_traced:]:
-            states.append(encode(save(state)))  # At once: the next step may change it in place.
-            state = step(config, state, command)
-        states.append(encode(save(state)))
+        states, digests = [], []
+        for number in range(unseen, len(commands) + 1):
+            if number > unseen:
+                state = step(config, state, commands[number - 1])
+            if number >= first_traced or number == len(commands):
+                states.append(encode(save(state)))  # At once: the next step may change it in place.
+            if number in digested:
+                digests.append(encode(digest_or_checksum(config, state)))
         result = b'{"states":[%b]' % b",".join(states)
+        if digested:
+            result += b',"digests":[%b]' % b",".join(digests)
         if digest:
             result += b',"digest":' + encode(digest(config, state))
         if moves and request.get("moves"):

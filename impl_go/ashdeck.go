@@ -44,7 +44,7 @@ type ashdeckState struct {
 }
 
 var ashdeckEngine = engine[ashdeckConfig, ashdeckState]{
-	start: startAshdeck, step: stepAshdeck, digest: digestAshdeck,
+	start: startAshdeck, step: stepAshdeck, digest: digestAshdeck, moves: movesAshdeck,
 }
 
 var ashdeckCommand = regexp.MustCompile(`^(e|p0|p[1-9][0-9]{0,2})$`)
@@ -138,6 +138,20 @@ func (s *ashdeckState) fillHand(size int) {
 	for len(s.Hand) < size && len(s.Draw) > 0 {
 		s.Hand, s.Draw = append(s.Hand, s.Draw[0]), s.Draw[1:]
 	}
+}
+
+// movesAshdeck lists the commands that change the game. Past the turn limit, one stands for them all.
+func movesAshdeck(config ashdeckConfig, s ashdeckState) []any {
+	if s.Over {
+		return nil
+	}
+	var moves []any
+	for index, id := range s.Hand {
+		if config.Cards[config.kind(id)].Cost <= s.Energy && s.Turn <= config.Params.TurnLimit {
+			moves = append(moves, "p"+strconv.Itoa(index))
+		}
+	}
+	return append(moves, "e")
 }
 
 func digestAshdeck(config ashdeckConfig, s ashdeckState) (string, error) {

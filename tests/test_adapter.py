@@ -1,11 +1,14 @@
-"""The Python adapter library gives the same replies with orjson (its fast path) and without."""
+"""The two adapter libraries. Python's gives the same replies with orjson (its fast path) and without."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from tests.bindings.conversation import check_capabilities
 
 LIBRARY = Path(__file__).parents[1] / "conformance/adapter.py"
 REQUEST = b'{"op":"run","id":1,"suite":"game","config":{},"cases":[{"seed":1,"commands":[]}]}\n'
@@ -41,3 +44,38 @@ def test_a_number_that_json_lacks_is_not_passed_off_as_null(reply_with, number):
     done = reply_with(f"[float({number!r})]")
     assert (done.returncode, done.stdout) == (1, b"")
     assert b"not JSON compliant" in done.stderr
+
+
+def test_the_python_library_keeps_games_and_gives_moves_and_digests(tmp_path):
+    shutil.copytree(Path(__file__).parent / "bindings/tally/python", tmp_path, dirs_exist_ok=True)
+    shutil.copy(LIBRARY.parent / "scaffold/templates/python/canonical.py", tmp_path)
+    script = "import hidden, tally, conformance.adapter as a; a.serve({'tally': tally, 'hidden': hidden})"
+    check_capabilities([sys.executable, "-c", script], tmp_path)
+
+
+JAVASCRIPT_ENGINES = """
+import { Refusal, serve } from "./adapter.mjs";
+const tally = {
+  start: (_, seed) => ({ total: seed, pastTotals: [] }),
+  step(config, state, command) {
+    if (command > config.stepLimit) throw new Refusal("too_far", "past the limit", command);
+    state.pastTotals.push(state.total);
+    state.total += command;
+    return state;
+  },
+  digest: (_, state) => JSON.stringify(state.pastTotals),
+  moves: (config, state) => new Set(state.pastTotals.length < 30 ? [-1, config.stepLimit] : []),
+};
+const hidden = {
+  start: (_, seed) => seed,
+  step: (_, state) => state + 1,
+  save: (state) => ({ toJSON: () => ({ shown: { half: state >> 1 } }) }),
+};
+await serve({ tally, hidden });
+"""
+
+
+def test_the_javascript_library_keeps_games_and_gives_moves_and_digests(tmp_path):
+    shutil.copy(LIBRARY.with_suffix(".mjs"), tmp_path)
+    (tmp_path / "main.mjs").write_text(JAVASCRIPT_ENGINES, encoding="utf-8")
+    check_capabilities(["node", "main.mjs"], tmp_path)

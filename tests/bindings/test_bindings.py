@@ -5,11 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from conformance.commands.new import LANGUAGES
+from tests.bindings.conversation import check_capabilities
 
 pytestmark = pytest.mark.bindings
 
@@ -26,15 +28,15 @@ PROGRAMS = {
     "rust": ["cargo"],
     "typescript": ["node", "npm"],
 }
-# The one file to edit in each binding, and what goes before which text in it.
-TALLY_ENTRIES = {
-    "csharp": ("Program.cs", {'["rng"]': '["tally"] = Protocol.Offer(new Tally()), '}),
-    "go": ("main.go", {'"rng":': '"tally": tallyEngine, '}),
-    "java": ("src/main/java/adapter/Main.java", {'"rng"': '"tally", new Tally(), '}),
-    "lua": ("main.lua", {"rng =": 'tally = require("tally"), '}),
-    "python": ("main.py", {"import rng": "import tally\n", '"rng"': '"tally": tally, '}),
-    "rust": ("src/main.rs", {"mod rng": "mod tally;\n", '("rng"': '("tally", run::<tally::Tally>), '}),
-    "typescript": ("src/main.ts", {"await": 'import * as tally from "./tally.js";\n', "rng }": "tally, "}),
+# The one file to edit in each binding to add an engine, and what goes before which text in it.
+ENTRIES = {
+    "csharp": ("Program.cs", {'["rng"]': '["{name}"] = Protocol.Offer(new {Name}()), '}),
+    "go": ("main.go", {'"rng":': '"{name}": {name}Engine, '}),
+    "java": ("src/main/java/adapter/Main.java", {'"rng"': '"{name}", new {Name}(), '}),
+    "lua": ("main.lua", {"rng =": '{name} = require("{name}"), '}),
+    "python": ("main.py", {"import rng": "import {name}\n", '"rng"': '"{name}": {name}, '}),
+    "rust": ("src/main.rs", {"mod rng": "mod {name};\n", '("rng"': '("{name}", run::<{name}::{Name}>), '}),
+    "typescript": ("src/main.ts", {"await": 'import * as {name} from "./{name}.js";\n', "rng }": "{name}, "}),
 }
 
 
@@ -66,9 +68,10 @@ def replace(path, old, new):
 
 def add_tally(language, binding):
     shutil.copytree(TALLY / language, binding, dirs_exist_ok=True)
-    main, entries = TALLY_ENTRIES[language]
-    for place, entry in entries.items():
-        replace(binding / main, place, entry + place)
+    main, entries = ENTRIES[language]
+    for name in ("tally", "hidden"):
+        for place, entry in entries.items():
+            replace(binding / main, place, entry.format(name=name, Name=name.title()) + place)
 
 
 @pytest.fixture
@@ -97,6 +100,9 @@ def test_a_binding_passes_as_generated_and_takes_a_suite_in_one_place(language, 
     add_tally(language, project / FOLDER)
     replace(project / "conformance.toml", GENERATED_SUITES, 'suites = ["tally"]')
     assert certify(project, "port") == {"tally": "passed"}
+
+    command = tomllib.loads((project / "conformance.toml").read_text("utf-8"))["implementations"]["port"]
+    check_capabilities([word.replace("{python}", sys.executable) for word in command["command"]], project)
 
 
 def test_a_broken_binding_fails(project):

@@ -4,7 +4,7 @@ namespace Adapter;
 
 /// <summary>
 /// The rules of one suite. System.Text.Json reads the config, and reads and writes the state, with
-/// property names in camel case: records suit both.
+/// property names in camel case: records suit both. Only Start and Step are required.
 /// </summary>
 interface IEngine<TConfig, TState>
 {
@@ -15,6 +15,15 @@ interface IEngine<TConfig, TState>
 
     /// <summary>Returns null where the suite has no digest.</summary>
     string? Digest(TConfig config, TState state) => null;
+
+    /// <summary>Lists the legal commands, or a sample of them, and none once the game is over.</summary>
+    IEnumerable<object> Moves(TConfig config, TState state) => throw new NotSupportedException();
+
+    /// <summary>Gives what to write in place of the state itself.</summary>
+    object? Save(TState state) => state;
+
+    /// <summary>The inverse of Save. An engine with Save alone is never asked to resume a saved game.</summary>
+    TState Restore(TConfig config, JsonElement saved) => saved.Deserialize<TState>(Protocol.Options)!;
 }
 
 /// <summary>Thrown by an engine to refuse a whole case, with a code from the suite's RULES.md.</summary>

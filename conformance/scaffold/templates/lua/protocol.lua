@@ -4,28 +4,89 @@
 --   start(config, seed)           returns the state at step 0
 --   step(config, state, command)  returns the next state: a new one, or the same one changed
 --   digest(config, state)         optional; returns the state's canonical text
+--   moves(config, state)          optional; lists the legal commands, and none once the game is over
+--   save(state)                   optional; returns what to write in place of the state itself
+--   restore(config, saved)        optional; the inverse of save. With save alone, no game is resumed
 -- It refuses a whole case with error({ code = ..., message = ..., detail = ... }).
 
 local json = require("json")
 
 local protocol = {}
 
+-- By number, the state of each game that the harness may go on with.
+local games = {}
+
+local function capabilities(engine)
+  local names = { "continue", "digests" }
+  if engine.moves then
+    names[#names + 1] = "moves"
+  end
+  if engine.restore or not engine.save then
+    names[#names + 1] = "restore"
+  end
+  return names
+end
+
+local function copy(value)
+  return json.decode(json.encode(value))
+end
+
+local function saved(engine, state)
+  if engine.save then
+    return engine.save(state)
+  end
+  return state
+end
+
+local function digest_or_checksum(engine, request, state)
+  if not request.checksum then
+    return engine.digest and engine.digest(request.config, state) or json.null
+  end
+  local value = saved(engine, state)
+  for _, key in ipairs(request.checksum) do
+    value = type(value) == "table" and value[key] or json.null
+  end
+  return copy(value)
+end
+
+local function begin(engine, config, case)
+  if case.seed ~= nil then
+    return engine.start(config, case.seed)
+  elseif case.state == nil then
+    return games[case.game]
+  elseif engine.restore then
+    return engine.restore(config, case.state)
+  end
+  return case.state
+end
+
 local function play(engine, request, case)
-  local config, state = request.config, case.state
-  if state == nil then
-    state = engine.start(config, case.seed)
-  end
-  local first_traced = request.trace and (request.from or 0) or math.huge
-  local states = json.array()
-  for index, command in ipairs(case.commands) do
-    if index > first_traced then
-      -- A copy: the next step may change the state in place.
-      states[#states + 1] = json.decode(json.encode(state))
+  local config, last = request.config, #case.commands
+  local state = begin(engine, config, case)
+  local first_traced = request.trace and (request.from or 0) or last
+  local states, digests = json.array(), case.digests and json.array()
+  for step = 0, last do
+    if step > 0 then
+      state = engine.step(config, state, case.commands[step])
     end
-    state = engine.step(config, state, command)
+    if step >= first_traced then
+      -- A copy wherever a later step may change the state in place.
+      local written = saved(engine, state)
+      states[#states + 1] = (step < last or case.game) and copy(written) or written
+    end
+    if digests and step == case.digests[#digests + 1] then
+      digests[#digests + 1] = digest_or_checksum(engine, request, state)
+    end
   end
-  states[#states + 1] = state
-  return { states = states, digest = engine.digest and engine.digest(config, state) }
+  if case.game then
+    games[case.game] = state
+  end
+  return {
+    states = states,
+    digest = engine.digest and engine.digest(config, state),
+    digests = digests,
+    moves = request.moves and copy(engine.moves(config, state)) or nil,
+  }
 end
 
 local function run(engine, request)
@@ -46,11 +107,12 @@ end
 
 local function answer(engines, request)
   if request.op == "hello" then
-    local suites = json.array()
-    for name in pairs(engines) do
+    local suites, offered = json.array(), {}
+    for name, engine in pairs(engines) do
       suites[#suites + 1] = name
+      offered[name] = capabilities(engine)
     end
-    return { protocol = 1, language = "lua", suites = suites, capabilities = { "restore" } }
+    return { protocol = 1, language = "lua", suites = suites, suiteCapabilities = offered }
   end
   local engine = engines[request.suite] or error("no engine for the suite " .. request.suite)
   return { id = request.id, results = run(engine, request) }

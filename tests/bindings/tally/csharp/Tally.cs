@@ -21,4 +21,7 @@ sealed class Tally : IEngine<Tally.Config, Tally.State>
     }
 
     public string Digest(Config config, State state) => Canonical.Text(state.PastTotals);
+
+    public IEnumerable<object> Moves(Config config, State state) =>
+        state.PastTotals.Count < 30 ? [-1, config.StepLimit] : [];
 }

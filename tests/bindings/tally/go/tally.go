@@ -20,4 +20,10 @@ var tallyEngine = engine[tallyConfig, tallyState]{
 		return nil
 	},
 	digest: func(_ tallyConfig, state tallyState) (string, error) { return canonical(state.PastTotals) },
+	moves: func(config tallyConfig, state tallyState) []any {
+		if len(state.PastTotals) >= 30 {
+			return nil
+		}
+		return []any{-1, config.StepLimit}
+	},
 }

@@ -20,4 +20,8 @@ function tally.digest(_, state)
   return canonical.text(state.pastTotals)
 end
 
+function tally.moves(config, state)
+  return #state.pastTotals < 30 and { -1, config.stepLimit } or {}
+end
+
 return tally

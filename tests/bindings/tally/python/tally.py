@@ -1,4 +1,4 @@
-"""A suite with what rng and canonical lack: a config, a digest, a refusal's detail and a growing state."""
+"""A suite with what rng and canonical lack: a config, a digest, moves, a detail and a growing state."""
 
 from canonical import canonical
 
@@ -19,3 +19,7 @@ def step(config, state, command):
 
 def digest(config, state):
     return canonical(state["pastTotals"])
+
+
+def moves(config, state):
+    return [-1, config["stepLimit"]] if len(state["pastTotals"]) < 30 else []

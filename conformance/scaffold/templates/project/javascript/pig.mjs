@@ -17,3 +17,7 @@ export function step(config, state, command) {
   }
   return { ...state, pot: 0, player: 1 - player };
 }
+
+export function moves(_config, state) {
+  return state.winner === null ? ["roll", "hold"] : [];
+}

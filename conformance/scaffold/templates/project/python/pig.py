@@ -23,3 +23,7 @@ def step(config: dict[str, int], state: State, command: str) -> State:
         if state["scores"][player] >= config["target"]:
             state["winner"] = player
     return state | {"pot": 0, "player": 1 - player}
+
+
+def moves(config: dict[str, int], state: State) -> list[str]:
+    return ["roll", "hold"] if state["winner"] is None else []

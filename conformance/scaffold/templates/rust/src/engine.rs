@@ -8,7 +8,13 @@ use serde_json::Value;
 /// The rules of one suite. Log with `eprintln!`: standard output belongs to the protocol.
 pub trait Engine {
     type Config: DeserializeOwned;
-    type State: Serialize + DeserializeOwned;
+    type State: Serialize + DeserializeOwned + 'static;
+
+    /// The function that lists the legal commands, if there is one: `Some(Self::moves)`.
+    const MOVES: Option<Moves<Self::Config, Self::State>> = None;
+
+    /// Whether a state that is read back plays on the same way. It does not if serde skips a field.
+    const RESTORES: bool = true;
 
     fn start(config: &Self::Config, seed: &Value) -> Result<Self::State, Refusal>;
 
@@ -19,6 +25,9 @@ pub trait Engine {
         None
     }
 }
+
+/// Lists the legal commands, or a sample of them, and none once the game is over.
+pub type Moves<Config, State> = fn(&Config, &State) -> Vec<Value>;
 
 /// Refuses a whole case, with a code from the suite's RULES.md.
 #[derive(Debug, Serialize)]

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{json, Value};
 
 use crate::canonical::canonical;
-use crate::engine::{Engine, Refusal};
+use crate::engine::{Engine, Moves, Refusal};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,9 +19,20 @@ pub struct State {
 
 pub struct Tally;
 
+impl Tally {
+    fn moves(config: &Config, state: &State) -> Vec<Value> {
+        match state.past_totals.len() {
+            0..=29 => vec![json!(-1), json!(config.step_limit)],
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Engine for Tally {
     type Config = Config;
     type State = State;
+
+    const MOVES: Option<Moves<Config, State>> = Some(Self::moves);
 
     fn start(_config: &Config, seed: &Value) -> Result<State, Refusal> {
         Ok(State {

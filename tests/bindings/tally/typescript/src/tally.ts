@@ -20,3 +20,7 @@ export function step(config: { stepLimit: number }, state: State, command: numbe
 export function digest(_config: unknown, state: State): string {
   return canonical(state.pastTotals);
 }
+
+export function moves(config: { stepLimit: number }, state: State): number[] {
+  return state.pastTotals.length < 30 ? [-1, config.stepLimit] : [];
+}

@@ -1,10 +1,11 @@
 package adapter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 
 /**
  * The rules of one suite. Jackson reads the config {@code C}, and reads and writes the state {@code
- * S}: records suit both.
+ * S}: records suit both. The methods with a default are optional.
  */
 interface Engine<C, S> {
   Class<C> configType();
@@ -19,6 +20,21 @@ interface Engine<C, S> {
   /** Returns null where the suite has no digest. */
   default String digest(C config, S state) {
     return null;
+  }
+
+  /** Lists the legal commands, or a sample of them, and none once the game is over. */
+  default List<?> moves(C config, S state) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Gives what to write in place of the state itself. */
+  default Object save(S state) {
+    return state;
+  }
+
+  /** The inverse of save. An engine with save alone is never asked to resume a saved game. */
+  default S restore(C config, JsonNode saved) {
+    return Protocol.JSON.convertValue(saved, stateType());
   }
 
   /** Numbers count by value, so 3.0 is an integer. */

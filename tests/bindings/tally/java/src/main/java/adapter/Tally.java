@@ -37,4 +37,9 @@ final class Tally implements Engine<Tally.Config, Tally.State> {
   public String digest(Config config, State state) {
     return Canonical.text(state.pastTotals());
   }
+
+  @Override
+  public List<Integer> moves(Config config, State state) {
+    return state.pastTotals().size() < 30 ? List.of(-1, config.stepLimit()) : List.of();
+  }
 }
