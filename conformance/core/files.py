@@ -41,22 +41,25 @@ def read_text(path: Path) -> str:
 
 
 def read_json(path: Path) -> Json:
-    text = read_text(path)
-    too_nested = InputError(f"{shown(path)}: nests deeper than the limit of {MAX_DEPTH} levels")
+    return parse_json(read_text(path), shown(path))
+
+
+def parse_json(text: str, source: str) -> Json:
+    too_nested = InputError(f"{source}: nests deeper than the limit of {MAX_DEPTH} levels")
     try:
         value = json.loads(text, object_pairs_hook=_object, parse_constant=_not_json, parse_float=_finite)
         json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}, column {error.colno}: {error.msg}" if text.strip() else "is empty"
         hint = "Mend the JSON there. It allows no comments, trailing commas or single quotes."
-        raise InputError(f"{shown(path)}: {problem}", hint) from None
+        raise InputError(f"{source}: {problem}", hint) from None
     except RecursionError:
         raise too_nested from None
     except UnicodeEncodeError as error:
         surrogate = ascii(error.object[error.start])
-        raise InputError(f"{shown(path)}: {surrogate} is half a character", "Remove that escape.") from None
+        raise InputError(f"{source}: {surrogate} is half a character", "Remove that escape.") from None
     except ValueError as error:
-        raise InputError(f"{shown(path)}: {error}") from None
+        raise InputError(f"{source}: {error}") from None
     if too_deep(value):
         raise too_nested
     return value

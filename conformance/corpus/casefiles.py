@@ -7,11 +7,13 @@ from ..core.cases import Case
 from ..core.errors import InputError, unknown_name
 from ..core.files import read_json, shown
 from ..core.schemas import format_schema
-from ..core.values import ABSENT, normalised, same
+from ..core.values import ABSENT, Json, normalised, same
 from ..project.project import Project
 from ..project.suite import Suite
 from .handwritten import read_definition_file, read_definitions
 from .store import read_vector_file
+
+_CASE_HINT = 'A case is {"suite", "config", "seed", "commands"}.'
 
 
 def read_case(project: Project, path: Path, case_id: str | None = None) -> Case:
@@ -25,26 +27,27 @@ def read_case(project: Project, path: Path, case_id: str | None = None) -> Case:
             cases = {entry.id: entry.case for entry in read_definition_file(suite, path)}
         return _chosen({name.partition("/")[2]: case for name, case in cases.items()}, case_id, source)
 
-    if isinstance(fields, dict) and isinstance(fields.get("suite"), str):
-        try:
-            seed = project.suite(fields["suite"]).only_seed
-        except InputError as error:
-            raise InputError(f"{source}: {error.message}", error.hint) from None
-        fields = fields if seed is ABSENT else {"seed": seed} | fields
-    format_schema("case").require(fields, source, 'A case is {"suite", "config", "seed", "commands"}.')
+    if not (isinstance(fields, dict) and isinstance(fields.get("suite"), str)):
+        format_schema("case").require(fields, source, _CASE_HINT)
+    try:
+        suite = project.suite(fields["suite"])
+    except InputError as error:
+        raise InputError(f"{source}: {error.message}", error.hint) from None
+    return case_from(suite, fields, source)
+
+
+def case_from(suite: Suite, fields: dict[str, Json], source: str) -> Case:
+    """The case that the contents of a case file describe."""
+    fields = fields if suite.only_seed is ABSENT else {"seed": suite.only_seed} | fields
+    format_schema("case").require(fields, source, _CASE_HINT)
     case = Case.from_json(fields)
     if case.resume and case.resume.step > len(case.commands):
         raise InputError(f"{source}: at /resume/step: the case has only {len(case.commands)} commands")
+    if suite.settings.fractions:
+        return case
     # A spreadsheet or a Lua game writes 3.0 for 3, and a strict port would refuse it.
-    return (
-        case
-        if project.suite(case.suite).settings.fractions
-        else replace(
-            case,
-            seed=normalised(case.seed),
-            config=normalised(case.config),
-            commands=normalised(case.commands),
-        )
+    return replace(
+        case, seed=normalised(case.seed), config=normalised(case.config), commands=normalised(case.commands)
     )
 
 

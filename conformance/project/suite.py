@@ -12,6 +12,7 @@ from ..core.files import read_text, read_toml, shown
 from ..core.schemas import Schema, format_schema, load_schema
 from ..core.values import ABSENT, Json, fingerprint, keys_of, number_problem, without
 from .hooks import find_hook
+from .layout import Layout
 
 SCHEMA_FILES = ("config.schema.json", "command.schema.json", "state.schema.json")
 
@@ -26,6 +27,8 @@ class Settings:
     commands: int = 40
     trace: bool = False
     generated: int = 20
+    checksum: tuple[str, ...] = ()
+    layout: Layout | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +84,8 @@ class Suite:
         return Settings(
             fractions=fields.get("numbers") == "binary64",
             ignore=tuple(keys_of(path) for path in fields.get("ignore", ())),
+            checksum=keys_of(fields.get("checksum", "")),
+            layout=Layout.from_settings(fields["recordings"]) if "recordings" in fields else None,
             **fields.get("fuzz", {}),
             **fields.get("vectors", {}),
         )

@@ -1,0 +1,29 @@
+"""Where the lines of a recording keep each thing: the table `[recordings]` of `suite.toml`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from ..core.values import Json
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The defaults are the harness's own format. docs/verify.md says what each setting means."""
+
+    config: str = "/config"
+    seed: str = "/seed"
+    tick: str = "/tick"
+    commands: str = "/commands"
+    command: str | None = None
+    digest: str = "/digest"
+    state: str = "/state"
+    start_of_tick: Sequence[Json] = ()
+    end_of_tick: Sequence[Json] = ()
+    fill_from: int | None = None
+    named: Sequence[str] = ()
+    """The settings that were given. One that finds nothing in a file is a mistake, not an option left out."""
+
+    @classmethod
+    def from_settings(cls, table: dict[str, Json]) -> Self:
+        return cls(**{name.replace("-", "_"): value for name, value in table.items()}, named=tuple(table))
