@@ -14,6 +14,7 @@ from pathlib import Path
 
 import orjson
 
+from ..core.differences import differences
 from ..core.errors import InputError
 from ..core.files import shown
 from ..core.report import Failure, Frame, Report, Result, Status
@@ -22,7 +23,6 @@ from ..core.values import (
     MAX_DEPTH,
     Json,
     compact,
-    differences,
     keys_of,
     lookup,
     same,

@@ -5,8 +5,11 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from ..core.cases import Case, Outcome
+from ..core.differences import differences
+from ..core.equality import EXACT, Gaps
+from ..core.forgiveness import Ledger
 from ..core.report import Failure, Frame
-from ..core.values import ABSENT, Difference, Json, differences, keys_of, lookup, number_problem, same
+from ..core.values import ABSENT, Difference, Json, keys_of, lookup, number_problem, same
 from ..project.hooks import blame_hooks
 from ..project.suite import Suite
 
@@ -15,42 +18,38 @@ MAX_FRAMES = 60
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
 
 
-def agree(suite: Suite, expected: Json, actual: Json) -> bool:
-    """Whether two of the protocol's result objects say the same."""
+def agree(suite: Suite, expected: Json, actual: Json, name: str = "", forgiven: Ledger | None = None) -> bool:
+    """Whether two of the protocol's result objects say the same.
+
+    `name` is the implementation that gave `actual`, for its known differences. What the rules forgive is
+    entered in `forgiven`.
+    """
     if expected.get("error") is not None or actual.get("error") is not None:
         detail = expected.get("detail")
-        same_detail = detail is None or same(detail, actual.get("detail"))
+        same_detail = detail is None or EXACT.equal(detail, actual.get("detail"))
         return expected.get("error") == actual.get("error") and same_detail
-    if expected.get("digest") not in (None, actual.get("digest")):
-        return False
-    return same(expected["states"], actual["states"]) or all(
-        same_state(suite, *pair) for pair in zip(expected["states"], actual["states"], strict=True)
-    )
+    gaps: Gaps | None = {}
+    if not same(expected["states"], actual["states"]):
+        rules = suite.rules_for(name)
+        for pair in zip(expected["states"], actual["states"], strict=True):
+            if (gaps := rules.forgiven(*pair)) is None:
+                return False
+            if forgiven is not None:
+                forgiven.enter(name, suite.name, gaps)
+    # The digest is of the last state, and cannot be expected to match if that had to be forgiven.
+    return bool(gaps) or expected.get("digest") in (None, actual.get("digest"))
 
 
-def same_state(suite: Suite, expected: Json, actual: Json) -> bool:
-    return same(*_comparable(suite, expected, actual))
-
-
-def _comparable(suite: Suite, expected: Json, actual: Json) -> tuple[Json, Json]:
-    expected, actual = suite.comparable(expected), suite.comparable(actual)
-    return (_as_doubles(expected), _as_doubles(actual)) if suite.settings.fractions else (expected, actual)
-
-
-def _as_doubles(value: Json) -> Json:
-    """JavaScript writes a large double as an integer, rounded to 17 digits."""
-    if isinstance(value, dict):
-        return {key: _as_doubles(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_doubles(item) for item in value]
-    return float(value) if type(value) is int and abs(value) >= 2**53 else value
+def same_state(suite: Suite, expected: Json, actual: Json, name: str = "") -> bool:
+    return suite.rules_for(name).equal(expected, actual)
 
 
 def divergence(
     suite: Suite, name: str, case: Case, expected: Outcome, actual: Outcome, first: int = 0
 ) -> Failure:
     """Describe how two outcomes that do not `agree` differ. Their states begin at step `first`."""
-    failure = Failure(name, suite.name, "divergence", "", case=case)
+    rules = suite.rules_for(name)
+    failure = Failure(name, suite.name, "divergence", "", case=case, rules=rules)
     if expected.error is not None or actual.error is not None:
         if expected.error == actual.error:
             message = f"refuses with {actual.error}, but with another detail"
@@ -65,13 +64,13 @@ def divergence(
         )
 
     for index, pair in enumerate(zip(expected.states, actual.states, strict=True)):
-        if not same_state(suite, *pair):
+        if not rules.equal(*pair):
             return replace(
                 failure,
                 message=f"diverges at step {first + index}",
                 aspect="state",
                 step=first + index,
-                differences=differences(*_comparable(suite, *pair)),
+                differences=differences(*pair, rules),
                 frames=frames(case, expected.states[: index + 1], actual.states[: index + 1], first),
             )
     step = first + len(expected.states) - 1
@@ -120,10 +119,11 @@ def unsound_state(
     schema: bool = True,
 ) -> Failure | None:
     """The first state with a number that cannot be compared, or that breaks its schema or an invariant."""
+    fractions = suite.settings.fractions
     for index, state in enumerate(states):
         step = first + index
         if numbers and (
-            problem := number_problem(suite.comparable(state), fractions=suite.settings.fractions)
+            problem := number_problem(suite.comparable(state), fractions=fractions, doubles=fractions)
         ):
             message = f"has a number that cannot be compared at {problem[0] or 'the top'}"
         elif schema and (problem := suite.state.problem(state)):

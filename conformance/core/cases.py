@@ -54,7 +54,7 @@ class Case:
             fields["commands"],
             tuple(cls.from_json(case) for case in fields.get("before", ())),
             fields.get("locale"),
-            Resume(resume["step"], resume["savedBy"]) if resume else None,
+            Resume(int(resume["step"]), resume["savedBy"]) if resume else None,
         )
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Literal, Self, TypeAlias
 
 from .cases import Case
+from .equality import EXACT, Rules
 from .values import ABSENT, Difference, Json
 
 FORMAT = 1
@@ -71,6 +72,8 @@ class Failure:
     """The number of commands before shrinking."""
     file: str = ""
     reproduce: str = ""
+    rules: Rules = EXACT
+    """What counted as equal."""
 
     @property
     def paths(self) -> list[str]:
@@ -91,6 +94,7 @@ class Failure:
             "shrunkFrom": self.shrunk_from,
             "differences": [_present(place) for place in self.differences],
             "frames": [_present(frame) for frame in self.frames],
+            "rules": self.rules.to_json(),
         }
 
     @classmethod
@@ -102,10 +106,11 @@ class Failure:
             cause=fields["cause"] and Cause(**fields["cause"]),
             shrunk_from=fields["shrunkFrom"],
             differences=tuple(
-                Difference(place["path"], place.get("expected", ABSENT), place.get("actual", ABSENT))
+                Difference(**{"expected": ABSENT, "actual": ABSENT} | place)
                 for place in fields["differences"]
             ),
             frames=tuple(Frame(**frame) for frame in fields["frames"]),
+            rules=Rules.from_json(fields.get("rules", {})),
         )
 
 
@@ -117,7 +122,8 @@ _PLAIN_FIELDS = (
 
 
 def _present(record: Difference | Frame) -> dict[str, Json]:
-    return {name: value for name, value in vars(record).items() if value is not ABSENT}
+    fields = vars(record).items()
+    return {name: value for name, value in fields if value is not ABSENT and (value or name != "note")}
 
 
 @dataclass(frozen=True)
@@ -173,6 +179,8 @@ class Report:
     """Sentences about what the run could not check. They do not change the verdict."""
     frames: tuple[Frame, ...] = ()
     """For `replay` and `diff`, the steps to show when nothing failed. They are not part of the JSON."""
+    rules: Rules = EXACT
+    """What counted as equal in those steps."""
     extra: Mapping[str, Json] = field(default_factory=dict)
     """Fields that one command adds to the JSON, such as `states` or `mutants`."""
 

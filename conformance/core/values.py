@@ -1,11 +1,12 @@
-"""JSON values: what may be in one, when two are the same, and where they differ."""
+"""JSON values: what may be in one, when two are the same, and how to reach their parts."""
 
 import hashlib
 import json
+import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import Enum
-from itertools import islice
 from typing import Any, TypeAlias
 
 import orjson
@@ -15,7 +16,6 @@ Keys: TypeAlias = tuple[str | int, ...]
 
 MAX_DEPTH = 200
 MAX_INTEGER = 2**53 - 1
-MAX_DIFFERENCES = 50
 
 
 class Absent(Enum):
@@ -34,6 +34,8 @@ class Difference:
     path: str
     expected: Json
     actual: Json
+    note: str = field(default="", compare=False)
+    """The place in words, where a list was lined up: "hp of unit 114", "unit 96 is missing"."""
 
 
 def same(a: Json, b: Json) -> bool:
@@ -57,37 +59,16 @@ def _same_booleans(a: Json, b: Json) -> bool:
     return isinstance(a, bool) == isinstance(b, bool)
 
 
-def differences(expected: Json, actual: Json) -> tuple[Difference, ...]:
-    """The places where two values differ, in path order, up to `MAX_DIFFERENCES`."""
-    from deepdiff import DeepDiff  # Slow to import, and a green run never needs it.
+def as_double(number: float) -> float:
+    """The double that a large integer spells, or else the number itself.
 
-    tree = DeepDiff(
-        *_pruned(expected, actual),
-        view="tree",
-        zip_ordered_iterables=True,
-        threshold_to_diff_deeper=0,
-        ignore_private_variables=False,
-    )
-    places = {tuple(change.path(output_format="list")) for changes in tree.values() for change in changes}
-    ordered = sorted(places, key=lambda keys: [(isinstance(key, str), key) for key in keys])
-    paths = [pointer(keys) for keys in ordered[:MAX_DIFFERENCES]]
-    return tuple(Difference(path, lookup(expected, path), lookup(actual, path)) for path in paths)
-
-
-def _pruned(a: Json, b: Json) -> tuple[Json, Json]:
-    """Two values without the parts that they share, which spares DeepDiff most of a large state."""
-    if same(a, b):
-        return None, None
-    if isinstance(a, list) and isinstance(b, list):
-        a, b = dict(enumerate(a)), dict(enumerate(b))
-    elif not (isinstance(a, dict) and isinstance(b, dict)):
-        return a, b
-    unequal = (key for key in sorted(a | b) if not same(a.get(key, ABSENT), b.get(key, ABSENT)))
-    pairs = {key: _pruned(a.get(key, ABSENT), b.get(key, ABSENT)) for key in islice(unequal, MAX_DIFFERENCES)}
-    return (
-        {key: ours for key, (ours, _) in pairs.items() if ours is not ABSENT},
-        {key: theirs for key, (_, theirs) in pairs.items() if theirs is not ABSENT},
-    )
+    JavaScript writes 2^60 as 1152921504606847000: the fewest digits that identify the double, and
+    then zeros. Others write 17 digits, or all of them. No writer of doubles makes any other integer.
+    """
+    if type(number) is not int or not MAX_INTEGER < abs(number) <= sys.float_info.max:
+        return number
+    double = float(number)
+    return double if number in (double, Decimal(repr(double)), Decimal(f"{double:.17g}")) else number
 
 
 def normalised(value: Json) -> Json:
@@ -175,14 +156,19 @@ def too_deep(value: Json) -> bool:
     return True
 
 
-def number_problem(value: Json, *, fractions: bool) -> tuple[str, str] | None:
-    """The path of the first number that cannot be compared between languages, and what to do about it."""
+def number_problem(value: Json, *, fractions: bool, doubles: bool = False) -> tuple[str, str] | None:
+    """The path of the first number that cannot be compared between languages, and what to do about it.
+
+    With `doubles`, a large integer is allowed where it is the spelling of a double.
+    """
     for keys, part in walk(value):
         if isinstance(part, float) and not part.is_integer():
             if not fractions:
                 advice = 'Use scaled integers, or set numbers = "binary64" in the suite\'s suite.toml.'
                 return pointer(keys), f"{part!r} has a fraction. {advice}"
-        elif (type(part) is int or (type(part) is float and not fractions)) and abs(part) > MAX_INTEGER:
+        elif type(part) in (int, float) and abs(part) > MAX_INTEGER:
+            if fractions and isinstance(as_double(part) if doubles else part, float):
+                continue
             return pointer(keys), f"{part!r} is past 2^53 - 1, where JSON loses digits. Send it as a string."
     return None
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..comparison.outcomes import agree, divergence, frames
 from ..core.cases import Case, Outcome
+from ..core.equality import EXACT
 from ..core.errors import InputError, unknown_name
 from ..core.files import read_json, shown, write_atomically
 from ..core.report import Baseline, Failure
@@ -75,7 +76,7 @@ def _source(suite: Suite, group: str, entry: Json) -> CaseDefinition:
             raise InputError(f"it has no {name}", "Give one in the case, or at the top of the file.")
     steps = len(entry["commands"])
     expectations = [
-        Expectation(expected.get("step", steps), expected.get("state", {}), expected.get("digest"))
+        Expectation(int(expected.get("step", steps)), expected.get("state", {}), expected.get("digest"))
         for expected in entry.get("expect", ())
     ]
     if any(expected.step > steps for expected in expectations):
@@ -126,7 +127,7 @@ def _contradictions(
             frames=frames(case, (), vector.states[: step + 1]),
         )
         places = [Difference(path, value, lookup(state, path)) for path, value in expected_at.state.items()]
-        if wrong := tuple(place for place in places if not same(place.expected, place.actual)):
+        if wrong := tuple(place for place in places if not EXACT.equal(place.expected, place.actual)):
             yield replace(failure, aspect="state", differences=wrong)
             return
         if expected_at.digest not in (None, digest := vector.digests.get(step, ABSENT)):

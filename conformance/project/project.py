@@ -148,6 +148,7 @@ def _load(root: Path) -> Project:
         for implementation in implementations.values():
             for name in implementation.suites or ():
                 project.suite(name)
+        project = _with_known_differences(project, fields["implementations"])
     except InputError as error:
         raise InputError(f"{source}: {error.message}", error.hint) from None
     return project
@@ -165,6 +166,23 @@ def _implementation(name: str, table: Json, root: Path) -> Implementation:
         sources=tuple(table.get("sources", ())),
         known_failures=table.get("known-failures", {}),
     )
+
+
+def _with_known_differences(project: Project, tables: Json) -> Project:
+    known: dict[str, dict[str, dict[str, str]]] = {suite: {} for suite in project.suites}
+    for name, table in tables.items():
+        for entry, reason in table.get("known-differences", {}).items():
+            suite, slash, path = entry.partition("/")
+            if name == project.suite(suite).reference:
+                hint = (
+                    "Give them to the implementations that differ from it, or ignore the path in suite.toml."
+                )
+                raise InputError(f"the reference, {name}, cannot have known differences", hint)
+            if not project.implementation(name).lists(suite):
+                raise InputError(f"{name} has a known difference, {entry!r}, in a suite that it does not run")
+            known[suite].setdefault(name, {})[slash + path] = reason
+    suites = {name: replace(suite, known_differences=known[name]) for name, suite in project.suites.items()}
+    return replace(project, suites=suites)
 
 
 def _suite_folders(root: Path) -> list[Path]:

@@ -1,16 +1,17 @@
 """A suite: the schemas, settings and hooks in one folder under `spec/`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ..core.cases import Case
+from ..core.equality import EXACT, Rules
 from ..core.errors import InputError
 from ..core.files import read_text, read_toml, shown
 from ..core.schemas import Schema, format_schema, load_schema
-from ..core.values import ABSENT, Json, fingerprint, keys_of, number_problem, without
+from ..core.values import ABSENT, Json, fingerprint, keys_of, normalised, number_problem
 from .hooks import find_hook
 from .layout import Layout
 
@@ -22,7 +23,7 @@ class Settings:
     """The contents of `suite.toml`; docs/suites.md says what each means."""
 
     fractions: bool = False
-    ignore: tuple[tuple[str, ...], ...] = ()
+    rules: Rules = EXACT
     cases: int = 2000
     commands: int = 40
     trace: bool = False
@@ -42,6 +43,8 @@ class Suite:
     read_only: bool = False
     included: bool = False
     """It came from the built-in project, by `include`."""
+    known_differences: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each implementation, the paths at which it is known to differ, and why."""
 
     @property
     def name(self) -> str:
@@ -79,13 +82,19 @@ class Suite:
         path = self.folder / "suite.toml"
         if not path.exists():
             return Settings()
-        fields = read_toml(path)
+        fields = normalised(read_toml(path))
         format_schema("suite").require(fields, shown(path), "docs/suites.md lists the settings.")
+        fractions = fields.get("numbers") == "binary64"
         return Settings(
-            fractions=fields.get("numbers") == "binary64",
-            ignore=tuple(keys_of(path) for path in fields.get("ignore", ())),
             checksum=keys_of(fields.get("checksum", "")),
             layout=Layout.from_settings(fields["recordings"]) if "recordings" in fields else None,
+            fractions=fractions,
+            rules=Rules(
+                ignore=tuple(fields.get("ignore", ())),
+                tolerance=fields.get("tolerance", {}),
+                unordered=tuple(fields.get("unordered", ())),
+                doubles=fractions,
+            ),
             **fields.get("fuzz", {}),
             **fields.get("vectors", {}),
         )
@@ -94,7 +103,7 @@ class Suite:
     def hash(self) -> str:
         """Identifies the schemas, and the settings that change what a state means."""
         schemas = [schema.hash for schema in (self.config, self.command, self.state, self.seed)]
-        ignored = [list(keys) for keys in self.settings.ignore]
+        ignored = [list(keys_of(path)) for path in self.settings.rules.ignore]
         return f"sha256:{fingerprint([schemas, self.settings.fractions, ignored])}"
 
     @cached_property
@@ -110,9 +119,21 @@ class Suite:
 
     def comparable(self, state: Json) -> Json:
         """A state without the paths that this suite ignores."""
-        for pattern in self.settings.ignore:
-            state = without(state, pattern)
-        return state
+        return self.settings.rules.comparable(state)
+
+    def rules_for(self, name: str) -> Rules:
+        """What counts as equal when the implementation of this name is compared with the reference."""
+        return self._rules.get(name) or self._rules[self.reference]
+
+    @cached_property
+    def _rules(self) -> dict[str, Rules]:
+        known = self.known_differences
+        # A run may choose a reference that has known differences of its own.
+        shared = known.get(self.reference, {})
+        return {
+            name: replace(self.settings.rules, known=tuple({**known.get(name, {}), **shared}))
+            for name in (self.reference, *known)
+        }
 
     def require_valid(self, case: Case, source: str) -> None:
         """Raise an error that names `source` and the place unless a case keeps to the schemas."""
@@ -123,5 +144,5 @@ class Suite:
             if (text := repr(command)) not in checked:
                 self.command.require(command, source, at=f"/commands/{index}")
                 checked.add(text)
-        if problem := number_problem(case.to_json(), fractions=True):
+        if problem := number_problem(case.to_json(), fractions=True, doubles=self.settings.fractions):
             raise InputError(f"{source}: at {problem[0]}: {problem[1]}")

@@ -48,7 +48,7 @@ def _main(report: Report) -> Element:
     if report.frames and not report.failures:
         paired = any(ABSENT not in (frame.expected, frame.actual) for frame in report.frames)
         names = ("Expected", "Actual") if paired else ("Value", "Value")
-        main.append(tag("section", tag("h2", "Replay"), viewer(report.frames, names, None)))
+        main.append(tag("section", tag("h2", "Replay"), viewer(report.frames, names, None, report.rules)))
     if report.results or report.notes:
         notes = [tag("p.note", note) for note in report.notes]
         main.append(tag("section", tag("h2", "Results"), _matrix(report) if report.results else None, *notes))
@@ -110,7 +110,7 @@ def _failure(failure: Failure, number: int) -> Element:
         card.append(difference_table(failure.differences, names, failure.aspect or "state"))
     if failure.frames:
         opening = failure.frames[-1].step if failure.step is None else failure.step
-        card.append(viewer(failure.frames, names, opening))
+        card.append(viewer(failure.frames, names, opening, failure.rules))
     if failure.case:
         fields = {name: value for name, value in failure.case.to_json().items() if name != "suite"}
         card.append(_facts({name: clipped(compact(value)) for name, value in fields.items()}))

@@ -8,7 +8,17 @@ from collections.abc import Callable, Iterator, Sequence
 from ..core.report import Failure, Report, Result
 from ..core.values import ABSENT, compact
 from .steps import fields, word, wrapped
-from .wording import cause_title, clipped, contrasted, headline, matrix, shrinking, totals, visible
+from .wording import (
+    cause_title,
+    clipped,
+    contrasted,
+    field_name,
+    headline,
+    matrix,
+    shrinking,
+    totals,
+    visible,
+)
 
 Paint = Callable[[str, str], str]
 
@@ -118,10 +128,7 @@ def _commands(commands: Sequence[object]) -> str:
 def _differences(failure: Failure) -> Iterator[str]:
     sides = _one_line(failure.expected_side or "expected"), _one_line(failure.implementation)
     rows = [
-        [
-            _one_line(text)
-            for text in (place.path or failure.aspect or "state", *contrasted(place.expected, place.actual))
-        ]
+        [_one_line(text) for text in (field_name(failure, place), *contrasted(place.expected, place.actual))]
         for place in failure.differences[:_SHOWN_FIELDS]
     ]
     if failure.kind == "invariant":

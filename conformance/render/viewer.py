@@ -1,11 +1,16 @@
 """The HTML report's replay: for each step, the states side by side with the differing fields marked."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from dataclasses import replace
+from enum import IntEnum, auto
+from itertools import accumulate
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from ..core.differences import Pair, differences
+from ..core.equality import EXACT, Rules
 from ..core.report import Frame
-from ..core.values import ABSENT, Difference, Json, compact, lookup, pointer, same
+from ..core.values import ABSENT, Difference, Json, compact, pointer, same
 from .markup import table, tag
 from .wording import clipped, contrasted, counted, shared_start, spelled
 
@@ -16,7 +21,7 @@ _MAX_FRAME_ROWS = 500
 _ONE_LINE = 60
 
 
-def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None) -> Element:
+def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None, rules: Rules) -> Element:
     """A replay that opens at the step `opening` or, without that step, at its first."""
     at = next((index for index, frame in enumerate(frames) if frame.step == opening), 0)
     size = max(len(spelled(state)) for state in (frames[at].expected, frames[at].actual))
@@ -24,13 +29,15 @@ def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None)
     start = max(0, min(at - count // 2, len(frames) - count))
     shown = range(start, start + count)
     limit = min(_MAX_FRAME_ROWS, _MAX_ROWS // count)
-    buttons, comparators = [], []
+    # Ignored fields stay on the page, as known differences do.
+    rules = replace(rules, ignore=(), known=(*rules.known, *rules.ignore))
+    buttons, panes = [], []
     for index in shown:
         frame = frames[index]
-        buttons.append(_button(frame, current=index == at))
-        comparators.append(_comparator(frame, frames[index - 1] if index else None, names, limit))
+        buttons.append(_button(frame, rules, current=index == at))
+        panes.append(_pane(frame, frames[index - 1] if index else None, names, rules, limit))
         if index != at:
-            comparators[-1].set("hidden", "")
+            panes[-1].set("hidden", "")
     cut = f"Showing {count} of {len(frames):,} steps. " if count < len(frames) else ""
     return tag(
         "div.viewer",
@@ -40,7 +47,7 @@ def viewer(frames: Sequence[Frame], names: tuple[str, str], opening: int | None)
             tag("div.steps", *buttons),
             tag("button", "→", data_move="1", aria_label="Next step"),
         ),
-        tag("div.frames", *comparators),
+        tag("div.frames", *panes),
         tag(
             "div.legend",
             tag("span", cut, tag("span.dot", "•"), " changed by this step"),
@@ -58,8 +65,8 @@ def difference_table(places: Sequence[Difference], names: tuple[str, str], whole
     return table("fields", ["Field", *names], rows)
 
 
-def _button(frame: Frame, *, current: bool) -> Element:
-    differs = ABSENT not in (frame.expected, frame.actual) and not same(frame.expected, frame.actual)
+def _button(frame: Frame, rules: Rules, *, current: bool) -> Element:
+    differs = ABSENT not in (frame.expected, frame.actual) and not rules.equal(frame.expected, frame.actual)
     return tag(
         "button.differs" if differs else "button",
         tag("b", str(frame.step)),
@@ -73,45 +80,73 @@ def _command(frame: Frame) -> str:
     return "" if frame.command is ABSENT else clipped(compact(frame.command))
 
 
-def _comparator(frame: Frame, previous: Frame | None, names: tuple[str, str], limit: int) -> Element:
+def _pane(frame: Frame, previous: Frame | None, names: tuple[str, str], rules: Rules, limit: int) -> Element:
     sides = zip(names, (frame.expected, frame.actual), strict=True)
     present = [(name, state) for name, state in sides if state is not ABSENT]
     title = tag("p.caption", tag("b", f"Step {frame.step}"), " ", tag("code", _command(frame)))
     if not present:
         return tag("div.frame", title, tag("p.muted", "No state was recorded at this step."))
-    before = previous and (previous.actual if frame.expected is ABSENT else previous.expected)
-    places = list(_places(present[0][1], present[-1][1], ""))
-    differing = [place.path for place in places if not same(place.expected, place.actual)]
-    changed = [
-        place.path
-        for place in (places if previous and before is not ABSENT else ())
-        if not same(place.expected, lookup(before, place.path))
+    ours, theirs = present[0][1], present[-1][1]
+    before = (
+        ABSENT if previous is None else previous.actual if frame.expected is ABSENT else previous.expected
+    )
+    changes = () if before is ABSENT else differences(ours, before, limit=limit)
+    changed = _Changes([change.path for change in changes if change.expected is not ABSENT])
+    rows = [
+        *_rows(Pair.of(ours, theirs, rules if len(present) == 2 else EXACT), changed),
+        *(_Row(_Kind.REMOVED, change) for change in changes if change.expected is ABSENT),
     ]
     # Where not every field fits, those that differ matter most, then those that changed.
-    kept = set(islice(dict.fromkeys([*differing, *changed, *(place.path for place in places)]), limit))
-    rows = [
-        _differing_row(place, "state")
-        if not same(place.expected, place.actual)
-        else _equal_row(place, len(present), changed=place.path in changed[:limit])
-        for place in places
-        if place.path in kept
-    ]
-    more = f"{counted(len(places) - limit, 'more field')} not shown." if len(places) > limit else ""
-    fields = table("fields", ["Field", *(name for name, _ in present)], rows)
+    kept = sorted(sorted(range(len(rows)), key=lambda index: rows[index].kind)[:limit])
+    more = f"{counted(len(rows) - limit, 'more field')} not shown." if len(rows) > limit else ""
+    cells = [_shown(rows[index], len(present)) for index in kept]
+    fields = table("fields", ["Field", *(name for name, _ in present)], cells)
     return tag("div.frame", title, fields, tag("p.muted", more) if more else None)
 
 
-def _places(expected: Json, actual: Json, path: str) -> Iterator[Difference]:
+class _Kind(IntEnum):
+    """What a row shows, most important first."""
+
+    DIFFERS = auto()
+    REMOVED = auto()
+    CHANGED = auto()
+    FORGIVEN = auto()
+    EQUAL = auto()
+
+
+class _Row(NamedTuple):
+    kind: _Kind
+    place: Difference
+
+
+class _Changes:
+    """The places that a step changed, with those that hold them and those within them."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self._paths = set(paths)
+        self._holders = {holder for path in paths for holder in _lineage(path)}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._holders or not self._paths.isdisjoint(_lineage(path))
+
+
+def _lineage(path: str) -> Iterator[str]:
+    return accumulate(path.split("/"), "{}/{}".format)
+
+
+def _rows(pair: Pair, changed: _Changes) -> Iterator[_Row]:
     """Both states, cut into pieces that each fill a row."""
-    alike = isinstance(expected, dict | list) and type(expected) is type(actual)
-    if not alike or not (expected or actual) or (path and same(expected, actual) and _fits_a_row(expected)):
-        yield Difference(path, expected, actual)
+    if pair.move:
+        yield _Row(_Kind.DIFFERS, pair.move)
+    alike = same(pair.expected, pair.actual)
+    parts = [] if pair.keys and alike and _fits_a_row(pair.expected) else list(pair.parts)
+    if parts:
+        for part in parts:
+            yield from _rows(part, changed)
+    elif alike:
+        yield _Row(_Kind.CHANGED if pointer(pair.keys) in changed else _Kind.EQUAL, pair.difference)
     else:
-        left, right = (
-            side if isinstance(side, dict) else dict(enumerate(side)) for side in (expected, actual)
-        )
-        for key in left | right:
-            yield from _places(left.get(key, ABSENT), right.get(key, ABSENT), path + pointer([key]))
+        yield _Row(_Kind.DIFFERS if pair.differs else _Kind.FORGIVEN, pair.difference)
 
 
 def _fits_a_row(value: Json) -> bool:
@@ -120,11 +155,19 @@ def _fits_a_row(value: Json) -> bool:
     return clipped(text) == text if flat else len(text) <= _ONE_LINE
 
 
-def _equal_row(place: Difference, sides: int, *, changed: bool) -> Element:
-    text = clipped(spelled(place.expected))
-    dot = tag("span.dot", " •", title="Changed by this step") if changed else None
+def _shown(row: _Row, sides: int) -> Element:
+    kind, place = row
+    if kind is _Kind.DIFFERS:
+        return _differing_row(place, "state")
+    if kind is _Kind.FORGIVEN:
+        heading = tag("th", place.path or "state", tag("small", "allowed to differ"), scope="row")
+        return tag(
+            "tr.equal", heading, *(tag("td", text) for text in contrasted(place.expected, place.actual))
+        )
+    text = clipped(f"(removed) {spelled(place.actual)}" if kind is _Kind.REMOVED else spelled(place.expected))
+    dot = None if kind is _Kind.EQUAL else tag("span.dot", " •", title="Changed by this step")
     return tag(
-        "tr.changed" if changed else "tr.equal",
+        "tr.equal" if kind is _Kind.EQUAL else "tr.changed",
         tag("th", place.path or "state", dot, scope="row"),
         *(tag("td", text) for _ in range(sides)),
     )
@@ -142,5 +185,5 @@ def _differing_row(place: Difference, whole: str) -> Element:
         end = len(text) - tail
         return tag(name, text[:head], tag("mark", text[head:end]), text[end:])
 
-    heading = tag("th", place.path or whole, scope="row")
+    heading = tag("th", place.path or whole, tag("small", place.note) if place.note else None, scope="row")
     return tag("tr.differs", heading, cell("td.expected", left), cell("td.actual", right))

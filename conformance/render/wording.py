@@ -3,7 +3,7 @@
 import re
 
 from ..core.report import Cause, Failure, Report, Result
-from ..core.values import ABSENT, Json, compact
+from ..core.values import ABSENT, Difference, Json, compact
 
 _MAX_VALUE = 400
 # Controls, line separators, direction overrides, and what XML cannot hold.
@@ -40,6 +40,11 @@ def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
     parting = shared_start(left, right)
     start = parting - _MAX_VALUE // 4 if parting > _MAX_VALUE * 3 // 4 else 0
     return clipped(left, start), clipped(right, start)
+
+
+def field_name(failure: Failure, place: Difference) -> str:
+    name = place.path or failure.aspect or "state"
+    return f"{name} ({place.note})" if place.note else name
 
 
 def headline(report: Report) -> str:
@@ -81,7 +86,7 @@ def described(failure: Failure) -> str:
     for place in failure.differences:
         expected, actual = contrasted(place.expected, place.actual)
         lines += [
-            f"{place.path or failure.aspect or 'state'}:",
+            f"{field_name(failure, place)}:",
             f"  {failure.expected_side or 'expected'}: {expected}",
             f"  {failure.implementation}: {actual}",
         ]

@@ -21,7 +21,10 @@ Saves = dict[Resume, Json]
 
 
 def check_every_step(comparator: Comparator, vector: Vector) -> tuple[set[str], Saves]:
-    """Returns the implementations that passed, and some of their states to resume from."""
+    """Returns the implementations that passed, and some of their states to resume from.
+
+    The states of one with known differences are not offered: others would be blamed for what they restore.
+    """
     steps = len(vector.case.commands)
     passed = set(comparator.active)
     saves: Saves = {}
@@ -30,7 +33,7 @@ def check_every_step(comparator: Comparator, vector: Vector) -> tuple[set[str], 
         request = Request.of([cut(vector.case, last)], trace=True, first=first)
         replies = comparator.run(request, vector.id, passed)
         passed = _agreeing(comparator, vector, request, [vector.result(first, last)], replies)
-        for name in [] if vector.error else sorted(passed):
+        for name in [] if vector.error else sorted(passed - comparator.suite.known_differences.keys()):
             for step in (*range(stride // 2, steps, stride), steps):
                 if first <= step <= last:
                     saves[Resume(step, name)] = replies[name].results[0]["states"][step - first]

@@ -107,7 +107,7 @@ class Reproducer:
             with self._blaming(self.suite.reference, case):
                 expected = self.reference.run(cut(case, end), trace=True, first=first)
             actual = self._run_subject(cut(case, end), trace=True, first=first)
-            if not agree(self.suite, expected.to_json(), actual.to_json()):
+            if not agree(self.suite, expected.to_json(), actual.to_json(), self.name):
                 return divergence(self.suite, self.name, case, expected, actual, first)
             if soundness and (failure := self._unsound(case, expected, first)):
                 return failure
@@ -116,7 +116,7 @@ class Reproducer:
             self._restart_subject(case)
         expected = replace(expected, states=expected.states[-1:])
         actual = self._run_subject(case, trace=False, first=steps)
-        if agree(self.suite, expected.to_json(), actual.to_json()):
+        if agree(self.suite, expected.to_json(), actual.to_json(), self.name):
             return None
         failure = divergence(self.suite, self.name, case, expected, actual, steps)
         return replace(

@@ -186,7 +186,11 @@ class _Shrinker:
             pairs = zip(cases, *self.reproducer.results(Request.of(cases)), strict=True)
         except AdapterFault:
             return False
-        failing = [case for case, *results in pairs if not agree(self.suite, *results)]
+        failing = [
+            case
+            for case, ours, theirs in pairs
+            if not agree(self.suite, ours, theirs, self.original.implementation)
+        ]
         return any(map(self._attempt, failing[:10]))
 
     def _simplify_values(self) -> None:

@@ -1,6 +1,9 @@
 """Naming the cause of a failure, where the evidence shows one. A wrong cause is worse than none."""
 
-from ...core.report import Cause
+from dataclasses import replace
+
+from ...core.differences import differences
+from ...core.report import Cause, Failure
 from ...project.hooks import blame_hooks
 from .circumstances import circumstance
 from .evidence import Evidence
@@ -29,7 +32,8 @@ _EXPERIMENTS = (
 
 
 def diagnose(evidence: Evidence) -> Cause | None:
-    failure = evidence.failure
+    failure = _index_by_index(evidence.failure)
+    evidence = replace(evidence, failure=failure)
     if failure.case is None or failure.kind not in ("divergence", "nondeterminism", "crash"):
         return None
     experiments = Experiments(evidence, failure.case)
@@ -44,6 +48,16 @@ def diagnose(evidence: Evidence) -> Cause | None:
         or misspelled(failure)
         or narrow_result(experiments)
         or _from_experiments(experiments)
+    )
+
+
+def _index_by_index(failure: Failure) -> Failure:
+    """Detectors look a path up on both sides, so they need the lists as they came, not lined up."""
+    if failure.aspect != "state" or not any(place.note for place in failure.differences):
+        return failure
+    last = failure.frames[-1]
+    return replace(
+        failure, differences=differences(last.expected, last.actual, failure.rules, lined_up=False)
     )
 
 

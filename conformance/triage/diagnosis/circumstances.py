@@ -108,7 +108,7 @@ def _shared_trace(experiments: Experiments) -> Cause | None:
     if not outcomes or outcomes[1].error is not None or not experiments.agrees(experiments.case):
         return None
     expected, actual = (outcome.states for outcome in outcomes)
-    if same_state(experiments.suite, expected[step], actual[step]):
+    if same_state(experiments.suite, expected[step], actual[step], experiments.failure.implementation):
         return None
     if not all(
         same(lookup(actual[step], path), lookup(actual[-1], path)) for path in experiments.failure.paths

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from ...core.differences import differences
 from ...core.report import Cause, Failure
-from ...core.values import ABSENT, Json, compact, differences, same, too_deep, walk
+from ...core.values import ABSENT, Json, compact, same, too_deep, walk
 from .representation import reshaped, wrong_form
 from .widths import narrowed
 
@@ -95,7 +96,7 @@ def _parsed(text: str) -> Json:
 
 
 def _other_value(expected: Json, actual: Json) -> Cause | None:
-    places = differences(expected, actual)
+    places = differences(expected, actual, lined_up=False)
     causes = [wrong_form(place, certain=True) or narrowed(place) for place in places]
     return causes[0] if causes and all(causes) and not reshaped(expected, places) else None
 

@@ -50,7 +50,8 @@ def _fails(experiments: Experiments, case: Case) -> bool:
     outcomes = experiments.outcomes(case)
     if outcomes is None:
         return experiments.failure.kind == "crash"
-    return not agree(experiments.suite, *(outcome.to_json() for outcome in outcomes))
+    expected, actual = (outcome.to_json() for outcome in outcomes)
+    return not agree(experiments.suite, expected, actual, experiments.failure.implementation)
 
 
 def falsy_zero(experiments: Experiments) -> Cause | None:

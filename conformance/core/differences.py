@@ -1,0 +1,141 @@
+"""Where two states differ, as a person would say it: "unit 96 is missing", "hp of unit 114"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from .alignment import Link, by_content, by_id, by_position, id_field
+from .equality import EXACT, Rules, Scope
+from .values import ABSENT, Difference, Json, Keys, compact, lookup, pointer
+
+MAX_DIFFERENCES = 50
+
+
+def differences(
+    expected: Json, actual: Json, rules: Rules = EXACT, *, lined_up: bool = True, limit: int = MAX_DIFFERENCES
+) -> tuple[Difference, ...]:
+    """The places where two states differ, in path order, up to a limit.
+
+    Unless lists are `lined_up` by id or content, their items are compared index by index.
+    """
+    return tuple(_differences(Pair.of(expected, actual, rules, lined_up=lined_up), limit))
+
+
+def _differences(pair: Pair, limit: int) -> list[Difference]:
+    """The parts of a container share the limit, so that a long list cannot crowd out the field after it."""
+    found = [pair.move] if pair.move else []
+    if not pair.differs:
+        return found
+    every = sorted(pair.parts, key=lambda part: part.keys) if isinstance(pair.expected, dict) else pair.parts
+    parts = list(islice((part for part in every if part.differs or part.move), limit))
+    if not parts:
+        return [*found, pair.difference][:limit]
+    for index, part in enumerate(parts):
+        found += _differences(part, max(1, limit - len(found) - (len(parts) - index - 1)))
+    return found[:limit]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One place in two states. `keys` lead to it in the expected one, unless only the actual one has it."""
+
+    expected: Json
+    actual: Json
+    scope: Scope
+    lined_up: bool
+    keys: Keys = ()
+    item: str = ""
+    """What to call the innermost list item that holds this place and has an id, such as "unit 96"."""
+    item_depth: int = 0
+    move: Difference | None = None
+    """Set on an item that has another place in the order of its list."""
+
+    @classmethod
+    def of(cls, expected: Json, actual: Json, rules: Rules, *, lined_up: bool = True) -> Pair:
+        return cls(rules.comparable(expected), rules.comparable(actual), rules.top, lined_up)
+
+    @cached_property
+    def differs(self) -> bool:
+        return not self.scope.equal(self.expected, self.actual, {})
+
+    @property
+    def difference(self) -> Difference:
+        return Difference(pointer(self.keys), self.expected, self.actual, self._note)
+
+    @property
+    def _note(self) -> str:
+        if not self.item:
+            return ""
+        if inside := self.keys[self.item_depth :]:
+            return f"{pointer(inside)[1:]} of {self.item}"
+        if self.expected is ABSENT or self.actual is ABSENT:
+            return f"{self.item} is {'missing' if self.actual is ABSENT else 'extra'}"
+        return self.item
+
+    @property
+    def parts(self) -> Iterator[Pair]:
+        """The fields of two objects, or the items of two lists. Anything else has no parts."""
+        if self.scope.known:
+            return
+        if isinstance(self.expected, dict) and isinstance(self.actual, dict):
+            for key in self.expected | self.actual:
+                yield self._part(key, self.expected.get(key, ABSENT), self.actual.get(key, ABSENT))
+        elif isinstance(self.expected, list) and isinstance(self.actual, list):
+            field = id_field(self.expected, self.actual) if self.lined_up else None
+            yield from (self._item(link, field) for link in self._links(field))
+
+    def _part(self, key: str | int, expected: Json, actual: Json) -> Pair:
+        keys = (*self.keys, key)
+        return Pair(expected, actual, self.scope.child(key), self.lined_up, keys, self.item, self.item_depth)
+
+    def _links(self, field: str | None) -> list[Link]:
+        if self.scope.unordered:
+            return self._unordered_links(field)
+        if not self.lined_up or not self.differs:
+            return by_position(len(self.expected), len(self.actual))
+        if field:
+            return by_id(self.expected, self.actual, field)
+        outline = self.scope.child("*").outline
+        return by_content([*map(outline, self.expected)], [*map(outline, self.actual)])
+
+    def _unordered_links(self, field: str | None) -> list[Link]:
+        """Equal items are partners. So are those left over that share an id or, without ids, a turn."""
+        partners = self.scope.partners(self.expected, self.actual)
+        ours = [index for index in range(len(self.expected)) if index not in partners]
+        theirs = sorted(set(range(len(self.actual))).difference(partners.values()))
+        if field:
+            places = {self.actual[index][field]: index for index in theirs}
+            partners |= {i: places[key] for i in ours if (key := self.expected[i][field]) in places}
+        else:
+            partners |= dict(zip(ours, theirs, strict=False))
+        extra = sorted(set(theirs).difference(partners.values()))
+        links = [Link(index, partners.get(index)) for index in range(len(self.expected))]
+        return links + [Link(None, index) for index in extra]
+
+    def _item(self, link: Link, field: str | None) -> Pair:
+        ours: Json = ABSENT if link.expected is None else self.expected[link.expected]
+        theirs: Json = ABSENT if link.actual is None else self.actual[link.actual]
+        index = (link.actual or 0) if link.expected is None else link.expected
+        part = self._part(index, ours, theirs)
+        lone = link.expected is None or link.actual is None
+        if lone:
+            part = replace(part, scope=EXACT.top)  # No rule excuses a list for its length.
+        if field or (self.lined_up and (lone or link.moved)):
+            name = _name((theirs if ours is ABSENT else ours)[field], self.keys) if field else f"item {index}"
+            part = replace(part, item=name, item_depth=len(part.keys))
+        if link.moved and link.expected != link.actual:
+            note = f"{part.item} moved from index {link.expected} to {link.actual}"
+            instead = lookup(self.actual, pointer([index]))
+            part = replace(part, move=Difference(pointer(part.keys), ours, instead, note))
+        return part
+
+
+def _name(identifier: str | int, keys: Keys) -> str:
+    """`unit 96` for the id 96 in a list called `units`."""
+    plural = keys[-1] if keys and isinstance(keys[-1], str) else ""
+    noun, count = re.subn(r"ies$|(?<![sueo])s$|(?<=[^hsxo]e)s$", lambda end: "y" * (end[0] == "ies"), plural)
+    return f"{noun if count else 'item'} {compact(identifier)[:40]}"

@@ -1,0 +1,47 @@
+"""The account of what the rules of equality let pass, which every report gives."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from .equality import Gaps, RuleKind
+
+
+@dataclass(frozen=True)
+class Forgiven:
+    """What one rule let pass for one implementation."""
+
+    implementation: str
+    suite: str
+    rule: RuleKind
+    path: str
+    states: int
+    """How many of the states compared needed it."""
+    gap: float = 0
+    """For a tolerance, the largest gap between two numbers."""
+
+
+class Ledger:
+    """Adds up what was forgiven, over states, batches or shards."""
+
+    def __init__(self, entries: Iterable[Forgiven] = ()) -> None:
+        self._entries: dict[tuple[str, ...], Forgiven] = {}
+        for entry in entries:
+            self._add(entry)
+
+    @property
+    def entries(self) -> tuple[Forgiven, ...]:
+        return tuple(self._entries[key] for key in sorted(self._entries))
+
+    def enter(self, implementation: str, suite: str, gaps: Gaps) -> None:
+        """Count one state."""
+        for rule, gap in gaps.items():
+            self._add(Forgiven(implementation, suite, rule.kind, rule.path, 1, gap))
+
+    def _add(self, entry: Forgiven) -> None:
+        key = entry.suite, entry.implementation, entry.rule, entry.path
+        if earlier := self._entries.get(key):
+            entry = replace(entry, states=earlier.states + entry.states, gap=max(earlier.gap, entry.gap))
+        self._entries[key] = entry
+
+    def __add__(self, other: "Ledger") -> "Ledger":
+        return Ledger([*self.entries, *other.entries])
