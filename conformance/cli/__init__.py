@@ -23,7 +23,7 @@ COMMANDS = {
     "mutate": "score how many planted faults the vectors catch",
     "init": "start a project",
     "new": "add a binding in another language",
-    "draft": "draft a suite's schemas from example cases",
+    "draft": "draft a suite's schemas from example cases or recordings",
 }
 
 EPILOG = """\

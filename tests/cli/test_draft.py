@@ -1,3 +1,4 @@
+import gzip
 import json
 import shlex
 import subprocess
@@ -95,3 +96,39 @@ def test_bad_input_is_named_and_writes_nothing(run, tmp_path, options, changes, 
     done = run("draft", "case.json", *options, **changes)
     assert (done.returncode, (tmp_path / "spec").exists()) == (2, False)
     assert message in done.stderr
+
+
+def schema(tmp_path, part):
+    return json.loads((tmp_path / f"spec/duel/{part}.schema.json").read_text())
+
+
+def record(path, *lines):
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(gzip.compress("".join(json.dumps(line) + "\n" for line in lines).encode()))
+
+
+def test_long_recordings_give_small_ranges_and_their_rarest_commands(run, tmp_path):
+    hits = [{"op": "hit", "amount": 1 + tick % 6} for tick in range(3000)]
+    late = [{"op": "hit", "amount": 7}, {"op": "halve", "at": [1, 900]}, {"op": "halve", "at": [2, 5000]}]
+    for name, commands in (("first", hits), ("second", hits + late + late)):
+        ticks = ({"tick": tick, "commands": [command]} for tick, command in enumerate(commands))
+        record(tmp_path / f"matches/{name}.gz", {"suite": "duel", "config": {"hp": 20}, "seed": 1}, *ticks)
+    assert run("draft", "matches", *ADAPTER).returncode == 0
+    hit, halve = (kind["properties"] for kind in schema(tmp_path, "command")["anyOf"])
+    assert hit["amount"] == {"type": "integer", "minimum": 1, "maximum": 7}
+    assert (halve["at"]["minItems"], halve["at"]["maxItems"], halve["at"]["items"]["maximum"]) == (
+        2,
+        2,
+        10_000,
+    )
+
+
+def test_a_studios_own_recording_with_states_needs_no_adapter(run, tmp_path):
+    record(tmp_path / "match.gz", {"rules": {"hp": 9}, "seed": 4}, {"in": ["wait"], "world": {"hp": 9}})
+    (tmp_path / "spec/duel").mkdir(parents=True)
+    layout = 'config = "/rules"\ncommands = "/in"\nstate = "/world"\n'
+    (tmp_path / "spec/duel/suite.toml").write_text(f"[recordings]\n{layout}")
+    assert "Give --suite" in run("draft", "match.gz").stderr
+    assert run("draft", "match.gz", "--suite", "duel").returncode == 0
+    assert schema(tmp_path, "command")["enum"] == ["wait"]
+    assert schema(tmp_path, "state")["required"] == ["hp"]

@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from conformance.commands.draft import draft_schemas
-from conformance.core.cases import Case
+from conformance.commands.draft.schemas import draft_schemas
 
 WORDS = st.sampled_from(["id", "op", "a", "7", ""])
 VALUES = st.recursive(
@@ -16,14 +15,14 @@ CONFIG = {"mode": "hard", "units": [{"id": "orc", "hp": 30}, {"id": "elf", "hp":
 
 
 def drafted(part, commands=("go",), states=({},)):
-    schemas = draft_schemas([Case("game", CONFIG, 1, commands)], states)
+    schemas = draft_schemas([CONFIG] * 3, commands, states)
     return Draft202012Validator(schemas[f"{part}.schema.json"]).is_valid
 
 
 @settings(max_examples=60)
 @given(st.lists(VALUES, min_size=1, max_size=4))
 def test_a_draft_is_a_schema_that_admits_its_examples(values):
-    for schema in draft_schemas([Case("game", value, 1, values) for value in values], values).values():
+    for schema in draft_schemas(values, values, values).values():
         Draft202012Validator.check_schema(schema)
         assert all(map(Draft202012Validator(schema).is_valid, values))
 
@@ -39,6 +38,13 @@ def test_a_config_keeps_its_fixed_words_and_frees_its_ids():
     ("commands", "good", "bad"),
     [
         (["roll", "hold"], "hold", "fold"),
+        ([0, 1, 1, 0], 1, 2),
+        ([1, 6, 3, 6, 1, 4], 2, 7),
+        ([3, 4], 10, 11),
+        ([1, 30, 1, 30], 100, 101),
+        ([{"to": [3, 40]}], {"to": [5, 5]}, {"to": [5]}),
+        ([["a", "b"], ["b", "a"], ["a", "a"]], ["b", "b"], ["a", "b", "a"]),
+        ([[1], [2, 3], [4]], [1, 2, 3, 4], []),
         ([-3, 40], -100, 101),
         ([{"op": "hit", "who": "orc"}, {"op": "rest"}], {"op": "hit", "who": "x"}, {"op": "hit"}),
         ([{"add": 1}, {"scale": 0.5}], {"scale": 0.25}, {"add": 1, "scale": 0.5}),

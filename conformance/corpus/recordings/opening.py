@@ -59,7 +59,7 @@ class Recording:
 def open_recording(path: Path, suites: Sequence[Suite]) -> Recording:
     """Read the first line of a match of one of these suites. Its config and seed are not yet validated."""
     source = shown(path)
-    header = _first_value(path)
+    header = first_value(path)
     if not isinstance(header, dict):
         raise InputError(f"{source}: does not begin with an object", _HEADER_HINT)
     suite = _suite_of(header, suites, source)
@@ -79,7 +79,7 @@ def open_recording(path: Path, suites: Sequence[Suite]) -> Recording:
     return Recording(path, suite, Case(suite.name, config, seed, []), layout)
 
 
-def _first_value(path: Path) -> Json:
+def first_value(path: Path) -> Json:
     """The first line or, where that opens an object and leaves it open as a case file may, the whole file."""
     source, lines = shown(path), read_lines(path)
     texts = [next(lines, (0, ""))[1]]

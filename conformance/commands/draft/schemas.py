@@ -1,4 +1,4 @@
-"""Drafting a suite's schemas from example cases and the states that they lead to.
+"""Drafting a suite's schemas from example configs, commands and states.
 
 Input schemas stay close to the examples, since the fuzzer sends whatever they admit. The state schema is
 loose, since a state that breaks it stops a run.
@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import TypeVar
 
-from ..core.cases import Case
-from ..core.values import MAX_INTEGER, Json, normalised, walk
+from ...core.values import MAX_INTEGER, Json, fingerprint, normalised, walk
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _MAX_ENUM = 64
+_SMALL_RANGE = 32
+_CONVINCING_LISTS = 3
 _NAME_KEYS = ("id", "name")
 _TYPES = {
     dict: "object",
@@ -29,9 +30,11 @@ _TYPES = {
 _Key = TypeVar("_Key", bound=Hashable)
 
 
-def draft_schemas(cases: Sequence[Case], states: Sequence[Json]) -> dict[str, Json]:
+def draft_schemas(
+    configs: Sequence[Json], commands: Sequence[Json], states: Sequence[Json]
+) -> dict[str, Json]:
     """The contents of the three schema files, by file name."""
-    configs = [case.config for case in cases]
+    configs = list({fingerprint(config): config for config in configs}.values())  # A copy shows nothing new.
     names = frozenset(
         value
         for keys, value in walk(configs)
@@ -39,7 +42,7 @@ def draft_schemas(cases: Sequence[Case], states: Sequence[Json]) -> dict[str, Js
     )
     drafts = {
         "config": (configs, True),
-        "command": ([command for case in cases for command in case.commands], True),
+        "command": (list(commands), True),
         "state": (list(states), False),
     }
     return {
@@ -116,6 +119,8 @@ class _Drafter:
         if not any(lists):
             return {"type": "array", "maxItems": 0} if self.strict else {"type": "array"}
         schema = {"type": "array", "items": self.schema(_joined(lists))}
+        if self.strict and _have_a_fixed_length(lists):
+            return schema | {"minItems": len(lists[0]), "maxItems": len(lists[0])}
         return schema | ({"minItems": 1} if self.strict and all(lists) else {})
 
     def _string(self, texts: list[Json]) -> Json:
@@ -128,9 +133,26 @@ class _Drafter:
         schema = {"type": "integer" if all(isinstance(each, int) for each in numbers) else "number"}
         if not self.strict:
             return schema
+        if schema["type"] == "integer" and _fill_a_small_range(numbers):
+            return {**schema, "minimum": min(numbers), "maximum": max(numbers)}
         largest, least = max(map(abs, numbers)), min(numbers)
         limit = max(largest, min(10 ** len(str(int(largest))), MAX_INTEGER))
         return {**schema, "minimum": -limit if least < 0 else min(int(least), 1), "maximum": limit}
+
+
+def _fill_a_small_range(numbers: list[int]) -> bool:
+    """Whether they look like a seat or a die: most values of a short range are there, and its ends recur."""
+    least, most = min(numbers), max(numbers)
+    filled = 0 < most - least < min(_SMALL_RANGE, 2 * len(set(numbers)))
+    return filled and numbers.count(least) > 1 and numbers.count(most) > 1
+
+
+def _have_a_fixed_length(lists: list[Json]) -> bool:
+    """Several lists of one length are enough. So is one that looks like `[x, y]` or `[x, y, z]`."""
+    if len({len(items) for items in lists}) > 1:
+        return False
+    point = len(lists[0]) in (2, 3) and all(_TYPES[type(item)] == "number" for item in _joined(lists))
+    return point or len(lists) >= _CONVINCING_LISTS
 
 
 def _are_tuples(lists: list[Json]) -> bool:
