@@ -19,7 +19,7 @@ from ..comparison.outcomes import may_hold_odd_numbers, unsound_state
 from ..core.cases import Case
 from ..core.errors import InputError
 from ..core.report import Report
-from ..core.values import Json, normalised
+from ..core.values import Json, encoded, normalised
 from ..generation.enumeration import every_command
 from ..project.hooks import blame_hooks
 from ..project.suite import Suite
@@ -155,7 +155,7 @@ class _Search:
                 continue
             path, [state] = case["commands"], result["states"]
             identity = suite.comparable(normalised(state) if numbers else state)
-            key = blake2b(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS), digest_size=16).digest()
+            key = blake2b(encoded(identity, sort=True), digest_size=16).digest()
             if key in self.seen:
                 continue
             self.seen.add(key)

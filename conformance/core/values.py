@@ -17,6 +17,9 @@ Keys: TypeAlias = tuple[str | int, ...]
 MAX_DEPTH = 200
 MAX_INTEGER = 2**53 - 1
 
+_NUMBER_OUTLINE = bytes.maketrans(b"123456789[:- \t\r", b"000000000,,,,,,")
+_LONG_INTEGER = b"," + b"0" * 19
+
 
 class Absent(Enum):
     """Stands for a field that is not there, which is not the same as `null`."""
@@ -40,14 +43,7 @@ class Difference:
 
 def same(a: Json, b: Json) -> bool:
     """Equality as the protocol defines it: `3.0` is `3`, but `true` is not `1`."""
-    if a != b:
-        return False
-    try:
-        if orjson.dumps(a, option=orjson.OPT_SORT_KEYS) == orjson.dumps(b, option=orjson.OPT_SORT_KEYS):
-            return True
-    except TypeError:  # An integer past 64 bits.
-        pass
-    return _same_booleans(a, b)
+    return bool(a == b) and (encoded(a, sort=True) == encoded(b, sort=True) or _same_booleans(a, b))
 
 
 def _same_booleans(a: Json, b: Json) -> bool:
@@ -169,8 +165,23 @@ def number_problem(value: Json, *, fractions: bool, doubles: bool = False) -> tu
         elif type(part) in (int, float) and abs(part) > MAX_INTEGER:
             if fractions and isinstance(as_double(part) if doubles else part, float):
                 continue
-            return pointer(keys), f"{part!r} is past 2^53 - 1, where JSON loses digits. Send it as a string."
+            advice = "Send it as a string, or bound in the schemas the inputs that it comes from."
+            return pointer(keys), f"{part!r} is past 2^53 - 1, where JSON loses digits. {advice}"
     return None
+
+
+def encoded(value: Json, *, sort: bool = False) -> bytes:
+    """JSON in UTF-8, quickly."""
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS if sort else None)
+    except TypeError:  # An integer past 64 bits.
+        return json.dumps(value, sort_keys=sort, separators=(",", ":"), default=repr).encode()
+
+
+def decoded(text: bytes) -> Json:
+    """The value of JSON text, quickly. An integer past 64 bits keeps its digits, which orjson would round."""
+    value = orjson.loads(text)
+    return json.loads(text) if _LONG_INTEGER in text.translate(_NUMBER_OUTLINE) else value
 
 
 def compact(value: Json) -> str:

@@ -99,9 +99,7 @@ def _strategy(suite: Suite, schema: Schema, config: Json = None) -> st.SearchStr
     }
     words += [keys[-1] for keys, _ in parts if keys and isinstance(keys[-1], str) and keys[-1] not in named]
     numbers = [part for _, part in parts if type(part) is int]
-    return from_schema(
-        schema.contents, schema.resolver, words=words, numbers=numbers, fractions=suite.settings.fractions
-    )
+    return from_schema(schema, words=words, numbers=numbers, fractions=suite.settings.fractions)
 
 
 def examples(strategy: st.SearchStrategy[Json], count: int, pool_seed: int) -> list[Json]:

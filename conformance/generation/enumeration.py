@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from ..core.errors import InputError
 from ..core.files import shown
 from ..core.schemas import Schema
+from ..core.schemas.nodes import Node
 from ..core.values import ABSENT, Json, fingerprint
-
-if TYPE_CHECKING:
-    from referencing._core import Resolver
+from .shapes import Shape, every_choice
 
 MAX_COMMANDS = 10_000
 _MAX_DEPTH = 20
+
+_Item = TypeVar("_Item")
 
 
 class _Endless(Exception):
@@ -23,85 +24,82 @@ class _Endless(Exception):
 
 def every_command(schema: Schema) -> list[Json]:
     """Objects get only the properties that the schema names."""
+    hint = "Give the suite a moves.py with moves(config, state), or {}."
     try:
-        candidates = _values(schema.contents, schema.resolver, 0)
+        commands = _values(schema, [schema.root], 0)
     except _Endless:
         raise InputError(
             f"{shown(schema.path)}: does not come down to a list of at most {MAX_COMMANDS:,} commands",
-            "Give the suite a moves.py with moves(config, state), or bound the schema.",
+            hint.format("bound the schema"),
         ) from None
-    return list({fingerprint(value): value for value in candidates if schema.admits(value)}.values())
+    if not commands:
+        raise InputError(f"{shown(schema.path)}: admits no command", hint.format("mend the schema"))
+    return commands
 
 
-def _values(schema: Json, resolver: "Resolver[Json]", depth: int) -> list[Json]:
-    """At least the values that a schema admits. Any one keyword that bounds them will do."""
-    if schema is False:
-        return []
-    if schema is True or depth > _MAX_DEPTH:
+def _values(schema: Schema, nodes: Sequence[Node], depth: int) -> list[Json]:
+    """The values that all these parts of a schema admit."""
+    if depth > _MAX_DEPTH:
         raise _Endless
-    if "const" in schema or "enum" in schema:
-        return [schema["const"]] if "const" in schema else list(schema["enum"])
-    if "$ref" in schema:
-        target = resolver.lookup(schema["$ref"])
-        rest = {key: value for key, value in schema.items() if key != "$ref"}
-        return _values(_joined(target.contents, rest), target.resolver, depth + 1)
-    if "allOf" in schema:
-        whole = {key: value for key, value in schema.items() if key != "allOf"}
-        for part in schema["allOf"]:
-            whole = _joined(part, whole)
-        return _values(whole, resolver, depth + 1)
-    for keyword in ("oneOf", "anyOf"):
-        if keyword in schema:
-            rest = {key: value for key, value in schema.items() if key != keyword}
-            branches = (_values(_joined(branch, rest), resolver, depth + 1) for branch in schema[keyword])
-            return _bounded(value for branch in branches for value in branch)
-    if schema.keys() & {"then", "else", "dependentSchemas"}:
-        raise _Endless  # These can add properties that would be missed, and "exhaustive" would then be false.
-    types = schema.get("type", "object" if "properties" in schema else "any")
-    names = [types] if isinstance(types, str) else types
-    return _bounded(value for name in names for value in _of_type(name, schema, resolver, depth + 1))
+    shapes = (Shape(choice.met, schema) for choice in _bounded(every_choice(nodes)))
+    candidates = _bounded(value for shape in shapes for value in _candidates(schema, shape, depth + 1))
+    distinct = {fingerprint(value): value for value in candidates}.values()
+    return [value for value in distinct if all(schema.strict.admits(node, value) for node in nodes)]
 
 
-def _joined(a: Json, b: dict[str, Json]) -> Json:
-    """A schema that admits at least what both do."""
-    if isinstance(a, bool):
-        return b if a else False
-    ours, theirs = a.get("properties", {}), b.get("properties", {})
-    shared = {name: {"allOf": [ours[name], theirs[name]]} for name in ours.keys() & theirs.keys()}
-    return b | a | ({"properties": theirs | ours | shared} if ours or theirs else {})
+def _candidates(schema: Schema, shape: Shape, depth: int) -> Iterable[Json]:
+    """At least the values of a shape."""
+    if shape.listed is not None:
+        yield from shape.listed
+        return
+    for kind in shape.types:
+        match kind:
+            case "null":
+                yield None
+            case "boolean":
+                yield from (False, True)
+            case "integer" | "number":
+                yield from _numbers(shape, whole=kind == "integer")
+            case "array":
+                yield from _arrays(schema, shape, depth)
+            case "object":
+                yield from _objects(schema, shape, depth)
+            case _:
+                raise _Endless
 
 
-def _of_type(name: str, schema: Json, resolver: "Resolver[Json]", depth: int) -> Iterable[Json]:
-    if name in ("null", "boolean"):
-        return [None] if name == "null" else [False, True]
-    if name == "integer":
-        lowest = schema.get("minimum", schema.get("exclusiveMinimum"))
-        highest = schema.get("maximum", schema.get("exclusiveMaximum"))
-        if lowest is not None and highest is not None:
-            return range(math.floor(lowest), math.ceil(highest) + 1)
-    described = schema.get("patternProperties") or schema.get("additionalProperties")
-    if name == "object" and not described and ("properties" in schema or "additionalProperties" in schema):
-        properties = schema.get("properties", {})
-        choices = [
-            _values(part, resolver, depth) + ([] if key in schema.get("required", ()) else [ABSENT])
-            for key, part in properties.items()
-        ]
-        pairs = (zip(properties, values, strict=True) for values in product(*choices))
-        return ({key: value for key, value in fields if value is not ABSENT} for fields in pairs)
-    prefix: Sequence[Json] = schema.get("prefixItems", ())
-    if name == "array" and (schema.get("items") is False or schema.get("maxItems", math.inf) <= _MAX_DEPTH):
-        longest = len(prefix) if schema.get("items") is False else schema["maxItems"]
-        slots = [
-            _values(prefix[i] if i < len(prefix) else schema.get("items", True), resolver, depth)
-            for i in range(longest)
-        ]
-        lengths = range(schema.get("minItems", 0), longest + 1)
-        return (list(items) for length in lengths for items in product(*slots[:length]))
-    raise _Endless
+def _numbers(shape: Shape, *, whole: bool) -> Iterable[Json]:
+    unit, (low, high) = shape.unit(whole=whole), shape.bounds
+    if unit is None or math.inf in (-low, high):
+        raise _Endless
+    multiples = (count * unit for count in range(math.floor(low / unit), math.ceil(high / unit) + 1))
+    return (float(each) if each % 1 else int(each) for each in multiples)
 
 
-def _bounded(values: Iterable[Json]) -> list[Json]:
-    some = list(islice(values, MAX_COMMANDS + 1))
+def _arrays(schema: Schema, shape: Shape, depth: int) -> Iterable[Json]:
+    least, most = shape.size("Items")
+    slots: list[list[Json]] = []
+    while len(slots) < most and (values := _values(schema, shape.item(len(slots)), depth)):
+        slots.append(values)
+        if len(slots) > _MAX_DEPTH:
+            raise _Endless
+    return (list(items) for length in range(least, len(slots) + 1) for items in product(*slots[:length]))
+
+
+def _objects(schema: Schema, shape: Shape, depth: int) -> Iterable[Json]:
+    # These can add properties that would be missed, and "exhaustive" would then be false.
+    if shape.name_schemas or shape.stated("dependentSchemas") or True in shape.stated("additionalProperties"):
+        raise _Endless
+    choices = [
+        _values(schema, shape.member(name), depth) + ([] if name in shape.required else [ABSENT])
+        for name in shape.known
+    ]
+    pairs = (zip(shape.known, values, strict=True) for values in product(*choices))
+    return ({name: value for name, value in fields if value is not ABSENT} for fields in pairs)
+
+
+def _bounded(items: Iterable[_Item]) -> list[_Item]:
+    some = list(islice(items, MAX_COMMANDS + 1))
     if len(some) > MAX_COMMANDS:
         raise _Endless
     return some

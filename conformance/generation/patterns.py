@@ -1,6 +1,7 @@
 """Make strings that match a schema's `pattern`."""
 
 import re
+import sys
 from functools import cache
 from random import Random
 
@@ -8,24 +9,40 @@ from random import Random
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from ..core.schemas import compiled_pattern
+from ..core.schemas.regexes import matcher
 
 _PRINTABLE = [chr(code) for code in range(0x20, 0x7F)]
-_AWKWARD = list("\t\x1f\x7féßİıж中\u0301\ue000\uffff😀𐐀")
-_CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
-
-
-def matches(pattern: str, text: str) -> bool:
-    return compiled_pattern(pattern).search(text) is not None
+_AWKWARD = list("\t\n\r\x1f\x7féßİıж中\u0301\ue000\uffff😀𐐀")
+_BEYOND_ASCII = re.compile(r"\\[upxc]|[^ -~]")
+_FIRST_STAND_IN = 0x10F000
+_TOKEN = re.compile(
+    r"""(?P<atom> \[ (?:\\.|[^\]\\])* \] | \\[pPu]\{[^}]*\} | (?:\\u[dD][89abAB]\w\w)?\\u\w{4} | \\c\w
+                | \\[dDwWsS] | \. )
+      | \\k<(?P<reference>\w+)> | (?P<group>\(\?<(?![=!])) | \\.""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @cache
-def _parsed(pattern: str) -> Any:
-    return _parser.parse(compiled_pattern(pattern).pattern, re.ASCII)
+def _parsed(pattern: str) -> tuple[Any, list[str]]:
+    """Python parses only the structure. Each class of characters is replaced by a stand-in, and listed."""
+    atoms: list[str] = []
+
+    def translated(token: re.Match[str]) -> str:
+        if token["atom"]:
+            atoms.append(token[0])
+            return chr(_FIRST_STAND_IN + len(atoms) - 1)
+        return f"(?P={token['reference']})" if token["reference"] else "(?P<" if token["group"] else token[0]
+
+    try:
+        return _parser.parse(_TOKEN.sub(translated, pattern), re.ASCII), atoms
+    except (re.error, OverflowError):
+        return (), []
 
 
 def draw_match(pattern: str, random: Random, *, stretch: int, awkward: bool) -> str:
     """A likely match, with up to `stretch` optional rounds of each repeat. Look-arounds are ignored."""
+    structure, atoms = _parsed(pattern)
     groups: dict[int, str] = {}
 
     def spell(sequence: Any) -> str:
@@ -33,12 +50,14 @@ def draw_match(pattern: str, random: Random, *, stretch: int, awkward: bool) -> 
 
     def spell_one(operation: str, argument: Any) -> str:
         match operation:
+            case "LITERAL" if 0 <= argument - _FIRST_STAND_IN < len(atoms):
+                plain, unusual = _characters(atoms[argument - _FIRST_STAND_IN])
+                odd = unusual and (not plain or (awkward and random.random() < 0.5))
+                return random.choice(unusual if odd else plain or [""])
             case "LITERAL":
-                return _character(argument)
-            case "ANY" | "NOT_LITERAL":
-                return random.choice(_AWKWARD if awkward and random.random() < 0.5 else _PRINTABLE)
-            case "IN":
-                return _draw_from_class(tuple(argument), random, awkward)
+                return chr(argument)
+            case "IN":  # What the parser makes of `a|b|c`.
+                return spell([random.choice(argument)])
             case "BRANCH":
                 return spell(random.choice(argument[1]))
             case "SUBPATTERN":
@@ -56,39 +75,17 @@ def draw_match(pattern: str, random: Random, *, stretch: int, awkward: bool) -> 
                 return text
         return ""
 
-    return spell(_parsed(pattern))
-
-
-def _draw_from_class(members: tuple[Any, ...], random: Random, awkward: bool) -> str:
-    plain, unusual = _class_characters(members)
-    return random.choice(unusual if unusual and (not plain or (awkward and random.random() < 0.5)) else plain)
+    return spell(structure)
 
 
 @cache
-def _class_characters(members: tuple[Any, ...]) -> tuple[list[str], list[str]]:
-    """A character class's printable ASCII, and a sample of whatever else it holds."""
-    spans = [(code, code) for operation, code in members if operation.name == "LITERAL"]
-    spans += [span for operation, span in members if operation.name == "RANGE"]
-    categories = [category.name for operation, category in members if operation.name == "CATEGORY"]
-    negated: bool = members[0][0].name == "NEGATE"
-
-    def holds(character: str) -> bool:
-        return negated != (
-            any(low <= ord(character) <= high for low, high in spans)
-            or any(
-                matches(_CATEGORIES[name.split("_")[-1]], character) != ("NOT" in name) for name in categories
-            )
-        )
-
-    edges = [
-        _character(code)
-        for low, high in spans
-        for code in (low, (low + high) // 2, high)
-        if code > 0x7E or code < 0x20
-    ]
-    plain, unusual = list(filter(holds, _PRINTABLE)), list(filter(holds, _AWKWARD + edges))
-    return plain, unusual if plain or unusual else [""]
-
-
-def _character(code: int) -> str:
-    return "" if 0xD800 <= code <= 0xDFFF else chr(code)
+def _characters(atom: str) -> tuple[list[str], list[str]]:
+    """A class's printable ASCII, and a sample of whatever else it holds."""
+    holds = matcher(f"^{atom}$")
+    plain, unusual = list(filter(holds, _PRINTABLE)), list(filter(holds, _AWKWARD))
+    if _BEYOND_ASCII.search(atom):
+        last = 0xFFFF if plain or unusual else sys.maxunicode
+        codes = (*range(0x20), *range(0x7F, 0xD800), *range(0xE000, last + 1))
+        held = list(filter(holds, map(chr, codes)))
+        unusual += held[:: len(held) // 8 + 1] + held[-1:]
+    return plain, unusual

@@ -6,7 +6,8 @@ from enum import Enum, auto
 from fractions import Fraction
 from random import Random
 
-_MAX_SAFE = 2**53 - 1
+from ..core.values import MAX_INTEGER
+
 _ROUND_NUMBERS = (5, 10, 20, 25, 50, 99, 100, 101, 150, 1000)
 _WORD_SIZES = (7, 8, 15, 16, 24, 31, 32, 53)
 AWKWARD_WORDS = (
@@ -26,35 +27,37 @@ class Scale(Enum):
 def draw_multiple(
     random: Random, scale: Scale, low: float, high: float, unit: int | Fraction
 ) -> int | float | None:
-    low, high = _finite(low, high)
+    # Half of the time, so that the edges of 32 bits are tried as often as those beyond.
+    low, high = _within_32_bits(low, high) if random.random() < 0.5 else (low, high)
+    low, high = max(low, -MAX_INTEGER), min(high, MAX_INTEGER)
     first, last = math.ceil(Fraction(low) / unit), math.floor(Fraction(high) / unit)
-    return _plain(_draw_integer(random, scale, first, last) * unit) if first <= last else None
+    return _plain(draw_integer(random, scale, first, last) * unit) if first <= last else None
 
 
 def draw_fraction(random: Random, scale: Scale, low: float, high: float) -> int | float | None:
-    low, high = _finite(low, high)
+    low, high = _within_32_bits(low, high)
     if low > high:
         return None
-    whole = _draw_integer(random, scale, math.floor(low), math.floor(high))
+    whole = draw_integer(random, scale, math.floor(low), math.floor(high))
     parts = random.choice((1, 1, 2, 2, 2, 4, 10, 100, 3, 2**40))
     value = (whole * parts + random.randrange(parts > 1, parts)) / parts
     return _plain(value if low <= value <= high else min(high, max(low, random.uniform(low, high))))
 
 
-def _finite(low: float, high: float) -> tuple[float, float]:
-    """Where the schema sets no bound, stay within the 32 bits that a port may fairly use."""
+def _within_32_bits(low: float, high: float) -> tuple[float, float]:
+    """Bounds for where the schema sets none."""
     if low == -math.inf:
         low = -(2**31) if high > -(2**31) else high - 2**31
     if high == math.inf:
         high = 2**31 - 1 if low < 2**31 - 1 else low + 2**31
-    return max(low, -_MAX_SAFE), min(high, _MAX_SAFE)
+    return max(low, -MAX_INTEGER), min(high, MAX_INTEGER)
 
 
 def _plain(value: float | Fraction) -> int | float:
     return int(value) if value % 1 == 0 else float(value)
 
 
-def _draw_integer(random: Random, scale: Scale, low: int, high: int) -> int:
+def draw_integer(random: Random, scale: Scale, low: int, high: int) -> int:
     origin = min(max(0, low), high)
     sign = -1 if origin == high or (origin > low and random.random() < 0.35) else 1
     room = high - origin if sign > 0 else origin - low

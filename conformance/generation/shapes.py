@@ -6,21 +6,16 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from random import Random
-from typing import TYPE_CHECKING, Any
+from functools import cache, cached_property
+from typing import Any
 
-from jsonschema import Draft202012Validator
-from referencing.jsonschema import DRAFT202012
-
-from .patterns import matches
-
-if TYPE_CHECKING:
-    from referencing._core import Resolver
+from ..core.schemas import Schema
+from ..core.schemas.formats import INTEGER_RANGES
+from ..core.schemas.nodes import Node
+from ..core.schemas.regexes import matches
 
 MAX_HEIGHT = 24
 
-_VALIDATOR = Draft202012Validator(True)
 _ALL_TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _TYPE_HINTS = {
     "number": {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"},
@@ -31,65 +26,26 @@ _TYPE_HINTS = {
 _CHECKED_AFTERWARDS = {"maxContains", "dependentSchemas", "unevaluatedItems", "unevaluatedProperties"}
 
 
-class Node:
-    """A subschema. Each has one node, so that nodes can key caches and a recursion is a finite graph."""
+@cache
+def height(node: Node) -> int:
+    """How many schemas deep the smallest value goes: the lowest alternative leads out of a recursion."""
+    return next((room for room in range(MAX_HEIGHT) if _fits_in(node, room)), MAX_HEIGHT)
 
-    def __init__(self, contents: Any, resolver: Resolver[Any], known: dict[int, Node]) -> None:
-        self.contents = contents
-        self.keywords: dict[str, Any] = contents if isinstance(contents, dict) else {}
-        self._resolver = resolver
-        self._known = known
-        self._fits: dict[int, bool] = {}
-        known[id(contents)] = self
 
-    def child(self, contents: Any) -> Node:
-        return self._known.get(id(contents)) or Node(
-            contents, self._resolver.in_subresource(DRAFT202012.create_resource(contents)), self._known
-        )
+@cache
+def _fits_in(node: Node, room: int) -> bool:
+    if room < 0 or node.contents is False:
+        return False
+    return all(any(_fits_in(each, room - 1) for each in choices) for choices in _needs(node))
 
-    def children(self, keyword: str) -> list[Node]:
-        """The subschemas under a keyword that holds either one or a list."""
-        found = self.keywords.get(keyword, [])
-        return [self.child(each) for each in (found if isinstance(found, list) else [found])]
 
-    def admits(self, value: Any) -> bool:
-        return next(iter(_VALIDATOR.descend(value, self.contents, resolver=self._resolver)), None) is None
-
-    @cached_property
-    def conjuncts(self) -> list[Node]:
-        """The schemas that always apply along with this one."""
-        references = [self.keywords[key] for key in ("$ref", "$dynamicRef") if key in self.keywords]
-        return self.children("allOf") + [
-            self._known.get(id(target.contents)) or Node(target.contents, target.resolver, self._known)
-            for target in map(self._resolver.lookup, references)
-        ]
-
-    @cached_property
-    def alternatives(self) -> dict[str, list[Node]]:
-        return {key: self.children(key) for key in ("anyOf", "oneOf") if key in self.keywords}
-
-    @cached_property
-    def height(self) -> int:
-        """How many schemas deep the smallest value goes: the lowest alternative leads out of a recursion."""
-        return next((height for height in range(MAX_HEIGHT) if self._fits_in(height)), MAX_HEIGHT)
-
-    def _fits_in(self, height: int) -> bool:
-        if height < 0 or self.contents is False:
-            return False
-        if height not in self._fits:
-            self._fits[height] = all(
-                any(node._fits_in(height - 1) for node in choices) for choices in self._needs()
-            )
-        return self._fits[height]
-
-    def _needs(self) -> Iterator[list[Node]]:
-        yield from self.alternatives.values()
-        yield from ([node] for node in self.conjuncts)
-        for name, contents in self.keywords.get("properties", {}).items():
-            if name in self.keywords.get("required", ()):
-                yield [self.child(contents)]
-        items = self.children("prefixItems") + self.children("items")
-        yield from ([node] for node in items[: int(self.keywords.get("minItems", 0))])
+def _needs(node: Node) -> Iterator[list[Node]]:
+    yield from node.alternatives.values()
+    yield from ([each] for each in node.conjuncts)
+    required = node.keywords.get("required", ())
+    yield from ([member] for name, member in node.named("properties").items() if name in required)
+    items = node.children("prefixItems") + node.children("items")
+    yield from ([each] for each in items[: int(node.keywords.get("minItems", 0))])
 
 
 @dataclass
@@ -100,8 +56,10 @@ class Choice:
     unmet: list[Node] = field(default_factory=list)
 
 
-def choose(nodes: Sequence[Node], random: Random, *, lowest: bool, holds: Callable[[Node], bool]) -> Choice:
-    """`lowest` keeps to the alternatives with the smallest values, and `holds` decides each `if`."""
+def choose(
+    nodes: Sequence[Node], take: Callable[[list[Node]], Node], holds: Callable[[Node], bool]
+) -> Choice:
+    """`take` picks a branch of each union, and `holds` decides each `if`."""
     choice = Choice()
     pending = list(nodes)
     for node in pending:
@@ -111,8 +69,7 @@ def choose(nodes: Sequence[Node], random: Random, *, lowest: bool, holds: Callab
         pending += node.conjuncts
         choice.unmet += node.children("not")
         for keyword, branches in node.alternatives.items():
-            limit = min(branch.height for branch in branches) if lowest else None
-            taken = random.choice([each for each in branches if limit is None or each.height == limit])
+            taken = take(branches)
             pending.append(taken)
             if keyword == "oneOf":
                 choice.unmet += [branch for branch in branches if branch is not taken]
@@ -125,11 +82,31 @@ def choose(nodes: Sequence[Node], random: Random, *, lowest: bool, holds: Callab
     return choice
 
 
+def every_choice(nodes: Sequence[Node]) -> Iterator[Choice]:
+    """Each way through the alternatives, found by making the same decisions again up to the last open one."""
+    pending: list[list[int]] = [[]]
+    planned: list[int] = []
+    made: list[int] = []
+
+    def decide(options: int) -> int:
+        if len(made) < len(planned):
+            made.append(planned[len(made)])
+        else:
+            pending.extend([*made, other] for other in reversed(range(1, options)))
+            made.append(0)
+        return made[-1]
+
+    while pending:
+        planned, made = pending.pop(), []
+        yield choose(nodes, lambda branches: branches[decide(len(branches))], lambda _: decide(2) == 0)
+
+
 class Shape:
     """What several schemas demand together, leaving aside their references and alternatives."""
 
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[Node], schema: Schema) -> None:
         self._nodes = nodes
+        self._admits = schema.strict.admits
 
     def stated(self, keyword: str) -> list[Any]:
         return [node.keywords[keyword] for node in self._nodes if keyword in node.keywords]
@@ -147,7 +124,20 @@ class Shape:
         lists = [[value] for value in self.stated("const")] + self.stated("enum")
         if not lists:
             return None
-        return [value for value in lists[0] if all(node.admits(value) for node in self._nodes)]
+        return self._admitted(lists[0])
+
+    @cached_property
+    def suggested(self) -> list[Any]:
+        """The `examples` and `default` that are valid: the author's word on what the rules accept."""
+        examples = [value for values in self.stated("examples") for value in values]
+        return self._admitted(examples + self.stated("default"))
+
+    def _admitted(self, values: list[Any]) -> list[Any]:
+        return [value for value in values if all(self._admits(node, value) for node in self._nodes)]
+
+    @cached_property
+    def formats(self) -> list[str]:
+        return [node.format for node in self._nodes if node.format]
 
     @cached_property
     def typed(self) -> bool:
@@ -180,6 +170,9 @@ class Shape:
         """The least and the greatest number, both admitted."""
         lows = [math.nextafter(bound, math.inf) for bound in self.stated("exclusiveMinimum")]
         highs = [math.nextafter(bound, -math.inf) for bound in self.stated("exclusiveMaximum")]
+        widths = [INTEGER_RANGES[name] for name in self.formats if name in INTEGER_RANGES]
+        lows += [least for least, _ in widths]
+        highs += [most for _, most in widths]
         return (
             max(lows + self.stated("minimum"), default=-math.inf),
             min(highs + self.stated("maximum"), default=math.inf),
@@ -229,10 +222,16 @@ class Shape:
         additional = self.stated("additionalProperties")
         described = any(isinstance(each, dict) for each in additional) or self.stated("propertyNames")
         free = not families and not self.stated("properties")
-        if False not in additional and (described or free or self.size("Properties")[0] > len(self.known)):
+        closed = False in additional or False in self.stated("unevaluatedProperties")
+        if not closed and (described or free or self.size("Properties")[0] > len(self.known)):
             families.append({})
         return [self._nodes[0].child({"type": "string", **family}) for family in families]
 
     @cached_property
     def known(self) -> list[str]:
-        return list(dict.fromkeys(self.names("properties") + self.names("required")))
+        return list(dict.fromkeys(self.names("properties") + self.required))
+
+    @cached_property
+    def required(self) -> list[str]:
+        tags = [node.discriminator for node in self._nodes if node.discriminator]
+        return list(dict.fromkeys(self.names("required") + tags))

@@ -10,18 +10,20 @@ import copy
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hypothesis import strategies as st
 
-from .patterns import draw_match, matches
-from .scalars import AWKWARD_WORDS, Scale, draw_fraction, draw_length, draw_multiple, draw_text
-from .shapes import Node, Shape, choose
-
-if TYPE_CHECKING:
-    from referencing._core import Resolver
+from ..core.schemas import Schema
+from ..core.schemas.formats import keeps_to
+from ..core.schemas.nodes import Node
+from ..core.schemas.regexes import matches
+from .patterns import draw_match
+from .scalars import AWKWARD_WORDS, Scale, draw_fraction, draw_integer, draw_length, draw_multiple, draw_text
+from .shapes import Shape, choose, height
+from .texts import draw_formatted
 
 _TRIES = 20
 _MAX_DEPTH = 32
@@ -31,8 +33,7 @@ _SCALES = tuple(Scale)
 
 
 def from_schema(
-    contents: dict[str, Any] | bool,
-    resolver: Resolver[Any],
+    schema: Schema,
     *,
     words: Sequence[str] = (),
     numbers: Sequence[int] = (),
@@ -43,13 +44,12 @@ def from_schema(
     `words` and `numbers` are often reused where the schema admits them. `fractions` allows fractions where
     the schema names no type.
     """
-    root = Node(contents, resolver, {})
-    anything = root.child({})
-    source = _Source(anything, cache(Shape), words, numbers, fractions)
+    shape_of = cache(partial(Shape, schema=schema))
+    source = _Source(schema.root.child(True), schema.strict.admits, shape_of, words, numbers, fractions)
 
     def build(random: Random) -> Any:
         try:
-            return _Example(source, random).value([root], 0)
+            return _Example(source, random).value([schema.root], 0)
         except _DeadEnd:
             return None
 
@@ -63,6 +63,7 @@ class _DeadEnd(Exception):
 @dataclass(frozen=True)
 class _Source:
     anything: Node
+    admits: Callable[[Node, Any], bool]
     shape_of: Callable[[tuple[Node, ...]], Shape]
     words: Sequence[str]
     numbers: Sequence[int]
@@ -88,6 +89,9 @@ class _Example:
         self._stray_odds = random.choice((0, 0.2, 0.6))
         self._awkward_odds = random.choice((0, 0, 0.3, 0.9))
         self._optional_odds = random.choice((0.1, 0.5, 0.5, 0.9, 1))
+        self._suggestion_odds = random.choice((0, 0, 0.2, 0.6, 1))
+        # Exporters write a map with integer keys as one with any keys, and JavaScript reorders such keys.
+        self._numeric_keys = random.random() < 0.35
         self._ample_depth = random.randint(4, 7)
         self._habits: dict[Shape, _Habit] = {}
         self._words: list[str] = []
@@ -98,31 +102,36 @@ class _Example:
         self._values += 1
         refused: list[Any] = []
         odds = 0.5
+        admits = self._source.admits
 
         def holds(condition: Node) -> bool:
             # Few guesses at a row of conditions are consistent, but a refused value shows one that is.
-            return condition.admits(refused[0]) if refused else self._chance(odds)
+            return admits(condition, refused[0]) if refused else self._chance(odds)
 
         for attempt in range(_TRIES):
             if depth > _MAX_DEPTH or self._failures > _MAX_FAILURES:
                 break
             # The lowest alternative may be the one that cannot be met.
-            lowest = self._ample(depth) and attempt < _TRIES // 2
-            choice = choose(nodes or [self._source.anything], self._random, lowest=lowest, holds=holds)
+            take = self._lowest if self._ample(depth) and attempt < _TRIES // 2 else self._random.choice
+            choice = choose(nodes or [self._source.anything], take, holds)
             shape = self._source.shape_of(tuple(choice.met))
             try:
                 value = self._build(shape, depth)
             except _DeadEnd:
                 refused, odds = [], self._random.choice((0, 0, 0.5, 1))
             else:
-                if all(node.admits(value) for node in shape.doubtful) and not any(
-                    node.admits(value) for node in choice.unmet
+                if all(admits(node, value) for node in shape.doubtful) and not any(
+                    admits(node, value) for node in choice.unmet
                 ):
                     return value
                 refused = [] if attempt % 4 == 3 else [value]
             self._failures += 1
             self._habits.pop(shape, None)
         raise _DeadEnd
+
+    def _lowest(self, branches: list[Node]) -> Node:
+        least = min(map(height, branches))
+        return self._random.choice([branch for branch in branches if height(branch) == least])
 
     def _ample(self, depth: int) -> bool:
         """Whether the example is big enough, so that only what is required should be added."""
@@ -135,6 +144,8 @@ class _Example:
         return self._random.choice(_SCALES) if self._chance(self._stray_odds) else scale
 
     def _build(self, shape: Shape, depth: int) -> Any:
+        if shape.suggested and self._chance(self._suggestion_odds):
+            return copy.deepcopy(self._random.choice(shape.suggested))
         if shape.listed is not None:
             return self._listed(shape.listed)
         if not shape.types:
@@ -169,7 +180,9 @@ class _Example:
         value = None
         for attempt in range(_TRIES):
             scale = self._near(habit.scale) if attempt < 3 else self._random.choice(_SCALES)
-            drawn = self._string(shape, attempt) if kind == "string" else self._number(shape, kind, scale)
+            drawn = (
+                self._string(shape, scale, attempt) if kind == "string" else self._number(shape, kind, scale)
+            )
             if drawn is not None:
                 value = drawn
                 if not habit.distinct or value not in habit.drawn:
@@ -192,33 +205,45 @@ class _Example:
             return draw_fraction(self._random, scale, low, high)
         return draw_multiple(self._random, scale, low, high, unit)
 
-    def _string(self, shape: Shape, attempt: int) -> str | None:
+    def _string(self, shape: Shape, scale: Scale, attempt: int) -> str | None:
         least, most = shape.size("Length")
         patterns = shape.stated("pattern")
         if least > most:
             return None
 
         def fits(text: str) -> bool:
-            return least <= len(text) <= most and all(matches(pattern, text) for pattern in patterns)
+            return (
+                least <= len(text) <= most
+                and all(matches(pattern, text) for pattern in patterns)
+                and all(keeps_to(name, text) for name in shape.formats)
+            )
 
-        awkward = self._chance(self._awkward_odds)
+        awkward = self._chance(self._awkward_odds) or (bool(patterns) and attempt > _TRIES // 2)
         # The example's own words come back too: one part of a config often names another.
         for words, odds in ((self._source.words, 0.75), (self._words, 0.2), (AWKWARD_WORDS, 0.6 * awkward)):
             if words and self._chance(odds):
                 for word in self._random.choices(words, k=4):
                     if fits(word):
                         return word
-        length = draw_length(self._random, self._random.choices(_SCALES, (5, 14, 1))[0], least, most)
-        if patterns:
-            stretch = length + least if attempt % 2 else length
-            text = draw_match(self._random.choice(patterns), self._random, stretch=stretch, awkward=awkward)
-            text += draw_text(self._random, least - len(text), awkward=awkward)
-        else:
-            text = draw_text(self._random, length, awkward=awkward)
+        text = self._new_text(shape, scale, awkward=awkward, long=attempt % 2 == 1)
         if not fits(text):
             return None
         self._words.append(text)
         return text
+
+    def _new_text(self, shape: Shape, scale: Scale, *, awkward: bool, long: bool) -> str:
+        for name in shape.formats:
+            if (text := draw_formatted(name, self._random, scale)) is not None:
+                return text
+        least, most = shape.size("Length")
+        length = draw_length(self._random, self._random.choices(_SCALES, (5, 14, 1))[0], least, most)
+        if not (patterns := shape.stated("pattern")):
+            return draw_text(self._random, length, awkward=awkward)
+        # One pattern may give the start of the text and another its end.
+        some = self._random.sample(patterns, self._random.randint(1, len(patterns)))
+        stretch = length + least if long else length
+        text = "".join(draw_match(each, self._random, stretch=stretch, awkward=awkward) for each in some)
+        return text + draw_text(self._random, least - len(text), awkward=awkward)
 
     def _count(self, least: int, most: float, depth: int) -> int:
         if least > most:
@@ -265,7 +290,7 @@ class _Example:
 
     def _object(self, shape: Shape, depth: int) -> dict[str, Any]:
         least, most = shape.size("Properties")
-        required = shape.names("required")
+        required = shape.required
         optional = [name for name in shape.known if name not in required]
         self._random.shuffle(optional)
         odds = 0 if self._ample(depth) else self._optional_odds
@@ -289,10 +314,17 @@ class _Example:
                     break
                 with suppress(_DeadEnd):
                     family = self._random.choice(shape.name_schemas)
-                    offer(self.value([family, *shape.schemas("propertyNames")], depth + 1))
+                    offer(self._name([family, *shape.schemas("propertyNames")], depth + 1))
         if not least <= len(members) <= most:
             raise _DeadEnd
         return {name: members[name] for name in shape.known if name in members} | members
+
+    def _name(self, nodes: Sequence[Node], depth: int) -> Any:
+        if self._numeric_keys:
+            numeral = str(draw_integer(self._random, self._near(self._number_scale), 0, 127))
+            if all(self._source.admits(node, numeral) for node in nodes):
+                return numeral
+        return self.value(nodes, depth)
 
     def _members(self, shape: Shape, name: str, present: dict[str, Any], depth: int) -> dict[str, Any]:
         """A property and those that it requires, apart from any already present."""
@@ -305,7 +337,7 @@ class _Example:
             if each not in present:
                 nodes = shape.member(each)
                 if any(node.contents is False for node in nodes) or not all(
-                    node.admits(each) for node in shape.schemas("propertyNames")
+                    self._source.admits(node, each) for node in shape.schemas("propertyNames")
                 ):
                     raise _DeadEnd
                 added[each] = self.value(nodes, depth + 1)

@@ -70,12 +70,14 @@ class Suite:
     @cached_property
     def only_seed(self) -> Json:
         """The one seed of a suite that does not use it, otherwise `ABSENT`."""
-        schema = self.seed.contents if isinstance(self.seed.contents, dict) else {}
-        if "const" in schema:
-            return schema["const"]
-        if len(schema.get("enum", ())) == 1:
-            return schema["enum"][0]
-        return schema["minimum"] if schema.get("minimum", 0) == schema.get("maximum") else ABSENT
+        for schema in (node.keywords for node in self.seed.root.with_conjuncts):
+            if "const" in schema:
+                return schema["const"]
+            if len(schema.get("enum", ())) == 1:
+                return schema["enum"][0]
+            if "minimum" in schema and schema["minimum"] == schema.get("maximum"):
+                return normalised(schema["minimum"])
+        return ABSENT
 
     @cached_property
     def settings(self) -> Settings:

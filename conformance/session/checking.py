@@ -3,11 +3,9 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-import orjson
-
 from ..core.cases import Case, Resume
 from ..core.report import Baseline
-from ..core.values import Json
+from ..core.values import Json, encoded
 from ..corpus.store import Vector
 from ..transport.protocol import REPLY_BYTES, Reply, Request, windows
 from ..transport.tracing import cut
@@ -56,7 +54,7 @@ def check_untraced(
 
 def check_rollback(comparator: Comparator, vector: Vector, saves: Saves, names: Collection[str]) -> None:
     """Restore each saved state, and expect it back unchanged. Then play on to the vector's own ending."""
-    distinct = {(resume.step, orjson.dumps(state)): resume for resume, state in reversed(saves.items())}
+    distinct = {(resume.step, encoded(state)): resume for resume, state in reversed(saves.items())}
     last = len(vector.case.commands)
     stretches = [(resume, end) for resume in distinct.values() for end in dict.fromkeys((resume.step, last))]
     for some in _in_replies(stretches, vector):

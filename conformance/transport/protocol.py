@@ -12,7 +12,7 @@ import orjson
 
 from ..core.cases import Case
 from ..core.report import Kind
-from ..core.values import MAX_DEPTH, Json, compact, normalised, too_deep
+from ..core.values import MAX_DEPTH, Json, compact, decoded, normalised, too_deep
 
 HELLO = b'{"op":"hello","protocol":1}\n'
 
@@ -144,7 +144,7 @@ def parse_hello(line: bytes) -> Hello | None:
 
 def parse_reply(line: bytes, request: Request) -> Reply:
     try:
-        fields = orjson.loads(line)
+        fields = decoded(line)
     except orjson.JSONDecodeError as error:
         raise _unreadable(line, error.msg, error.pos) from None
     if not isinstance(fields, dict) or not fields.keys() & {"id", "results"}:

@@ -1,12 +1,18 @@
 import json
 import re
+from datetime import date, datetime, time, timedelta
+from ipaddress import IPv4Address, IPv6Address
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+from uuid import UUID
 
+import pydantic
 import pytest
 from hypothesis import Phase, given, settings
 from jsonschema import Draft202012Validator
-from referencing import Registry
-from referencing.jsonschema import DRAFT202012
 
+from conformance.core.schemas import load_schema
 from conformance.generation.strategies import from_schema
 
 INTEGER = {"type": "integer"}
@@ -17,12 +23,15 @@ def record(**properties):
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-def examples(schema, count=60, registry=None, **options):
-    resolver = (registry or Registry()).resolver_with_root(DRAFT202012.create_resource(schema))
+def examples(schema, count=60, other=None, **options):
+    with TemporaryDirectory() as folder:
+        for name, contents in (("schema.json", schema), ("other.json", other)):
+            Path(folder, name).write_text(json.dumps(contents))
+        loaded = load_schema(Path(folder, "schema.json"))
     found = []
 
     @settings(max_examples=count, phases=[Phase.generate])
-    @given(from_schema(schema, resolver, **options))
+    @given(from_schema(loaded, **options))
     def collect(value):
         found.append(value)
 
@@ -58,7 +67,7 @@ SCHEMAS = {
     "negative-only": {"type": "integer", "maximum": -5},
     "narrow-number": {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 0.001},
     "multiples": {"type": "integer", "allOf": [{"multipleOf": 4}, {"multipleOf": 6}], "minimum": 1},
-    "tenths": {"type": "number", "multipleOf": 0.1, "minimum": -1, "maximum": 1},
+    "quarters": {"type": "number", "multipleOf": 0.25, "minimum": -1, "maximum": 1},
     "lengths": {"type": "string", "minLength": 3, "maxLength": 4},
     "pattern": {"type": "string", "pattern": r"^(p\d{1,2}|e|[^a-z\s]\w+-(x|y)\2)$"},
     "pattern-and-length": {"type": "string", "pattern": "^[a-z]+$", "minLength": 30, "maxLength": 32},
@@ -121,20 +130,19 @@ def test_a_schema_that_nothing_satisfies_gives_null(schema):
 
 def test_a_reference_reaches_another_file():
     other = {"$defs": {"hp": {"$ref": "#/$defs/seven"}, "seven": {"const": 7}}}
-    registry = Registry().with_resource("other.json", DRAFT202012.create_resource(other))
-    assert examples({"$ref": "other.json#/$defs/hp"}, 2, registry) == [7, 7]
+    assert examples({"$ref": "other.json#/$defs/hp"}, 2, other) == [7, 7]
 
 
 def test_recursion_goes_deep_but_ends():
     assert 4 <= max(map(depth, examples(EXPRESSION, 30))) <= 16
 
 
-def test_integers_are_tiny_typical_and_extreme_within_32_bits():
+def test_integers_are_tiny_typical_and_extreme_up_to_53_bits():
     values = examples(INTEGER, 600)
-    assert {-1, 0, 1, 2**31 - 1, -(2**31)} <= set(values)
-    assert all(-(2**31) <= value < 2**31 for value in values)
-    for low, high in [(-9, -1), (0, 9), (10, 1000), (2**16, 2**31)]:
-        assert sum(low <= value <= high for value in values) > 40
+    assert {-1, 0, 1, 2**31 - 1, -(2**31), 2**53 - 1} <= set(values)
+    assert all(abs(value) < 2**53 for value in values)
+    for low, high in [(-9, -1), (0, 9), (10, 1000), (2**16, 2**31), (2**31, 2**53)]:
+        assert sum(low <= value <= high for value in values) > 20
 
 
 def test_stated_bounds_are_reached():
@@ -196,3 +204,60 @@ def test_an_unconstrained_value_has_fractions_only_on_request(fractions):
 def test_optional_properties_come_and_go_and_no_others_appear():
     values = examples({"type": "object", "properties": {"a": INTEGER, "b": INTEGER}})
     assert {"".join(value) for value in values} == {"", "a", "b", "ab"}
+
+
+@pytest.mark.parametrize(
+    ("name", "least", "most"),
+    [("int8", -128, 127), ("uint16", 0, 65_535), ("int32", -(2**31), 2**31 - 1), ("uint64", 0, 2**53 - 1)],
+)
+def test_the_format_of_an_integer_bounds_it(name, least, most):
+    values = examples({**INTEGER, "format": name}, 400)
+    assert (min(values), max(values)) == (least, most)
+
+
+def test_a_64_bit_integer_sent_as_a_string_uses_all_its_bits():
+    assert 2**63 < max(map(int, examples({**STRING, "format": "uint64"}, 200))) < 2**64
+
+
+def test_examples_and_defaults_are_used_where_they_are_valid():
+    schema = record(
+        fen={**STRING, "examples": ["8/8/8/8/8/8/8/K6k w - - 0 1", 5]}, deck={**STRING, "default": "starter"}
+    )
+    values = examples(schema, 100)
+    assert 10 < values.count({"fen": "8/8/8/8/8/8/8/K6k w - - 0 1", "deck": "starter"}) < 60
+    assert all(isinstance(value["fen"], str) for value in values)
+
+
+class Rest(pydantic.BaseModel):
+    type: Literal["rest"] = "rest"
+
+
+class Repeat(pydantic.BaseModel):
+    type: Literal["repeat"]
+    orders: list[Annotated["Rest | Repeat", pydantic.Field(discriminator="type")]]
+
+
+class Match(pydantic.BaseModel):
+    id: UUID
+    host: pydantic.UUID4
+    name: Annotated[str, pydantic.Field(pattern=r"^\p{L}+$")]
+    card: Annotated[str, pydantic.Field(pattern=r"^(?P<rank>[2-9])[CDHS]$")]
+    starts: datetime
+    day: date
+    bell: time
+    lasts: timedelta
+    server: IPv4Address | IPv6Address
+    rules: pydantic.HttpUrl
+    at: tuple[int, int]
+    crit: Annotated[float, pydantic.Field(ge=0, le=1, multiple_of=0.01)]
+    order: Annotated[Rest | Repeat, pydantic.Field(discriminator="type")]
+
+
+def test_pydantic_accepts_what_is_drawn_from_its_own_schema():
+    matches = [Match.model_validate_json(json.dumps(value)) for value in examples(Match.model_json_schema())]
+    assert {match.order.type for match in matches} == {"rest", "repeat"}
+
+
+def test_a_map_sometimes_has_integer_keys_since_exporters_do_not_say_when_it_must():
+    maps = examples(pydantic.TypeAdapter(dict[int, int]).json_schema(), 100)
+    assert sum(len(each) > 1 and all(map(str.isdecimal, each)) for each in maps) > 10

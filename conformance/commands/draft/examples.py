@@ -24,8 +24,7 @@ class _NewSuite(Suite):
 
     @cached_property
     def config(self) -> Schema:
-        path = self.folder.resolve()
-        return Schema(path, {path.as_uri(): True})
+        return Schema.anything(self.folder)
 
     command = seed = property(lambda self: self.config)
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import orjson
-
 from ...comparison.outcomes import unsound_state
 from ...core.cases import Outcome
 from ...core.report import Failure
-from ...core.values import Json, changes_between
+from ...core.values import Json, changes_between, encoded
 from ...corpus.handwritten import CaseDefinition
 from ...corpus.store import Vector
 from ...project.suite import Suite
@@ -72,7 +70,7 @@ def _record(suite: Suite, reference: Connection, source: CaseDefinition) -> Vect
             previous = state
             if step and not changes[-1]:
                 continue
-            checked += len(orjson.dumps(raw))
+            checked += len(encoded(raw))
             schema = checked < _SCHEMA_CHECKED_BYTES or raw is outcome.states[-1]
             if failure := unsound_state(suite, suite.reference, cut(case, step), [raw], step, schema=schema):
                 return failure

@@ -1,0 +1,183 @@
+"""JSON Schemas: loading them without the network, and saying plainly where a value breaks one."""
+
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError
+from jsonschema.exceptions import best_match
+from referencing import Registry, Resource
+from referencing.exceptions import Unresolvable
+from referencing.jsonschema import DRAFT202012
+from regress import RegressError
+
+from ..errors import InputError
+from ..files import read_json, shown
+from ..values import Json, fingerprint, pointer
+from .checking import Checker
+from .dialects import upgraded
+from .nodes import Node
+from .regexes import matcher
+
+_PATTERNS = FormatChecker(formats=())
+_PATTERNS.checks("regex", raises=RegressError)(lambda text: not isinstance(text, str) or bool(matcher(text)))
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """A schema file, with every file that it refers to."""
+
+    path: Path
+    documents: dict[str, Json]
+    """Each file as it was written, by its URI."""
+    root: Node
+
+    @classmethod
+    def anything(cls, path: Path) -> Self:
+        """Stands in for a schema that has not been written yet."""
+        return cls(path, {}, Node(True, Registry().resolver(), {}))
+
+    @property
+    def contents(self) -> Json:
+        return self.root.contents
+
+    @cached_property
+    def hash(self) -> str:
+        unnamed = [
+            {key: each[key] for key in each.keys() - {"$schema", "$id"}} if isinstance(each, dict) else each
+            for each in self.documents.values()
+        ]
+        return fingerprint(unnamed)
+
+    @cached_property
+    def strict(self) -> Checker:
+        return Checker(self.root, strict=True)
+
+    @cached_property
+    def _lenient(self) -> Checker:
+        return Checker(self.root, strict=False)
+
+    def admits(self, value: Json) -> bool:
+        """Whether the harness may send a value that it made up: it is valid, and keeps to each `format`."""
+        try:
+            return self.strict.admits(self.root, value)
+        except (RecursionError, re.error) as error:
+            raise self._unusable(error) from None
+
+    def problem(self, value: Json) -> tuple[str, str] | None:
+        """Where a value breaks this schema, as a JSON Pointer, and how. A `format` is no part of this."""
+        try:
+            if self._lenient.admits(self.root, value):
+                return None
+            found = best_match(self._lenient.errors(self.root, value))
+        except (RecursionError, re.error) as error:
+            raise self._unusable(error) from None
+        return None if found is None else (pointer(found.absolute_path), _explained(found))
+
+    def _unusable(self, error: RecursionError | re.error) -> InputError:
+        if isinstance(error, RecursionError):
+            return InputError(f"{shown(self.path)}: a $ref leads back to itself without end")
+        message = f"unevaluatedProperties cannot be used with the pattern {error.pattern!r}"
+        return InputError(f"{shown(self.path)}: {message}", "Use additionalProperties there.")
+
+    def require(self, value: Json, source: str, hint: str = "", at: str = "") -> None:
+        """Raise an error that names `source` unless the value, found there `at` a JSON Pointer, is valid."""
+        if problem := self.problem(value):
+            place = at + problem[0]
+            where = f"{source}: at {place}" if place else source
+            raise InputError(f"{where}: {problem[1]}", hint or f"The schema is {shown(self.path)}.")
+
+
+def _explained(error: ValidationError) -> str:
+    schema: Json = error.schema
+    if error.validator == "additionalProperties" and isinstance(error.instance, dict):
+        known = schema.get("properties", {})
+        for key in sorted(error.instance.keys() - known.keys()):
+            if nearest := get_close_matches(key, known, n=1):
+                return f"unknown key {key!r}; did you mean {nearest[0]!r}?"
+    message = error.message
+    return message if len(message) <= 240 else f"{message[:100]} ... {message[-130:]}"
+
+
+def load_schema(path: Path, *, trusted: bool = False) -> Schema:
+    """Read a schema and the files that it refers to. One that is not `trusted` is checked as a schema."""
+    path = path.resolve()
+    documents: dict[str, Json] = {}
+
+    @cache
+    def retrieve(uri: str) -> Resource[Json]:
+        if not uri.startswith("file:///"):
+            raise InputError("it is not a file on this machine, and nothing is ever fetched")
+        file = Path(url2pathname(urlsplit(uri).path))
+        documents[uri] = read_json(file)
+        schema = upgraded(documents[uri], uri)
+        if not trusted:
+            _require_a_schema(schema, file)
+        return DRAFT202012.create_resource(schema)
+
+    registry: Registry[Json] = Registry(retrieve=retrieve)  # type: ignore[call-arg]
+    resource = retrieve(path.as_uri())
+    resolver = registry.with_resource(path.as_uri(), resource).crawl().resolver(path.as_uri())
+    root = Node(resource.contents, resolver, {})
+    _follow_references(root, path, seen=set())
+    return Schema(path, documents, root)
+
+
+def _require_a_schema(schema: Json, path: Path) -> None:
+    try:
+        Draft202012Validator.check_schema(schema, format_checker=_PATTERNS)
+    except SchemaError as error:
+        place = pointer(error.absolute_path) or "the top"
+        if error.validator_value == "regex":
+            hint = f"A pattern is read as JavaScript reads it, which finds: {error.cause}."
+        else:
+            hint = "Use JSON Schema 2020-12, or name draft-07 or 2019-09 in $schema."
+        raise InputError(f"{shown(path)}: at {place}: {error.message}", hint) from None
+
+
+def _follow_references(node: Node, path: Path, seen: set[Node]) -> None:
+    """Follow every `$ref` now, so that a broken one is found before a value happens to reach it."""
+    if node in seen:
+        return
+    seen.add(node)
+    for keyword in ("$ref", "$dynamicRef"):
+        if keyword in node.keywords:
+            _follow_references(_target(node, keyword, path), path, seen)
+    # In a fixed order, which referencing does not keep: the hash lists the files as they were reached.
+    for keyword in sorted(node.keywords):
+        for part in DRAFT202012.subresources_of({keyword: node.keywords[keyword]}):
+            _follow_references(node.child(part), path, seen)
+
+
+def _target(node: Node, keyword: str, path: Path) -> Node:
+    try:
+        target = node.target(keyword)
+        if isinstance(target.contents, dict | bool):
+            return target
+        reason = "what is there is not a schema"
+    except (Unresolvable, ValueError) as error:
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, InputError):
+            cause = cause.__cause__
+        reason = cause.message if isinstance(cause, InputError) else "nothing is there"
+    hint = "Point it within the file, or to another schema file by relative path."
+    raise InputError(
+        f"{shown(path)}: the {keyword} {node.keywords[keyword]!r} does not resolve: {reason}", hint
+    )
+
+
+def builtin_root() -> Path:
+    """The installed copy of this repository's project or, in an editable install, the checkout itself."""
+    package = Path(__file__).resolve().parents[2]
+    return package / "builtin" if (package / "builtin").is_dir() else package.parent
+
+
+@cache
+def format_schema(name: str) -> Schema:
+    """The schema of one of the harness's own formats, such as `case` or `report`."""
+    return load_schema(builtin_root() / "spec" / f"{name}.schema.json", trusted=True)
