@@ -19,7 +19,7 @@ COMMANDS = {
     "merge": "join the reports of a fuzzing campaign's shards",
     "sensitivity": "show that seeds and commands really change the result",
     "explore": "check every transition reachable from a case's config and seed",
-    "diff": "find the first difference between two recorded state logs",
+    "diff": "find where two or more logs of a game part",
     "mutate": "score how many planted faults the vectors catch",
     "init": "start a project",
     "new": "add a binding in another language",

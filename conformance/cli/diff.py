@@ -1,31 +1,65 @@
 """`conformance diff`"""
 
+import math
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
 from pathlib import Path
+from typing import get_args
 
-from ..commands.diff import compare_logs
+from ..commands.diff import Reading, compare_logs
+from ..commands.diff.reading import Format, Repeats
+from ..core.equality import Rules
 from ..core.values import pointer
 from .output import add_outputs, deliver
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("a", type=Path, metavar="A", help="a log with one JSON state a line, gzipped or not")
-    parser.add_argument("b", type=Path, metavar="B", help="the log to compare with it")
-    group = parser.add_argument_group("fields", "FIELD is a top-level name or a JSON Pointer")
+    parser.add_argument("a", type=Path, metavar="A", help="a log: JSON, a table or text, gzipped or not")
+    parser.add_argument("others", type=Path, nargs="+", metavar="B", help="the logs to compare with it")
+    parser.add_argument("--all", action="store_true", help="list every tick that differs, not only the first")
+
+    group = parser.add_argument_group("pairing", "FIELD is a top-level name or a JSON Pointer")
     group.add_argument("--tick", type=_field, metavar="FIELD", help="pair states by this field, not by line")
+    group.add_argument("--hex-ticks", action="store_true", help="the ticks are hexadecimal, without 0x")
     group.add_argument(
-        "--ignore",
-        type=_field,
+        "--repeats",
+        choices=get_args(Repeats),
+        default="all",
+        help="which records of one tick to compare: last and last-run are for rollbacks (default: all)",
+    )
+
+    group = parser.add_argument_group("what counts as equal", "each is repeatable, and * is any key or index")
+    for name, kind, metavar, effect in (
+        ("--ignore", _field, "FIELD", "leave this field out"),
+        ("--tolerance", _tolerance, "[FIELD=]GAP", "let these numbers, or all, be this far apart"),
+        ("--unordered", _field, "FIELD", "let this list's items come in any order"),
+    ):
+        group.add_argument(name, type=kind, action="append", default=[], metavar=metavar, help=effect)
+
+    group = parser.add_argument_group("reading")
+    group.add_argument("--format", choices=get_args(Format), help="the logs' format, if it is mistaken")
+    group.add_argument(
+        "--encoding",
+        type=_encoding,
         action="append",
         default=[],
-        metavar="FIELD",
-        help="leave this field out; * is any key or index (repeatable)",
+        metavar="NAME",
+        help="such as windows-1252: once for all the logs, or once for each",
     )
+    group.add_argument("--skip", type=_count, default=0, metavar="N", help="skip each log's first N lines")
+    group.add_argument(
+        "--match", type=_pattern, metavar="REGEX", help="read only such lines; named groups are their fields"
+    )
+    group.add_argument("--allow-nan", action="store_true", help="compare NaN and Infinity in JSON as words")
     add_outputs(parser)
 
 
 def run(arguments: Namespace) -> int:
-    report = compare_logs(arguments.a, arguments.b, tick=arguments.tick, ignore=arguments.ignore)
+    reading = Reading(**{field.name: getattr(arguments, field.name) for field in fields(Reading)})
+    rules = Rules(tuple(arguments.ignore), dict(arguments.tolerance), tuple(arguments.unordered))
+    paths = [arguments.a, *arguments.others]
+    report = compare_logs(paths, reading, rules, encodings=arguments.encoding, everything=arguments.all)
     return deliver(report, arguments)
 
 
@@ -33,3 +67,35 @@ def _field(text: str) -> str:
     if not text:
         raise ArgumentTypeError("expected a field's name or a JSON Pointer")
     return text if text.startswith("/") else pointer([text])
+
+
+def _tolerance(text: str) -> tuple[str, float]:
+    field, equals, number = text.rpartition("=")
+    try:
+        gap = float(number)
+    except ValueError:
+        gap = math.nan
+    if not 0 <= gap < math.inf:
+        raise ArgumentTypeError(f"expected a gap from 0 up, as in x=1e-6, not {text!r}")
+    return _field(field) if equals else "", gap
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise ArgumentTypeError(f"{name!r} is not a known text encoding") from None
+    return name
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"expected a whole number, not {text!r}")
+    return int(text)
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from None

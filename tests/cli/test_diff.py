@@ -1,7 +1,10 @@
 import gzip
 import json
+import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +44,36 @@ def test_exit_status(diff, other, status, text):
     done = diff(other)
     assert done.returncode == status
     assert text in done.stdout + done.stderr
+
+
+def test_the_how_to_page_shows_what_its_commands_print(tmp_path):
+    for name, drift in {"host.log": 0, "guest.log": 1, "observer.log": 0}.items():
+        units = (
+            f"10:15:02.{len(name)} frame={n} unit={unit} hp={26 + drift * (n > 411 and unit == 9)} x=8.5\n"
+            for n in range(500)
+            for unit in (7, 9)
+        )
+        (tmp_path / name).write_text("".join(units), encoding="utf-8")
+    for name, drift in {"a.txt": 0, "b.txt": 1}.items():
+        turns = (
+            f"[net] ping {31 + drift} ms\n[sim] turn {n:08x} checksum {n * 977 + drift * (n > 411):08x}\n"
+            for n in range(500)
+        )
+        (tmp_path / name).write_text("".join(turns), encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/how-to/compare-logs.md").read_text(encoding="utf-8")
+    sessions = re.findall(r"```console\n\$ (.*?)\n(.*?)```", page, re.DOTALL)
+    assert len(sessions) == 3
+    for command, shown in sessions:
+        words = [sys.executable, "-m", *shlex.split(command)]
+        done = subprocess.run(words, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        assert set(shown.splitlines()) <= set(done.stdout.splitlines())
+
+
+def test_the_tolerance_options_loosen_only_what_they_name(diff, tmp_path):
+    (tmp_path / "server.jsonl").write_text('{"x":1.0,"hand":[1,2]}', encoding="utf-8")
+    (tmp_path / "other.jsonl").write_text('{"x":1.25,"hand":[2,1]}', encoding="utf-8")
+    statuses = [
+        diff("other.jsonl", "--unordered", "hand", "--tolerance", gap).returncode
+        for gap in ("x=0.5", "0.5", "x=0.1", "y=0.5", "x=-1")
+    ]
+    assert statuses == [0, 0, 1, 1, 2]

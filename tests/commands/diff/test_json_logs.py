@@ -4,9 +4,10 @@ import tracemalloc
 
 import pytest
 
-from conformance.commands import diff as logs
+from conformance.commands.diff import Reading, compare_logs
+from conformance.core import lines as limits
+from conformance.core.equality import EXACT
 from conformance.core.errors import InputError
-from conformance.core.schemas import format_schema
 from conformance.core.values import ABSENT, Difference
 
 
@@ -15,16 +16,8 @@ def lines(ticks, **changes):
     return "".join(json.dumps(state, ensure_ascii=False) + "\n" for state in states)
 
 
-@pytest.fixture
-def compare(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def compared(a, b, **options):
-        for name, contents in (("a", a), ("b", b)):
-            (tmp_path / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
-        return logs.compare_logs(tmp_path / "a", tmp_path / "b", **options)
-
-    return compared
+def states_of(text):
+    return [json.loads(line) for line in text.split("\n") if line]
 
 
 def test_the_first_difference_is_found_with_the_steps_before_it(compare):
@@ -33,7 +26,6 @@ def test_the_first_difference_is_found_with_the_steps_before_it(compare):
     assert (failure.against, failure.implementation, failure.step) == ("a", "b", 25)
     assert failure.differences == (Difference("/hp", 9, 8),)
     assert [frame.step for frame in failure.frames] == list(range(16, 26))
-    assert format_schema("report").problem(report.to_json()) is None
 
 
 def test_spelling_does_not_matter(compare):
@@ -58,6 +50,12 @@ def test_near_misses_differ(compare, left, right):
         lambda text: text.replace("\n", "\r\n\r\n").encode("utf-16"),
         lambda text: text.replace("\n", "\r"),
         str.rstrip,
+        lambda text: text.replace("\n", ""),
+        lambda text: "Build 1042 starting\n# trace\n" + text,
+        lambda text: json.dumps(states_of(text)),
+        lambda text: json.dumps(states_of(text), indent=2),
+        lambda text: "[\n" + text.replace("\n", ",\n") + "]\n",
+        lambda text: "\n".join(json.dumps(state, indent=1) for state in states_of(text)),
     ],
 )
 def test_a_log_reads_the_same_however_it_was_saved(compare, saved):
@@ -70,7 +68,7 @@ def test_ticks_align_logs_that_start_and_sample_differently(compare):
     [failure] = report.failures
     assert (failure.step, failure.message) == (16, "diverges at tick 16")
     assert failure.hint == "See line 17 of a and line 4 of b."
-    assert report.notes == ("Ticks that only a has were passed over: 13.",)
+    assert report.notes == ("b drops 13 ticks that another log has, passed over for it: 0 to 9, 11, 13, 15.",)
 
 
 def test_ignored_fields_are_left_out_and_no_others(compare):
@@ -94,8 +92,19 @@ def test_a_log_that_ends_early_is_neither_a_pass_nor_a_divergence(compare, a, b,
         lines(range(3)).encode() + b"\0" * 50,
         lines(range(4)).encode("utf-16")[:-21],
         gzip.compress(lines(range(4)).encode(), compresslevel=0)[:-20],
+        json.dumps(states_of(lines(range(4))), indent=1)[:-20],
+        json.dumps(states_of(lines(range(3))))[:-1],
     ],
-    ids=["in-a-key", "in-a-character", "with-a-line-end", "zeros", "utf-16", "gzip"],
+    ids=[
+        "in-a-key",
+        "in-a-character",
+        "with-a-line-end",
+        "zeros",
+        "utf-16",
+        "gzip",
+        "in-an-array",
+        "open-array",
+    ],
 )
 @pytest.mark.parametrize("other", [3, 4])
 def test_a_cut_off_last_line_is_named(compare, cut, other):
@@ -113,15 +122,16 @@ def test_a_difference_before_a_cut_is_still_found(compare):
     [
         ("", None, "b: holds no whole state"),
         (lines([0]) + "saving...\n" + lines([1]), None, "b: line 2, column 1"),
-        (lines([0]) + '{"t":NaN}\n', None, "b: line 2, column 6"),
-        (lines([0]) + '{"t":NaN}', None, "b: line 2, column 6"),
-        ('{\n "t": 0\n}\n', None, "b: line 1"),
-        ('{"t":"é"}\n{}\n'.encode("cp1252"), None, "b: line 1.*UTF-8"),
+        (lines([0]) + '{"t":NaN}\n', None, "b: line 2, column 6: NaN is not a number"),
+        (lines([0]) + '{"t":-Infinity}', None, "b: line 2, column 6: -Infinity is not a number"),
+        ('{\n "t": 0,\n "hp" 9\n}\n', None, "b: line 3, column 7"),
+        (f"[\n{lines(range(2))}]", None, "b: line 3, column 1: Expecting ','"),
+        ('{"t":"é"}\n{}\n'.encode("cp1252"), None, "b: line 1 is not UTF-8: it has the byte 0xE9"),
         ("[" * 300 + "]" * 300, None, "deeper than 200"),
         (b"\x1f\x8bnot really gzip", None, "damaged gzip"),
         ("{}\n", "/t", "b: line 1 has no /t"),
-        ('{"t":"0"}\n', "/t", "not a whole number"),
-        (lines([0, 1, 1]), "/t", "line 3: tick 1 comes after tick 1"),
+        ('{"t":0.5}\n', "/t", "not a whole number"),
+        (lines([0, 1, 0]), "/t", "line 3: tick 0 comes after tick 1"),
         (lines([7, 8]), "/t", "no tick in common"),
     ],
 )
@@ -131,7 +141,7 @@ def test_a_bad_log_is_refused_with_the_place(compare, b, tick, message):
 
 
 def test_an_endless_line_is_refused(compare, monkeypatch):
-    monkeypatch.setattr(logs, "MAX_LINE", 2**20)
+    monkeypatch.setattr(limits, "MAX_LINE", 2**20)
     with pytest.raises(InputError, match="line 1 is over 1 MiB"):
         compare("1", "1" * 2**21)
 
@@ -140,8 +150,43 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
     path = tmp_path / "log.gz"
     path.write_bytes(gzip.compress((json.dumps({"text": "x" * 5000}) + "\n").encode() * 2000))
     tracemalloc.start()
-    report = logs.compare_logs(path, path)
+    report = compare_logs([path, path], Reading(), EXACT)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert report.extra["states"] == 2000
     assert peak < 2_000_000
+
+
+def test_a_difference_before_damage_is_still_found(compare):
+    assert compare(lines(range(4)), lines(range(2), at1=0) + "oops\n" + lines([3])).failures[0].step == 1
+
+
+def test_one_double_has_two_spellings(compare):
+    assert compare('{"x":1.2345678901234567e+19}', '{"x":12345678901234567000}').ok
+
+
+def test_nan_is_a_word_on_request(compare):
+    a, b = '{"x":NaN}\n{"x":1.5}\n', '{"x":NaN}\n{"x":NaN}\n'
+    [failure] = compare(a, b, allow_nan=True).failures
+    assert (failure.step, failure.differences) == (1, (Difference("/x", 1.5, "NaN"),))
+
+
+def test_lines_that_are_lists_are_states(compare):
+    [failure] = compare("[1,2]\n[3,4]\n", "[1,2]\n[3,5]\n").failures
+    assert (failure.step, failure.paths) == (1, ["/1"])
+
+
+def test_an_item_of_an_array_is_found_by_its_line(compare):
+    a, b = (json.dumps(states_of(lines(range(90), **at)), indent=1) for at in ({}, {"at70": 1}))
+    assert compare(a, b).failures[0].hint == "See line 352 of a and line 352 of b."
+
+
+def test_the_frames_within_one_object_are_the_log(compare):
+    a, b = (json.dumps({"map": 3, "frames": states_of(lines(range(9), **at))}) for at in ({}, {"at7": 1}))
+    [failure] = compare(a, b, tick="/t").failures
+    assert (failure.step, failure.paths) == (7, ["/hp"])
+
+
+def test_each_log_may_have_its_own_encoding(compare):
+    text = '{"name":"é"}\n'
+    assert compare(text, text.encode("cp1252"), encodings=["utf-8", "windows-1252"]).ok

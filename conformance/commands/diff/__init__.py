@@ -1,0 +1,48 @@
+"""Finding where recorded logs part, in bounded memory.
+
+A log is read in stages: `lines`, then records in one of the `formats`, then entries by their `ticks`.
+`comparing` walks through the logs' entries side by side, and `findings` puts what it saw into words.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...core.equality import Rules
+from ...core.errors import InputError
+from ...core.report import Report
+from .comparing import Comparison
+from .findings import report_of
+from .judging import Judge
+from .log import Log
+from .reading import Reading
+
+__all__ = ["Reading", "compare_logs"]
+
+
+def compare_logs(
+    paths: Sequence[Path],
+    reading: Reading,
+    rules: Rules,
+    *,
+    encodings: Sequence[str] = (),
+    everything: bool = False,
+) -> Report:
+    """Compare up to each log's first difference, or `everything`. `encodings` has one for all or for each."""
+    if len(encodings) not in (0, 1, len(paths)):
+        raise InputError("give --encoding once for all the logs, or once for each")
+    logs = [
+        Log(path, reading, encodings[index % len(encodings)] if encodings else None)
+        for index, path in enumerate(paths)
+    ]
+    comparison = Comparison(logs, Judge(rules, reading.repeats), reading.tick, everything=everything)
+    comparison.run()
+    for log, course in comparison.courses.items():
+        if not course.compared:
+            problem = "holds no whole state" if log.lines.cut else "has no tick in common with another log"
+            raise InputError(f"{log.name}: {problem}", "Nothing of it was compared.")
+    report = report_of(comparison, reading)
+    if not comparison.saw_a_field and not report.failures:
+        if rules.ignore:
+            raise InputError("--ignore leaves nothing to compare", "Ignore fewer fields.")
+        raise InputError("the logs hold nothing but their ticks", "Leave out --tick to compare those.")
+    return report

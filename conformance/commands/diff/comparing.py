@@ -1,0 +1,191 @@
+"""Walking through the logs side by side, and noting where each leaves the others."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ...core.equality import Gaps
+from ...core.errors import InputError
+from ...core.values import keys_of, walk
+from .judging import Judge
+from .log import Log
+from .slips import Slip, find_slip, repeated_tick
+from .ticks import Entry
+
+_FRAMES = 10
+
+Row = dict[Log, Entry]
+"""What each log has for one step."""
+
+
+class Ranges(list[list[int]]):
+    """Steps, as the first and last of each unbroken run."""
+
+    count_of_steps = 0
+
+    def add(self, step: int, previous: int | None) -> None:
+        self.count_of_steps += 1
+        if self and self[-1][1] == previous:
+            self[-1][1] = step
+        else:
+            self.append([step, step])
+
+
+@dataclass(frozen=True)
+class Departure:
+    """The step at which a log differs from the `agreeing` ones, with the rows that lead there."""
+
+    step: int
+    agreeing: list[Log]
+    outvoted: bool
+    rows: list[tuple[int, Row]]
+    slip: Slip | None
+
+
+@dataclass
+class Course:
+    """What became of one log."""
+
+    compared: int = 0
+    last_compared: int | None = None
+    first_slip: Departure | None = None
+    slips: int = 0
+    divergence: Departure | None = None
+    differing: Ranges = field(default_factory=Ranges)
+    missing: Ranges = field(default_factory=Ranges)
+    ended_early: bool = False
+    sitting_out: int = 0
+    """For how many more steps it has no frame, having dropped some."""
+
+
+class Comparison:
+    """A log that diverges leaves the comparison, unless `everything` that differs is wanted."""
+
+    def __init__(self, logs: Sequence[Log], judge: Judge, tick: str | None, *, everything: bool) -> None:
+        self.courses = {log: Course() for log in logs}
+        self.judge = judge
+        self.tick = tick
+        self.everything = everything
+        self.compared = 0
+        self.saw_a_field = not (judge.rules.ignore or tick)
+        self.gaps: Gaps = {}
+        self.rows: deque[tuple[int, Row]] = deque(maxlen=_FRAMES)
+        self.damage: InputError | None = None
+        self._going = list(logs)
+        self._step: int | None = None
+
+    def run(self) -> None:
+        try:
+            while row := self._next_row():
+                self._compare(row)
+        except InputError as error:
+            if not any(course.divergence or course.slips for course in self.courses.values()):
+                raise
+            self.damage = error
+
+    def _next_row(self) -> Row:
+        if len(self._going) < 2:
+            return {}
+        heads = {log: entry for log in self._going if (entry := log.current())}
+        if len(heads) < len(self._going):
+            for log in self._going:
+                self.courses[log].ended_early = bool(heads) and log not in heads
+            self._going = list(heads)
+            if len(heads) < 2:
+                return {}
+        previous = self._step
+        if self.tick is None:
+            self._step = 0 if previous is None else previous + 1
+            for log in self._going:
+                if self.courses[log].sitting_out:
+                    self.courses[log].sitting_out -= 1
+                    del heads[log]
+            return heads
+        self._step = min(entry.step for entry in heads.values())
+        for log in self._going:
+            if heads[log].step != self._step:
+                self.courses[log].missing.add(self._step, previous)
+                del heads[log]
+        return heads
+
+    def _compare(self, row: Row) -> None:
+        camps = self._camps(row)
+        if len(camps) > 1:
+            for log in [log for log in row if _is_cut_short(log, row)]:
+                log.take()
+                log.current()  # If it is damaged rather than cut, this says how.
+                log.lines.cut = log.lines.cut or not row[log].text.endswith("\n")
+                self.courses[log].ended_early = True
+                self._going.remove(log)
+                del row[log]
+            camps = self._camps(row)
+        if len(row) > 1:
+            assert self._step is not None
+            self.rows.append((self._step, dict(row)))
+            self.compared += 1
+            self.saw_a_field = self.saw_a_field or any(map(self._has_a_field, row.values()))
+            most = max(camps, key=len)
+            outvoted = sum(len(camp) == len(most) for camp in camps) == 1
+            for log in list(row):
+                course = self.courses[log]
+                if log not in most:
+                    self._depart(log, self._step, row, most, outvoted)
+                course.compared += 1
+                course.last_compared = self._step
+        for log in row:
+            log.take()
+
+    def _camps(self, row: Row) -> list[list[Log]]:
+        """The logs, in groups that agree."""
+        camps: list[list[Log]] = []
+        for log, entry in row.items():
+            for camp in camps:
+                if (gaps := self.judge.forgiven(row[camp[0]], entry)) is not None:
+                    camp.append(log)
+                    self.gaps |= {rule: max(gap, self.gaps.get(rule, 0)) for rule, gap in gaps.items()}
+                    break
+            else:
+                camps.append([log])
+        return camps
+
+    def _depart(self, log: Log, step: int, row: Row, agreeing: list[Log], outvoted: bool) -> None:
+        course = self.courses[log]
+        course.differing.add(step, course.last_compared)
+        if course.divergence:
+            return
+        slip = self._slip(log, agreeing[0], row)
+        departure = Departure(step, agreeing, outvoted, list(self.rows), slip)
+        if slip is None:
+            course.divergence = departure
+            if not self.everything:
+                self._going.remove(log)
+            return
+        course.first_slip = course.first_slip or departure
+        course.slips += 1
+        for _ in range(slip.surplus):
+            log.take()
+        if slip.surplus < 0:
+            course.sitting_out = -slip.surplus - 1
+            del row[log]  # Its entry belongs to a later step.
+
+    def _slip(self, log: Log, base: Log, row: Row) -> Slip | None:
+        if self.tick is not None:
+            return repeated_tick(self.judge, {base: row[base], log: row[log]})
+        return find_slip(self.judge, base, log, self.rows[-2][1].get(base) if len(self.rows) > 1 else None)
+
+    def _has_a_field(self, entry: Entry) -> bool:
+        """Whether there is anything to compare, apart from the tick and what is ignored."""
+        tick = self.tick and keys_of(self.tick)
+        return any(
+            part is not None and not isinstance(part, dict | list) and tuple(map(str, keys)) != tick
+            for record in entry.records
+            for keys, part in walk(self.judge.rules.comparable(record.state))
+        )
+
+
+def _is_cut_short(log: Log, row: Row) -> bool:
+    """Whether a log's last entry is only the beginning of another's, which has its line end."""
+    text = row[log].text
+    whole = (entry.text for entry in row.values() if entry.text.endswith("\n"))
+    longer = any(other.startswith(text) and other[len(text) :].strip() for other in whole)
+    return longer and log.peek(1) is None

@@ -1,0 +1,186 @@
+"""A finished comparison of logs as a report."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from ...core.differences import differences
+from ...core.equality import Rules
+from ...core.report import Failure, Frame, Report, Result, Status
+from ...render.wording import counted
+from .comparing import Comparison, Course, Departure, Row
+from .judging import has_several, state_of
+from .log import Log
+from .reading import Reading
+
+_SUITE = "log"
+_SHOWN_RANGES = 8
+
+
+def report_of(comparison: Comparison, reading: Reading) -> Report:
+    courses = comparison.courses
+    first, second, *others = courses
+    failures = [
+        _failure(comparison, log, departure)
+        for log, course in courses.items()
+        for departure in (course.first_slip, course.divergence)
+        if departure
+    ]
+    stops = list(_stops(comparison))
+    results = [Result(log.name, _SUITE, _status(course, bool(stops)), 1) for log, course in courses.items()]
+    frames, rules = _frames(comparison, list(comparison.rows), first, second)
+    differing = {log.name: course.differing for log, course in courses.items() if course.differing}
+    return Report(
+        "diff",
+        complete=not stops,
+        cases=1,
+        commands=comparison.compared - 1,
+        results=tuple(results if others else results[1:]),
+        failures=tuple(sorted(failures, key=lambda failure: failure.step or 0)),
+        notes=(*_outcome(comparison), *_left_out(comparison, reading), *stops),
+        warnings=tuple(_header_warnings(comparison)),
+        frames=frames,
+        rules=rules,
+        extra={
+            "states": comparison.compared,
+            "logs": [log.name for log in courses],
+            **({"differing": differing} if comparison.everything else {}),
+        },
+    )
+
+
+def _status(course: Course, stopped: bool) -> Status:
+    return "failed" if course.differing else "incomplete" if stopped else "passed"
+
+
+def _unit(comparison: Comparison) -> str:
+    return "step" if comparison.tick is None else "tick"
+
+
+def _failure(comparison: Comparison, log: Log, departure: Departure) -> Failure:
+    base = departure.agreeing[0]
+    frames, rules = _frames(comparison, departure.rows, base, log)
+    row = departure.rows[-1][1]
+    message = f"diverges at {_unit(comparison)} {departure.step}"
+    hints = [f"See line {row[base].line} of {base.name} and line {row[log].line} of {log.name}."]
+    if departure.slip:
+        message += f": {departure.slip.sentence}"
+        hints.append(_after_a_slip(comparison, log))
+    elif departure.step == 0 and comparison.tick is None:
+        hints.append("Leave out a header with --skip 1, or a field with --ignore.")
+    if departure.outvoted:
+        hints.append(f"{log.name} is the odd one out: {_listed(departure.agreeing)} agree.")
+    elif len(row) > 2:
+        hints.append("No state has most of the logs behind it, so any of them may be the wrong one.")
+    return Failure(
+        log.name,
+        _SUITE,
+        "divergence",
+        message,
+        aspect="state",
+        step=departure.step,
+        differences=differences(frames[-1].expected, frames[-1].actual, rules),
+        against=base.name,
+        frames=frames,
+        hint=" ".join(hints),
+        rules=rules,
+    )
+
+
+def _after_a_slip(comparison: Comparison, log: Log) -> str:
+    course = comparison.courses[log]
+    more = f"that and {counted(course.slips - 1, 'later slip')}" if course.slips > 1 else "that"
+    if course.divergence:
+        return f"Apart from {more}, they agree until {_unit(comparison)} {course.divergence.step}."
+    return f"Only {more} sets them apart: all the other states compared agree."
+
+
+def _frames(
+    comparison: Comparison, rows: Sequence[tuple[int, Row]], base: Log, log: Log
+) -> tuple[tuple[Frame, ...], Rules]:
+    """The last steps that both logs have, as far back as their states have the form of the very last."""
+    pairs = [(step, row[base], row[log]) for step, row in reversed(rows) if base in row and log in row]
+    several = any(has_several(*pair[1:]) for pair in pairs[:1])
+    rules = comparison.judge.rules_of_several if several else comparison.judge.rules
+    frames = [
+        Frame(
+            step,
+            expected=rules.comparable(state_of(ours, several=several)),
+            actual=rules.comparable(state_of(theirs, several=several)),
+        )
+        for step, ours, theirs in takewhile(lambda pair: several or not has_several(*pair[1:]), pairs)
+    ]
+    return tuple(reversed(frames)), rules
+
+
+def _outcome(comparison: Comparison) -> Iterator[str]:
+    courses, unit = comparison.courses, _unit(comparison)
+    if len(sound := [log for log, course in courses.items() if not course.differing]) > 1:
+        count = min(courses[log].compared for log in sound)
+        yield f"{_listed(sound)} agree in every state compared: {count:,}."
+    for log, course in courses.items():
+        if comparison.everything and course.differing:
+            steps = counted(course.differing.count_of_steps, unit)
+            yield f"{log.name} differs at {steps} of {course.compared:,}: {_spans(course.differing)}."
+
+
+def _left_out(comparison: Comparison, reading: Reading) -> Iterator[str]:
+    """Everything that the verdict does not cover."""
+    rules = comparison.judge.rules
+    if rules.ignore:
+        yield f"Ignored: {', '.join(rules.ignore)}."
+    for (kind, path), gap in sorted(comparison.gaps.items()):
+        if kind == "tolerance":
+            allowed = rules.tolerance[path]
+            yield f"Forgiven: gaps of up to {gap:.3g} in {path or 'any number'}, within {allowed:g}."
+        else:
+            yield f"Forgiven: the order of {path or 'the records of a tick'}."
+    if reading.skip:
+        yield f"Skipped in each log: the first {counted(reading.skip, 'line')}."
+    if reading.match:
+        yield f"Only what matches {reading.match.pattern} was read."
+    for log, course in comparison.courses.items():
+        if header := log.gatherer.header:
+            yield f"{log.name} has a header of {counted(len(header), 'record')}, which is not a state."
+        if superseded := log.gatherer.superseded:
+            yield f"Later records of the same ticks replaced {superseded:,} in {log.name}."
+        if missing := course.missing:
+            count = counted(missing.count_of_steps, "tick")
+            spans = _spans(missing[:_SHOWN_RANGES]) + " and more" * (len(missing) > _SHOWN_RANGES)
+            yield f"{log.name} drops {count} that another log has, passed over for it: {spans}."
+
+
+def _header_warnings(comparison: Comparison) -> Iterator[str]:
+    """Headers often name the client, so they fail nothing. But they may also name another seed."""
+    headers = [
+        (log, [comparison.judge.rules.comparable(record.state) for record in log.gatherer.header])
+        for log in comparison.courses
+        if log.gatherer.header
+    ]
+    for log, actual in headers[1:]:
+        base, expected = headers[0]
+        single = len(expected) == len(actual) == 1
+        if places := differences(expected[0], actual[0]) if single else differences(expected, actual):
+            paths = ", ".join(place.path for place in places[:_SHOWN_RANGES] if place.path)
+            yield f"The headers of {base.name} and {log.name} differ{f' in {paths}' if paths else ''}."
+
+
+def _stops(comparison: Comparison) -> Iterator[str]:
+    stopped = not comparison.everything and any(course.divergence for course in comparison.courses.values())
+    for log, course in comparison.courses.items():
+        last = f"nothing after {_unit(comparison)} {course.last_compared} was compared"
+        if stopped and not course.ended_early:
+            continue  # Its end was only seen by looking ahead.
+        if log.lines.cut:
+            yield f"The last line of {log.name} is cut off, so {last}."
+        elif course.ended_early:
+            yield f"{log.name} ends early, so {last}."
+    if comparison.damage:
+        yield f"The comparison stopped at an error. {comparison.damage.message}"
+
+
+def _spans(ranges: Sequence[list[int]]) -> str:
+    return ", ".join(str(first) if first == last else f"{first} to {last}" for first, last in ranges)
+
+
+def _listed(logs: Sequence[Log]) -> str:
+    return f"{', '.join(log.name for log in logs[:-1])} and {logs[-1].name}"

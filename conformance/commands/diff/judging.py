@@ -1,0 +1,38 @@
+"""Whether two entries are equal. The rules speak of one record, and an entry may have several."""
+
+from dataclasses import replace
+
+from ...core.equality import Gaps, Rule, Rules
+from ...core.values import Json
+from .reading import Repeats
+from .ticks import Entry
+
+
+class Judge:
+    def __init__(self, rules: Rules, repeats: Repeats) -> None:
+        self.rules = rules
+        self.rules_of_several = replace(
+            rules,
+            ignore=tuple(f"/*{path}" for path in rules.ignore),
+            tolerance={f"/*{path}": gap for path, gap in rules.tolerance.items()},
+            unordered=(*(f"/*{path}" for path in rules.unordered), *([""] if repeats == "any-order" else [])),
+        )
+
+    def forgiven(self, a: Entry, b: Entry) -> Gaps | None:
+        """The rules that it takes to make two entries equal, or `None` if they differ even so."""
+        if not has_several(a, b):
+            return self.rules.forgiven(a.records[0].state, b.records[0].state)
+        gaps = self.rules_of_several.forgiven(state_of(a, several=True), state_of(b, several=True))
+        return gaps and {Rule(rule.kind, rule.path.removeprefix("/*")): gap for rule, gap in gaps.items()}
+
+    def equal(self, a: Entry, b: Entry) -> bool:
+        return self.forgiven(a, b) is not None
+
+
+def has_several(*entries: Entry) -> bool:
+    return any(len(entry.records) > 1 for entry in entries)
+
+
+def state_of(entry: Entry, *, several: bool) -> Json:
+    """Where any side has `several` records, each side's state is the list of its records."""
+    return [record.state for record in entry.records] if several else entry.records[0].state

@@ -1,0 +1,41 @@
+"""One log as a comparison sees it: a stream of entries that it can look a little way into."""
+
+from collections import deque
+from pathlib import Path
+
+from ...core.errors import InputError
+from . import formats
+from .lines import Lines
+from .reading import Reading
+from .ticks import Entry, Gatherer
+
+
+class Log:
+    def __init__(self, path: Path, reading: Reading, encoding: str | None = None) -> None:
+        self.lines = Lines(path, encoding)
+        self.name = self.lines.name
+        self.gatherer = Gatherer(self.name, reading)
+        self._entries = self.gatherer.entries(formats.records(self.lines, reading))
+        self._ahead: deque[Entry] = deque()
+        self._damage: InputError | None = None
+        if self.current() is None:
+            hint = "No line of it fits --match." if reading.match else "Nothing was compared."
+            raise InputError(f"{self.name}: holds no whole state", hint)
+
+    def current(self) -> Entry | None:
+        """The next entry, or `None` at the end. Damage is an error only once the comparison reaches it."""
+        entry = self.peek(0)
+        if entry is None and self._damage:
+            raise self._damage
+        return entry
+
+    def peek(self, distance: int) -> Entry | None:
+        try:
+            while len(self._ahead) <= distance and (entry := next(self._entries, None)):
+                self._ahead.append(entry)
+        except InputError as error:
+            self._damage = error
+        return self._ahead[distance] if distance < len(self._ahead) else None
+
+    def take(self) -> Entry:
+        return self._ahead.popleft()

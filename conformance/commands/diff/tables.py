@@ -1,0 +1,122 @@
+"""CSV, TSV and columns lined up with spaces. Each row is a state, with the columns' names for fields."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from statistics import multimode
+
+from ...core.errors import InputError
+from ...core.lines import MAX_LINE
+from .cells import distinct, value_of
+from .lines import Line
+from .reading import Record
+
+_DELIMITERS = "\t;,| "
+_DECLARED = re.compile(r'"?sep=(.)"?[,;]*\s*')
+_NAME = re.compile(r"(?![-+.]?\d|[0-9a-fA-F]*\d[0-9a-fA-F]*$)[^=:]*")
+_NOT_A_CELL = re.compile(r"[^\W\d]\w*[=:]|\S\s+\S")
+_MOST_ROWS = 0.8
+_WIDEST_TITLE = 2
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    names_line: int | None
+    """The number of the line that names the columns. Without one, they are called 1, 2 and so on."""
+
+
+def layout_of(sample: Sequence[Line], *, certain: bool) -> Layout | None:
+    """How a log that begins so is a table. Unless it is `certain` to be one, it has to look the part."""
+    declared = _DECLARED.fullmatch(sample[0].text)
+    for delimiter in declared[1] if declared else _DELIMITERS:
+        rows = {line.number: cells for line in sample if any(cells := _cells(line.text, delimiter))}
+        width = max(multimode(len(cells) for cells in rows.values()), default=0)
+        if width < 2 or (certain and delimiter == " " and len(rows) < 2):
+            continue
+        names_line = _names_line(rows)
+        data = [cells for number, cells in rows.items() if number > (names_line or 0)]
+        if declared or _fits(data, width, delimiter, named=names_line is not None, certain=certain):
+            return Layout(delimiter, names_line)
+    return Layout(",", sample[0].number if _NAME.fullmatch(sample[0].text) else None) if certain else None
+
+
+def _names_line(rows: dict[int, list[str]]) -> int | None:
+    """The first row as wide as the data, if it holds only names and has only titles above it."""
+    widths = {number: max(at for at, cell in enumerate(row, 1) if cell) for number, row in rows.items()}
+    usual = max(multimode(widths.values()))
+    found = None
+    for number, cells in rows.items():
+        comment = cells[0].startswith("#")
+        if widths[number] >= usual and all(map(_NAME.fullmatch, cells)):
+            if not comment:
+                return number
+            found = number  # NumPy and gnuplot name the columns in the last comment.
+        elif sum(map(bool, cells)) > min(_WIDEST_TITLE, usual - 1) and not comment:
+            break
+    return found
+
+
+def _fits(data: list[list[str]], width: int, delimiter: str, *, named: bool, certain: bool) -> bool:
+    if delimiter == " ":  # Any sentence has spaces, so ask for more.
+        numbered = sum(len(row) == width and row[0].isdecimal() for row in data)
+        return named and numbered >= max(1, len(data) * _MOST_ROWS)
+    if certain:
+        return True
+    rows = [row for row in data if len(row) == width and (named or not any(map(_NOT_A_CELL.search, row)))]
+    return bool(rows) and len(rows) >= (len(data) - 1) * _MOST_ROWS
+
+
+def records(name: str, lines: Iterator[Line], layout: Layout) -> Iterator[Record]:
+    names: list[str] = []
+    for line in lines if layout.names_line else ():
+        if line.number == layout.names_line:
+            cells = _cells(line.text.lstrip("# "), layout.delimiter)
+            names = list(distinct(cell or str(column) for column, cell in enumerate(cells, 1)))
+            break
+        if (title := line.text.strip(f"{layout.delimiter} \n")) and not _DECLARED.fullmatch(line.text):
+            yield Record(line.number, line.text, title, header=True)
+    decimal_comma = layout.delimiter != ","
+    for (number, text), cells in _rows(name, lines, layout.delimiter):
+        columns = names if len(cells) <= len(names) else distinct(_extended(names, len(cells)))
+        pairs = zip(columns, cells, strict=False)
+        if state := {column: value_of(cell, decimal_comma=decimal_comma) for column, cell in pairs if cell}:
+            yield Record(number, text, state)
+
+
+def _extended(names: list[str], width: int) -> Iterator[str]:
+    return chain(names, map(str, range(len(names) + 1, width + 1)))
+
+
+def _rows(name: str, lines: Iterator[Line], delimiter: str) -> Iterator[tuple[Line, list[str]]]:
+    """Each row's cells, beside its text. A quoted cell may run over several lines."""
+    taken: list[Line] = []
+
+    def texts() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line.text
+
+    try:
+        for cells in _reader(texts(), delimiter, strict=True):
+            yield (
+                Line(taken[0].number, "".join(line.text for line in taken)),
+                [cell.strip() for cell in cells],
+            )
+            taken.clear()
+    except csv.Error as error:
+        hint = "Is a quotation mark unmatched? --format text compares the lines as they are."
+        raise InputError(f"{name}: line {taken[0].number}: {error}", hint) from None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(_reader(iter([line]), delimiter), [])]
+
+
+def _reader(texts: Iterator[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    csv.field_size_limit(MAX_LINE)
+    if delimiter == " ":
+        return map(str.split, texts)
+    return csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=strict)

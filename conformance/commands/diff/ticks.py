@@ -1,0 +1,162 @@
+"""Gathering a log's records by their tick."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from ...core.errors import InputError
+from ...core.lines import MAX_LINE
+from ...core.values import ABSENT, Json, compact, keys_of, lookup, replaced
+from .reading import Reading, Record
+
+MAX_HEADER = 10_000
+MAX_ROLLBACK = 256
+
+_SAMPLE = 200
+_DECIMAL = re.compile(r"-?[0-9]{1,40}")
+_MARKED_HEXADECIMAL = re.compile(r"(?:0x|\$)([0-9a-f]{1,40})", re.IGNORECASE)
+_HEXADECIMAL = re.compile(r"[0-9a-f]{1,40}", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Entry:
+    """What a log says of one step: one record or, for a tick, any number."""
+
+    step: int
+    records: list[Record]
+
+    @property
+    def line(self) -> int:
+        return self.records[0].line
+
+    @property
+    def text(self) -> str:
+        return "".join(record.text for record in self.records)
+
+
+@dataclass
+class Gatherer:
+    """Makes entries of one log's records, and keeps what it leaves out of them."""
+
+    name: str
+    reading: Reading
+    header: list[Record] = field(default_factory=list)
+    superseded: int = 0
+
+    def entries(self, records: Iterator[Record]) -> Iterator[Entry]:
+        if self.reading.tick is None:
+            data = (record for record in records if not self._kept_as_header(record))
+            return (Entry(step, [record]) for step, record in enumerate(data))
+        return self._gathered(self._ticked(records, self.reading.tick))
+
+    def _kept_as_header(self, record: Record) -> bool:
+        if record.header:
+            self.header.append(record)
+        return record.header
+
+    def _ticked(self, records: Iterator[Record], path: str) -> Iterator[tuple[int | None, Record]]:
+        """Each record from the first that has a tick, with that tick as a number, if it has one."""
+        records = (part for record in records for part in _unwrapped(record, path))
+        first = self._past_the_header(records, path)
+        if first is None:
+            return
+        start = [first]
+        # Bare hexadecimal shows itself by a letter, which comes soon. A number of JSON's is always decimal.
+        if isinstance(lookup(first.state, path), str) or not first.text.lstrip().startswith(("{", "[{")):
+            start += islice(records, _SAMPLE)
+        hexadecimal = self.reading.hex_ticks or any(_has_letter(lookup(each.state, path)) for each in start)
+        for record in chain(start, records):
+            written = lookup(record.state, path)
+            if written is ABSENT:
+                yield None, record
+            elif (tick := self._number(written, record.line, hexadecimal)) == written:
+                yield tick, record
+            else:
+                yield tick, record._replace(state=replaced(record.state, keys_of(path), tick))
+
+    def _past_the_header(self, records: Iterator[Record], path: str) -> Record | None:
+        for record in islice(records, MAX_HEADER):
+            if lookup(record.state, path) is not ABSENT:
+                return record
+            self.header.append(record)
+        if not self.header:
+            return None
+        last = self.header[-1]
+        names = ", ".join(islice(last.state, 20)) if isinstance(last.state, dict) else ""
+        hint = f"Line {last.line} has: {names:.300}." if names else "--tick names a field of the states."
+        raise InputError(
+            f"{self.name}: line {self.header[0].line} has no {path}, nor do those after it", hint
+        )
+
+    def _number(self, written: Json, line: int, hexadecimal: bool) -> int:
+        text = str(int(written)) if type(written) in (int, float) and written % 1 == 0 else written
+        if isinstance(text, str):
+            if marked := _MARKED_HEXADECIMAL.fullmatch(text):
+                return int(marked[1], 16)
+            if (_HEXADECIMAL if hexadecimal else _DECIMAL).fullmatch(text):
+                return int(text, 16 if hexadecimal else 10)
+        raise InputError(
+            f"{self.name}: line {line}: {self.reading.tick} is {compact(written)[:60]}, not a whole number",
+            "If the ticks are hexadecimal, give --hex-ticks." if _has_letter(written) else "",
+        )
+
+    def _gathered(self, ticked: Iterator[tuple[int | None, Record]]) -> Iterator[Entry]:
+        """A record without a tick belongs to the tick before it. Entries wait while they may be replaced."""
+        replacing = self.reading.rolls_back
+        waiting: deque[Entry] = deque()
+        given = None
+        size = 0
+        try:
+            for tick, record in ticked:
+                if replacing and tick is not None:
+                    self._roll_back(waiting, tick)
+                latest = waiting[-1].step if waiting else given
+                if tick is None or (waiting and tick == latest):
+                    waiting[-1].records.append(record)
+                elif latest is None or tick > latest:
+                    waiting.append(Entry(tick, [record]))
+                    size = 0
+                else:
+                    raise self._went_back(record.line, tick, latest)
+                if (size := size + len(record.text)) > MAX_LINE:
+                    limit = MAX_LINE // 2**20
+                    raise InputError(f"{self.name}: line {record.line}: one tick has over {limit} MiB")
+                if len(waiting) > (MAX_ROLLBACK if replacing else 1):
+                    given = waiting[0].step
+                    yield waiting.popleft()
+        except InputError:
+            yield from () if replacing else waiting  # A difference before the damage is still worth finding.
+            raise
+        yield from waiting
+
+    def _roll_back(self, waiting: deque[Entry], tick: int) -> None:
+        if self.reading.repeats == "last-run" and waiting and waiting[-1].step == tick:
+            return
+        while waiting and waiting[-1].step >= tick:
+            self.superseded += len(waiting.pop().records)
+
+    def _went_back(self, line: int, tick: int, latest: int) -> InputError:
+        if self.reading.rolls_back:
+            problem = f"tick {tick} goes back over more than {MAX_ROLLBACK} ticks"
+            return InputError(f"{self.name}: line {line}: {problem}", "Keep one game in a log.")
+        hint = "Keep one game in a log. If this is a rollback, give --repeats last or last-run."
+        return InputError(f"{self.name}: line {line}: tick {tick} comes after tick {latest}", hint)
+
+
+def _has_letter(tick: Json) -> bool:
+    return isinstance(tick, str) and bool(_HEXADECIMAL.fullmatch(tick)) and not tick.isdecimal()
+
+
+def _unwrapped(record: Record, path: str) -> Iterator[Record]:
+    """The record itself or, of one such as `{"map": 3, "frames": [...]}`, the rest and then each frame."""
+    state = record.state
+    if isinstance(state, dict) and lookup(state, path) is ABSENT:
+        for key, items in state.items():
+            if isinstance(items, list) and items and all(lookup(item, path) is not ABSENT for item in items):
+                rest = {other: value for other, value in state.items() if other != key}
+                parts = [rest, *items] if rest else items
+                yield from (Record(record.line, compact(part) + "\n", part) for part in parts)
+                return
+    yield record

@@ -1,0 +1,189 @@
+import json
+
+import pytest
+
+from conformance.core.errors import InputError
+
+
+def log(*states):
+    return "".join(json.dumps(state) + "\n" for state in states)
+
+
+def frames(ticks, wrong=()):
+    return log(*({"t": tick, "sum": tick * 7 + (tick in wrong)} for tick in ticks))
+
+
+def found(report):
+    return [(failure.implementation, failure.against, failure.step) for failure in report.failures]
+
+
+def test_a_pass_names_its_logs_and_all_that_it_let_by(compare):
+    a, b = log({"at": 1, "x": 1.0, "hand": [1, 2]}), log({"at": 2, "x": 1.25, "hand": [2, 1]})
+    report = compare(a, b, ignore=["/at"], tolerance={"/x": 0.5}, unordered=["/hand"])
+    assert report.ok
+    assert report.notes[:2] == ("a and b agree in every state compared: 1.", "Ignored: /at.")
+    assert report.notes[2:] == (
+        "Forgiven: gaps of up to 0.25 in /x, within 0.5.",
+        "Forgiven: the order of /hand.",
+    )
+
+
+def test_a_tolerance_hides_no_exact_field(compare):
+    report = compare(log({"x": 1.0, "hp": 1}), log({"x": 1.1, "hp": 2}), tolerance={"/x": 0.5})
+    assert report.failures[0].paths == ["/hp"]
+
+
+@pytest.mark.parametrize("options", [{"ignore": ["/*"]}, {"ignore": ["/sum"], "tick": "/t"}])
+def test_ignoring_everything_is_no_pass(compare, options):
+    with pytest.raises(InputError, match="leaves nothing to compare"):
+        compare(frames(range(3)), frames(range(3), wrong=[1]), **options)
+
+
+def test_a_header_is_set_apart_and_a_difference_in_it_is_mentioned(compare):
+    report = compare(log({"seed": 1}) + frames(range(3)), log({"seed": 2}) + frames(range(3)), tick="/t")
+    assert report.ok
+    assert report.warnings == ("The headers of a and b differ in /seed.",)
+
+
+def test_without_ticks_a_header_is_a_state_unless_it_is_skipped(compare):
+    logs = log({"client": 1}) + frames(range(3)), log({"client": 2}) + frames(range(3))
+    assert "--skip 1" in compare(*logs).failures[0].hint
+    assert compare(*logs, skip=1).ok
+
+
+@pytest.mark.parametrize("spelling", ["0x{:X}", "{:08x}", "${:x}", "{}"])
+@pytest.mark.parametrize("line", ["t={} sum={}\n", '{{"t":"{}","sum":{}}}\n'])
+def test_ticks_may_be_hexadecimal(compare, spelling, line):
+    b = "".join(line.format(spelling.format(tick), tick * 7 + (tick == 33)) for tick in range(16, 40))
+    [failure] = compare(frames(range(40)), b, tick="/t").failures
+    assert (failure.step, failure.paths) == (33, ["/sum"])
+
+
+def test_hexadecimal_that_shows_no_letter_needs_saying(compare):
+    a = "".join(f"t={tick:x} x=1\n" for tick in (0, 256, 512))
+    assert compare(a, a, tick="/t", hex_ticks=True).frames[-1].step == 512
+
+
+def test_ticks_may_be_negative(compare):
+    assert found(compare(frames(range(-9, 3)), frames(range(-9, 3), [-4]), tick="/t")) == [("b", "a", -4)]
+
+
+def units(order, hurt=None):
+    records = (
+        {"t": t, "id": unit, "hp": 9 - ((t, unit) == hurt), "at": order[0]}
+        for t in range(4)
+        for unit in order
+    )
+    return log(*records)
+
+
+def test_all_the_records_of_a_tick_are_compared(compare):
+    [failure] = compare(units([5, 6, 7]), units([5, 6, 7], hurt=(2, 6)), tick="/t").failures
+    assert (failure.step, failure.paths) == (2, ["/1/hp"])
+
+
+def test_their_order_counts_unless_it_is_waived(compare):
+    options = {"tick": "/t", "ignore": ["/at"]}
+    assert compare(units([5, 6]), units([6, 5]), **options).failures[0].step == 0
+    assert compare(units([5, 6]), units([6, 5]), repeats="any-order", **options).ok
+    assert compare(units([5, 6]), units([6, 5], (3, 5)), repeats="any-order", **options).failures[0].step == 3
+
+
+def test_a_log_that_stops_within_a_tick_ends_early(compare):
+    report = compare(units([5, 6]), "".join(units([5, 6]).splitlines(keepends=True)[:-1]), tick="/t")
+    assert (report.ok, report.failures) == (False, ())
+    assert report.notes[-1] == "b ends early, so nothing after tick 2 was compared."
+
+
+def test_after_a_rollback_the_last_record_counts(compare):
+    predicted = frames(range(6), wrong=[3, 4, 5])
+    assert compare(frames(range(9)), predicted + frames(range(3, 9)), tick="/t", repeats="last").ok
+    report = compare(frames(range(9)), predicted + frames(range(4, 9)), tick="/t", repeats="last")
+    assert found(report) == [("b", "a", 3)]
+
+
+def test_a_rollback_may_replace_several_records_a_tick(compare):
+    def run(ticks, hurt=None):
+        return log(*({"t": t, "id": unit, "hp": 9 - ((t, unit) == hurt)} for t in ticks for unit in (5, 6)))
+
+    predicted = run(range(5), hurt=(3, 5))
+    assert compare(run(range(7)), predicted + run(range(3, 7)), tick="/t", repeats="last-run").ok
+    report = compare(run(range(7)), predicted + run(range(2, 7), (4, 5)), tick="/t", repeats="last-run")
+    assert found(report) == [("b", "a", 4)]
+
+
+def test_ticks_alone_are_no_pass(compare):
+    with pytest.raises(InputError, match="nothing but their ticks"):
+        compare(log({"t": 1}, {"t": 2}), log({"t": 2}), tick="/t")
+
+
+def test_a_second_game_is_no_rollback(compare):
+    with pytest.raises(InputError, match="line 301: tick 0 goes back over more than 256"):
+        compare(frames(range(300)), frames(range(300)) * 2, tick="/t", repeats="last")
+
+
+@pytest.mark.parametrize("odd", range(3))
+def test_the_odd_one_out_is_named(compare, odd):
+    report = compare(*(frames(range(9), [4] * (index == odd)) for index in range(3)), tick="/t")
+    [failure] = report.failures
+    assert (failure.implementation, failure.step) == ("abc"[odd], 4)
+    assert f"{'abc'[odd]} is the odd one out" in failure.hint
+    assert [result.status == "failed" for result in report.results] == [index == odd for index in range(3)]
+
+
+def test_the_other_logs_go_on_being_compared(compare):
+    report = compare(*(frames(range(9), wrong) for wrong in ([2], [], [7], [])))
+    assert found(report) == [("a", "b", 2), ("c", "b", 7)]
+
+
+def test_a_tie_blames_nobody(compare):
+    report = compare(*(frames(range(3), wrong) for wrong in ([], [], [1], [1])))
+    assert ["any of them may be the wrong one" in failure.hint for failure in report.failures] == [True, True]
+
+
+def test_a_short_log_does_not_stop_the_others(compare):
+    report = compare(frames(range(3)), frames(range(9)), frames(range(9), [7]))
+    assert (found(report), report.complete) == ([("c", "b", 7)], False)
+
+
+SLIPS = {
+    "b repeats 1 frame at line 7": [*range(6), *range(5, 40)],
+    "b repeats 2 frames at line 7": [*range(6), 5, *range(5, 40)],
+    "b drops 1 frame at line 7 of a": [*range(6), *range(7, 40)],
+    "b drops 3 frames at line 7 of a": [*range(6), *range(9, 40)],
+    "a drops 1 frame at line 7 of b": [*range(6), 99, *range(6, 40)],
+}
+
+
+@pytest.mark.parametrize(("sentence", "ticks"), SLIPS.items())
+def test_a_log_that_only_slips_is_said_to(compare, sentence, ticks):
+    report = compare(frames(range(40)), frames(ticks))
+    [failure] = report.failures
+    assert (failure.step, report.complete) == (6, True)
+    assert sentence in failure.message
+    assert "Only that sets them apart" in failure.hint
+
+
+@pytest.mark.parametrize("ticks", SLIPS.values())
+def test_a_slip_hides_no_later_divergence(compare, ticks):
+    slip, divergence = compare(frames(range(40)), frames(ticks, wrong=[30])).failures
+    assert "they agree until step 30" in slip.hint
+    assert (divergence.step, divergence.paths) == (30, ["/sum"])
+
+
+def test_a_difference_that_heals_is_no_slip(compare):
+    idle = log({"x": 0})
+    [failure] = compare(idle * 40, idle * 5 + log({"x": 1}, {"x": 2}) + idle * 33).failures
+    assert failure.message == "diverges at step 5"
+
+
+def test_a_tick_that_is_written_twice_is_a_repeat(compare):
+    [failure] = compare(frames(range(9)), frames([*range(6), *range(5, 9)]), tick="/t").failures
+    assert "b repeats tick 5" in failure.message
+
+
+def test_every_tick_that_differs_is_listed_on_request(compare):
+    report = compare(frames(range(40)), frames(range(40), [3, 4, 5, 20, 39]), tick="/t", everything=True)
+    assert report.extra["differing"] == {"b": [[3, 5], [20, 20], [39, 39]]}
+    assert "b differs at 5 ticks of 40: 3 to 5, 20, 39." in report.notes
+    assert found(report) == [("b", "a", 3)]
