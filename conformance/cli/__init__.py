@@ -8,8 +8,12 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ..core.errors import InputError, unknown_name
+
+if TYPE_CHECKING:
+    from .destinations import Destinations
 
 COMMANDS = {
     "certify": "check every implementation: vectors, repeatability, rollback and a short fuzz",
@@ -42,8 +46,7 @@ an adapter answers one JSON object a line:
 def main(argv: Sequence[str] | None = None) -> int:
     _prepare_process()
     try:
-        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
-        status: int = arguments.run(arguments)
+        status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except InputError as error:
         from ..render.wording import visible
@@ -65,6 +68,27 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         return 3
     return status
+
+
+def _run(argv: list[str]) -> int:
+    try:
+        arguments = _parse(argv)
+        destinations = _destinations(argv)
+        destinations.check()
+        destinations.withdraw("it is still going, or was killed")
+        status: int = arguments.run(arguments)
+    except BaseException as stop:
+        if argv and not (isinstance(stop, SystemExit) and not stop.code):  # That is --help or --version.
+            reasons = {SystemExit: "bad usage", KeyboardInterrupt: "interrupted"}
+            _destinations(argv).withdraw(reasons.get(type(stop)) or str(stop))
+        raise
+    return status
+
+
+def _destinations(argv: list[str]) -> "Destinations":
+    from .destinations import Destinations  # Not at the top, which keeps --help quick.
+
+    return Destinations.of(argv)
 
 
 def _prepare_process() -> None:

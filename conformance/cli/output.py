@@ -1,6 +1,5 @@
 """Where a command's progress and its report go."""
 
-import json
 import os
 import shutil
 import sys
@@ -8,24 +7,16 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import TextIO
 
 from ..core.errors import InputError
-from ..core.files import write_atomically
+from ..core.files import write_together
 from ..core.report import Report
 from ..core.values import Json
 from ..render import terminal
 from ..session.session import Progress
-
-RENDERINGS = {
-    "json": "the report as JSON",
-    "junit": "JUnit XML",
-    "html": "a self-contained page",
-    "markdown": "a summary for a CI page",
-    "badge": "an SVG badge",
-}
+from .destinations import RENDERINGS, rendered, stream_of
 
 
 def add_outputs(parser: ArgumentParser) -> None:
@@ -36,9 +27,13 @@ def add_outputs(parser: ArgumentParser) -> None:
         group.add_argument(f"--{name}", metavar="FILE", help=f"write {contents}")
 
 
+def _requested(arguments: Namespace) -> dict[str, str]:
+    return {name: file for name in RENDERINGS if (file := getattr(arguments, name)) is not None}
+
+
 def console(arguments: Namespace) -> TextIO:
     """The stream for what people read."""
-    takers = [name for name in RENDERINGS if getattr(arguments, name) == "-"]
+    takers = [name for name, file in _requested(arguments).items() if stream_of(file) is sys.stdout]
     if len(takers) > 1:
         raise InputError(f"--{takers[0]} and --{takers[1]} cannot both have standard output")
     return sys.stderr if takers else sys.stdout
@@ -74,17 +69,13 @@ def deliver(report: Report, arguments: Namespace, *, as_json: Json = None) -> in
     """Print a report, write the files that were asked for, and return the exit status."""
     stream = console(arguments)
     stream.write(terminal.render(report, colour=coloured(stream)))
-    for name in RENDERINGS:
-        if (file := getattr(arguments, name)) is None:
-            continue
-        if name == "json":
-            text = json.dumps(report.to_json() if as_json is None else as_json, ensure_ascii=False) + "\n"
+    texts = {}
+    for name, file in _requested(arguments).items():
+        if target := stream_of(file):
+            target.write(rendered(name, report, as_json))
         else:
-            text = import_module(f"..render.{name}", __package__).render(report)
-        if file == "-":
-            sys.stdout.write(text)
-        else:
-            write_atomically(Path(file), text)
+            texts[Path(file)] = rendered(name, report, as_json)
+    write_together(texts)
     if report.interrupted:
         return 130
     return 0 if report.ok else 1

@@ -3,9 +3,11 @@
 import json
 import math
 import os
+import shutil
 import tomllib
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -30,6 +32,10 @@ def read_text(path: Path) -> str:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{shown(path)}: cannot be read: {error.strerror}", "Check the path.") from None
+    return _decoded(data, path)
+
+
+def _decoded(data: bytes, path: Path) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{shown(path)}: is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     try:
@@ -42,6 +48,11 @@ def read_text(path: Path) -> str:
 
 def read_json(path: Path) -> Json:
     return parse_json(read_text(path), shown(path))
+
+
+def read_back(path: Path, text: str) -> Json:
+    """What `read_json` would give, or raise, once this text was written there."""
+    return parse_json(_decoded(_encoded(text), path), shown(path))
 
 
 def parse_json(text: str, source: str) -> Json:
@@ -96,21 +107,32 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def write_together(texts: Mapping[Path, str]) -> None:
-    """Write every file in full beside its place, and only then move them all in."""
+    """Write every file in full beside its place, and only then move them all in, or else leave no trace."""
     drafts: dict[Path, Path] = {}
+    folders: list[Path] = []
     try:
         for path, text in texts.items():
-            data = text.encode(errors="backslashreplace")
+            data = _encoded(text)
             if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
                 path.write_bytes(data)
                 continue
-            path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-            drafts[path].write_bytes(data)
+            target = Path(os.path.realpath(path))  # A symbolic link stays one.
+            folders += [folder for folder in reversed(target.parents) if not folder.exists()]
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[target] = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            drafts[target].write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, drafts[target])
         for path, draft in drafts.items():
             draft.replace(path)
+        folders.clear()
     except OSError as error:
         raise InputError(f"{shown(path)}: cannot be written: {error.strerror}") from None
     finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+        for remove in (*(draft.unlink for draft in drafts.values()), *(f.rmdir for f in reversed(folders))):
+            with suppress(OSError):
+                remove()
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")

@@ -89,12 +89,16 @@ class Project:
 
 def find_project(folder: Path | None = None) -> Project:
     """The project in `folder` or, without one, in the current folder or the nearest parent."""
+    return _load(project_root(folder))
+
+
+def project_root(folder: Path | None) -> Path:
     if folder is not None and folder.name == PROJECT_FILE:
         folder = folder.parent
     start = (folder or Path.cwd()).resolve()
     for candidate in (start,) if folder else (start, *start.parents):
         if (candidate / PROJECT_FILE).is_file():
-            return _load(candidate)
+            return candidate
     raise InputError(
         f"there is no {PROJECT_FILE} in {start}" + ("" if folder else " or any folder above it"),
         "Start a project with `conformance init DIR`, name one with --project DIR, "

@@ -1,0 +1,134 @@
+"""The files that reports go to: never an input, and never left holding an earlier run's verdict."""
+
+import json
+import os
+import re
+import stat
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import combinations
+from pathlib import Path
+from typing import Literal, Self, TextIO
+
+from ..core.errors import InputError
+from ..core.files import write_together
+from ..core.report import Report
+from ..core.values import Json
+from ..project.project import PROJECT_FILE, project_root
+
+RENDERINGS = {
+    "json": "the report as JSON",
+    "junit": "JUnit XML",
+    "html": "a self-contained page",
+    "markdown": "a summary for a CI page",
+    "badge": "an SVG badge",
+}
+
+_DATA_SUFFIXES = (".json", ".jsonl", ".gz", ".toml", ".py")
+_OPENINGS = re.compile(
+    rb'\A\{\s*"format": \d+,\s*"ok": |\A## conformance '
+    rb'|<testsuites name="conformance |<title>[^<]*conformance'
+)
+"""How each rendering begins, by which an earlier report is told from any other file."""
+
+
+def rendered(name: str, report: Report, as_json: Json = None) -> str:
+    if name == "json":
+        return json.dumps(report.to_json() if as_json is None else as_json, ensure_ascii=False) + "\n"
+    text: str = import_module(f"..render.{name}", __package__).render(report)
+    return text
+
+
+def stream_of(file: str) -> TextIO | None:
+    """The standard stream that a name stands for, as `-` and /dev/stdout do."""
+    if file == "-":
+        return sys.stdout
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            if Path(file).is_symlink() and os.path.samestat(Path(file).stat(), os.fstat(stream.fileno())):
+                return stream
+    return None
+
+
+@dataclass(frozen=True)
+class Destinations:
+    """Read from the bare words of a command line, so that it also serves one that cannot be parsed."""
+
+    command: str
+    files: Mapping[str, Path]
+    """By rendering. Streams and devices are left out, since nothing in them is replaced."""
+    inputs: Sequence[Path]
+    """Every other word that names a file or folder, and what defines the project."""
+    resumed: Path | None
+
+    @classmethod
+    def of(cls, argv: Sequence[str]) -> Self:
+        parser = ArgumentParser(add_help=False, allow_abbrev=False)
+        for option in (*RENDERINGS, "resume", "project"):
+            parser.add_argument(f"--{option}", nargs="?")
+        given, others = parser.parse_known_args(argv[1:])
+        named = {name: file for name in RENDERINGS if (file := getattr(given, name)) and not stream_of(file)}
+        files = {name: Path(file) for name, file in named.items() if _kind(file) != "device"}
+        words = [word.partition("=")[2] if word.startswith("--") else word for word in others]
+        inputs = [*(Path(word) for word in words if word and _kind(word)), *_project_files(given.project)]
+        return cls(argv[0], files, inputs, given.resume and Path(given.resume))
+
+    def check(self) -> None:
+        """Before the run, so that a long one is not lost at its end."""
+        for (first, one), (second, other) in combinations(self.files.items(), 2):
+            if os.path.realpath(one) == os.path.realpath(other):
+                raise InputError(f"--{first} and --{second} cannot both be written to {one}")
+        for name, path in self.files.items():
+            if self._is_an_input(path) or (name != "json" and self._is_resumed(path)):
+                raise InputError(f"--{name} {path} would replace an input of this run", "Name another file.")
+            folder = next(filter(_kind, Path(os.path.realpath(path)).parents))
+            if _kind(path) == "folder" or _kind(folder) != "folder" or not os.access(folder, os.W_OK):
+                raise InputError(
+                    f"--{name} {path}: cannot be written", "Name a file in a folder that you can write to."
+                )
+
+    def withdraw(self, reason: str) -> None:
+        """Replace any earlier report, which CI would take for this run's, by one that says why there is none.
+
+        Other files are left alone: in `replay --json case.json`, the user has only misplaced a word.
+        """
+        report = Report(self.command, complete=False, notes=(f"The run gave no verdict: {reason}",))
+        for name, path in self.files.items():
+            with suppress(InputError, OSError):
+                if _holds_a_report(path) and not self._is_an_input(path) and not self._is_resumed(path):
+                    write_together({path: rendered(name, report)})
+
+    def _is_resumed(self, path: Path) -> bool:
+        return self.resumed is not None and os.path.realpath(self.resumed) == os.path.realpath(path)
+
+    def _is_an_input(self, path: Path) -> bool:
+        if _kind(path) != "file":
+            return False
+        if any(map(path.samefile, self.inputs)):
+            return True
+        inside = any(path.resolve().is_relative_to(folder.resolve()) for folder in self.inputs)
+        return inside and path.suffix in _DATA_SUFFIXES and not _holds_a_report(path)
+
+
+def _kind(name: str | Path) -> Literal["file", "folder", "device"] | None:
+    """`None` for any word that names nothing, even one that is too long to be a path."""
+    with suppress(OSError, ValueError):
+        mode = Path(name).stat().st_mode
+        return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else "device"
+    return None
+
+
+def _holds_a_report(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return _OPENINGS.search(file.read(1024)) is not None
+    return False
+
+
+def _project_files(option: str | None) -> Iterator[Path]:
+    with suppress(InputError, OSError):
+        root = project_root(Path(option) if option else None)
+        yield from filter(Path.exists, (root / name for name in (PROJECT_FILE, "spec", "vectors")))
