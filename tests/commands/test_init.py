@@ -81,3 +81,17 @@ def test_a_file_in_the_way_is_named(tmp_path, folder, message):
     done = conformance(tmp_path, "init", folder)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_start_that_fails_leaves_nothing_in_the_way_of_the_next(tmp_path, monkeypatch):
+    write = Path.write_bytes
+
+    def fill_the_disk(path, data):
+        if path.is_relative_to(tmp_path) and "generated" in path.name:
+            raise OSError(28, "No space left on device")
+        return write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(InputError, match="No space left"):
+        start_project(tmp_path / "game")
+    assert list(tmp_path.iterdir()) == []
