@@ -9,6 +9,7 @@ from itertools import chain
 from ..core.errors import InputError, MissingProgram
 from ..core.report import Failure, Report, Result
 from ..project.project import Implementation, Project, Role, unregistered_adapter
+from ..project.strays import require_no_strays
 from ..project.suite import Suite
 from ..transport.connection import Connection
 from ..transport.launcher import Launcher, Timeouts
@@ -197,6 +198,7 @@ def _selected_suites(project: Project, selection: Selection) -> list[Suite]:
         raise InputError(f"the project in {project.root} has no suite", hint)
     for suite in suites:
         _ = suite.hash  # Reads the schemas, so that a broken one is reported before anything is built.
+        require_no_strays(suite.folder)
     return suites
 
 
