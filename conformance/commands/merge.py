@@ -28,6 +28,7 @@ def require_same_campaign(a: Report, b: Report) -> None:
     if differing := [name for name in ours if ours[name] != theirs[name]]:
         hint = (
             "Every part needs the same options, project files, and versions of the harness and of Hypothesis."
+            " An implementation without `sources` changes with any code in the project."
         )
         raise InputError(
             f"these are not parts of one campaign: they differ in their {', '.join(differing)}", hint

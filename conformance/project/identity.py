@@ -2,40 +2,76 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from .project import Implementation
+from .project import Implementation, Role
 
-_BUILD_FOLDERS = {"__pycache__", "node_modules", "target", "dist", "build", "bin", "obj"}
+_CODE = {
+    *(".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".cs", ".fs", ".go", ".rs", ".zig", ".swift", ".m"),
+    *(".java", ".kt", ".scala", ".clj", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".py"),
+    *(".lua", ".luau", ".gd", ".gml", ".hx", ".rb", ".php", ".pl", ".dart", ".ex", ".exs", ".erl", ".hs"),
+    *(".ml", ".nim", ".odin", ".d", ".jl", ".r", ".sh"),
+}
+_DATA_NAME = re.compile(rb"(?<![\w.-])[\w.-]+\.(?:json|toml|ya?ml|csv|tsv|xml|ini)\b")
+_BUILD_FOLDERS = {"target", "dist", "build", "bin", "obj"}
+"""Only code counts in these, which may hold either sources or what a compiler made of them."""
+_PACKAGE_FOLDERS = {"__pycache__", "node_modules"}
+_TOOL_MARKS = {"CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "pyvenv.cfg"}
+"""Cargo, CMake, .NET and venv each leave one of these in a folder that they fill."""
 
 
 def implementation_hashes(implementations: Mapping[str, Implementation]) -> dict[str, str]:
-    return {name: _hash(implementation) for name, implementation in implementations.items()}
+    return {name: one.commit or _hash(one) for name, one in implementations.items()}
 
 
 def _hash(implementation: Implementation) -> str:
-    """Covers the command and the `sources` or, without those, the files and modules that it names."""
-    digest = hashlib.sha256(repr(implementation.command).encode())
-    words = implementation.command
-    modules = [words[index + 1].replace(".", "/") for index, word in enumerate(words[:-1]) if word == "-m"]
-    named = [
-        *(word for word in words if word not in (".", "..") and len(word) < 255),
-        *(f"{m}.py" for m in modules),
-        *modules,
-    ]
-    for source in implementation.sources or named:
-        for path in _files(implementation.folder / source):
-            digest.update(path.name.encode())
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    digest = hashlib.sha256(repr((implementation.command, implementation.build)).encode())
+    if implementation.sources:
+        files = [path for source in implementation.sources for path in _files(implementation.folder / source)]
+    else:
+        files = _likely_sources(implementation)
+    for path in files:
+        digest.update(path.name.encode(errors="replace") + hashlib.sha256(_contents(path)).digest())
     return digest.hexdigest()
 
 
-def _files(path: Path) -> Iterator[Path]:
-    if path.is_file():
-        yield path
-    for folder, folders, files in os.walk(path):
-        folders[:] = sorted(
-            name for name in folders if name not in _BUILD_FOLDERS and not name.startswith(".")
+def _likely_sources(implementation: Implementation) -> list[Path]:
+    """The files that the command names, all the code that they might import, and the data that it names."""
+    root, words = implementation.folder, implementation.command
+    modules = [words[index + 1].replace(".", "/") for index, word in enumerate(words[:-1]) if word == "-m"]
+    paths = (root / word for word in (*words, *modules, *(f"{module}.py" for module in modules)))
+    named = [path for path in paths if len(str(path)) < 255 and path.exists()]
+    if implementation.role is Role.UNREGISTERED:
+        # Its folder is wherever the user stands, which may be their whole home.
+        folders = sorted(
+            {path if path.is_dir() else path.parent for path in named if path != root / words[0]}
         )
-        yield from (Path(folder, name) for name in sorted(files) if not name.startswith("."))
+    else:
+        folders = [root, *(path for path in named if path.is_dir())]
+    nearby = [path for folder in folders for path in _files(folder)]
+    code = [path for path in nearby if path.suffix.lower() in _CODE]
+    mentioned = {name.decode() for path in code for name in _DATA_NAME.findall(_contents(path))}
+    return [*filter(Path.is_file, named), *code, *(path for path in nearby if path.name in mentioned)]
+
+
+def _files(source: Path) -> Iterator[Path]:
+    if source.is_file():
+        yield source
+    for folder, folders, files in os.walk(source):
+        inside = Path(folder).relative_to(source).parts
+        if inside and not _TOOL_MARKS.isdisjoint(files):
+            folders.clear()
+            continue
+        folders[:] = sorted(name for name in folders if name not in _PACKAGE_FOLDERS and name[0] != ".")
+        paths = (Path(folder, name) for name in sorted(files) if name[0] != ".")
+        anything = _BUILD_FOLDERS.isdisjoint(inside)
+        yield from (path for path in paths if anything or path.suffix.lower() in _CODE)
+
+
+def _contents(path: Path) -> bytes:
+    with suppress(OSError):  # A broken link, or a file that the engine could not read either.
+        return path.read_bytes().replace(b"\r\n", b"\n")
+    return b""
