@@ -11,8 +11,9 @@ from ..session.isolation import failure_of
 from ..session.session import Session
 from ..session.tally import Tally
 from ..session.verdict import suite_report
-from ..transport.protocol import AdapterFault
-from ..transport.tracing import trace
+from ..transport.connection import Connection
+from ..transport.protocol import AdapterFault, Request, windows
+from ..transport.tracing import cut, measure, trace
 from ..triage.diagnosis import Evidence, diagnose
 from ..triage.reproducer import Reproducer
 
@@ -42,6 +43,22 @@ def steps(session: Session, name: str, case: Case) -> Iterator[tuple[int, Outcom
         try:
             for earlier in case.before:
                 connection.run(earlier)
-            yield from trace(connection, case)
+            yield from _resumed(session, connection, case) if case.resume else trace(connection, case)
         except AdapterFault as fault:
             yield failure_of(fault, name, case.suite, case)
+
+
+def _resumed(session: Session, connection: Connection, case: Case) -> Iterator[tuple[int, Outcome]]:
+    """The saver's steps before the save, and then the subject's, in a process that played none of those."""
+    assert case.resume
+    start = case.resume.step
+    with session.connect(case.resume.saved_by) as saver:
+        saved, state_bytes = measure(saver, cut(case, start))
+        if saved.error is not None:
+            yield 0, saved
+            return
+        yield from trace(saver, cut(case, start - 1)) if start else ()
+    for first, last in windows(len(case.commands) - start, state_bytes):
+        played = [{"state": saved.states[0], "commands": case.commands[start : start + last]}]
+        [result] = connection.ask(Request(case.suite, case.config, played, True, first)).results
+        yield start + first, Outcome.from_json(result)

@@ -80,3 +80,11 @@ def test_a_games_text_cannot_drive_the_terminal(toy):
     out = toy.run("replay", toy.case([])).out
     assert "\\u001b[2J" in out
     assert not {"\x1b", "\x9b", "\u202e"} & set(out)
+
+
+def test_json_shows_the_steps_as_played_from_the_save_that_the_case_resumes(toy):
+    toy.edit("port.py", 'case["state"]', '{**case["state"], "total": 0}')
+    case = json.loads((toy.root / toy.case(["roll", {"add": 1}, {"add": 2}])).read_bytes())
+    toy.write("case.json", case | {"resume": {"step": 2, "savedBy": "model"}})
+    run = toy.run("replay", "case.json", "--impl", "port", "--json", "-")
+    assert (run.status, [state["total"] for state in json.loads(run.out)["states"]]) == (1, [0, 4, 0, 2])
