@@ -79,3 +79,33 @@ def test_the_javascript_library_keeps_games_and_gives_moves_and_digests(tmp_path
     shutil.copy(LIBRARY.with_suffix(".mjs"), tmp_path)
     (tmp_path / "main.mjs").write_text(JAVASCRIPT_ENGINES, encoding="utf-8")
     check_capabilities(["node", "main.mjs"], tmp_path)
+
+
+def javascript_reply(state, folder):
+    shutil.copy(LIBRARY.with_suffix(".mjs"), folder)
+    script = (
+        f'import {{ serve }} from "./adapter.mjs"; await serve({{ game: {{ start: () => ({state}) }} }});'
+    )
+    (folder / "main.mjs").write_text(script, encoding="utf-8")
+    return subprocess.run(["node", "main.mjs"], cwd=folder, input=REQUEST, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    ("state", "message"),
+    [
+        ("{ winner: NaN }", "NaN, found at /winner"),
+        ("{ hp: [1, -1 / 0] }", "-Infinity, found at /hp/1"),
+        ("{ units: new Map([[1, 2]]) }", "a Map, found at /units"),
+        ("new Set([1])", "a Set, found at the top"),
+        ("{ at: { toJSON: () => [NaN] } }", "NaN, found at /at/0"),
+    ],
+)
+def test_the_javascript_library_refuses_what_json_would_turn_into_another_value(state, message, tmp_path):
+    done = javascript_reply(state, tmp_path)
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert f"JSON cannot hold {message}" in done.stderr.decode()
+
+
+def test_the_javascript_library_keeps_a_real_null_and_a_real_empty_object(tmp_path):
+    done = javascript_reply("{ a: null, b: {}, c: 'NaN', absent: undefined }", tmp_path)
+    assert json.loads(done.stdout)["results"] == [{"states": [{"a": None, "b": {}, "c": "NaN"}]}]

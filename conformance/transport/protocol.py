@@ -184,6 +184,9 @@ def _check_result(result: Json, wanted: int) -> None:
     if result.get("error") is not None:
         if type(result["error"]) is not str:
             raise AdapterFault("protocol", "gave an error code that is not a string")
+        if not result["error"]:
+            hint = 'Leave "error" out of an accepted case, or make it null. In Go, tag the field `omitempty`.'
+            raise AdapterFault("protocol", "gave an empty error code", hint)
         return
     states = result.get("states")
     if type(states) is not list:

@@ -63,6 +63,11 @@ BREACHES = {
     "too few results": ('in request["cases"]]', 'in request["cases"][1:]]', "0 results for 1 cases"),
     "too few states": ('states[request.get("from", 0) :]', "states[-1:]", "1 states where"),
     "no states": ('{"error": "invalid_seed"}', "{}", "neither"),
+    "Go's zero value for an error": (
+        '"digest": digest}',
+        '"digest": digest, "error": ""}',
+        "empty error code",
+    ),
     "deep nesting": (
         '"digest": digest}',
         '"digest": digest, "x": json.loads("[" * 220 + "]" * 220)}',
