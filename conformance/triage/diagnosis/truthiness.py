@@ -26,6 +26,13 @@ _FALSY = partial(
     fix="Test for absence itself: x ?? 1 for x || 1 in JavaScript, and `is None` for `or` in Python.",
     family=True,
 )
+_FALSY_OR_RAISED = partial(
+    Cause,
+    "falsy-zero",
+    "Zero acts as one: it is raised to a minimum, or mistaken for no value",
+    fix="Look for max(1, x) where the reference has none, and for x || 1 or `x or 1`.",
+    family=True,
+)
 
 _INHERITED_NAME = re.compile(r"\b(?:__proto__|constructor|toString|valueOf|hasOwnProperty|toJSON|length)\b")
 _DEFAULTS = (1, 2, 3, 4, 5, 6, 10, 20, 50, 100, 1000)
@@ -72,7 +79,9 @@ def falsy_zero(experiments: Experiments) -> Cause | None:
         )
         for case in (experiments.case, *roomier):
             if default := _stand_in(experiments, case, variable):
-                return _FALSY(
+                # Only a number below zero tells `x || 1` from `max(1, x)`.
+                kind = _FALSY_OR_RAISED if default == 1 and negative is None else _FALSY
+                return kind(
                     f"With {variable.path} at 0, the result is the reference's for "
                     f"{variable.shown(default)}. Other values agree."
                 )

@@ -20,3 +20,9 @@ import pytest
 )
 def test_special_values(cause_of, cause, reference, port, arguments):
     assert cause_of(reference, port, *arguments) == cause
+
+
+def test_a_minimum_of_one_is_named_too_where_no_input_can_be_negative(toy):
+    toy.edit("spec/climb/command.schema.json", '"minimum": -3', '"minimum": 0')
+    toy.edit("port.py", 'command["add"]', 'max(1, command["add"])')
+    assert "raised to a minimum" in toy.run("replay", toy.case([{"add": 0}]), "--impl", "port").out
