@@ -11,7 +11,14 @@ from .output import add_outputs, deliver, progress_line
 
 def configure(parser: ArgumentParser) -> None:
     add_case(parser)
-    parser.add_argument("--depth", type=positive_integer, metavar="N", help="stop after this step")
+    parser.add_argument(
+        "--from-step",
+        type=_step,
+        default=0,
+        metavar="N",
+        help="start from this step of the case (default: 0)",
+    )
+    parser.add_argument("--depth", type=positive_integer, metavar="N", help="stop after this many commands")
     parser.add_argument(
         "--states",
         type=positive_integer,
@@ -29,5 +36,16 @@ def run(arguments: Namespace) -> int:
     project, selection, case = case_of(arguments)
     bounds = Bounds(arguments.depth, arguments.states, arguments.seconds)
     with Launcher(selection.timeouts) as launcher, progress_line() as progress:
-        report = explore(open_session(project, selection, launcher), case, bounds, arguments.jobs, progress)
+        report = explore(
+            open_session(project, selection, launcher),
+            case,
+            arguments.from_step,
+            bounds,
+            arguments.jobs,
+            progress,
+        )
     return deliver(report, arguments)
+
+
+def _step(text: str) -> int:
+    return 0 if text == "0" else positive_integer(text)

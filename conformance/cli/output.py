@@ -15,7 +15,7 @@ from ..core.files import write_together
 from ..core.report import Report
 from ..core.values import Json
 from ..render import terminal
-from ..session.session import Progress
+from ..session.loop import Progress
 from .destinations import RENDERINGS, rendered, stream_of
 
 

@@ -16,7 +16,8 @@ def configure(parser: ArgumentParser) -> None:
     mode.add_argument(
         "--check", action="store_true", help="write nothing, and fail if the vectors would change"
     )
-    mode.add_argument("--redraw", action="store_true", help="draw new inputs for generated.json")
+    mode.add_argument("--redraw", action="store_true", help="search anew for the cases of generated.json")
+    mode.add_argument("--adopt", action="store_true", help="add the best cases that `fuzz` has discovered")
     mode.add_argument(
         "--add",
         type=Path,
@@ -44,6 +45,7 @@ def run(arguments: Namespace) -> int:
             selection,
             check=arguments.check,
             redraw=arguments.redraw,
+            adopt=arguments.adopt,
             additions=additions,
             progress=progress,
         )

@@ -3,32 +3,34 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from ..core.report import Failure, Report
 from ..corpus.handwritten import current_vectors
 from ..corpus.store import Vector
-from ..generation.pool import FIXED_SEED, load_pool
+from ..generation.pool import FIXED_SEED, Pool, load_pool, starting_points
+from ..generation.reach import reach_of
 from ..project.known_failures import excuses, stale_entries, stray_entries
 from ..project.project import Project, Role
 from ..project.suite import Suite
 from ..session.checking import Saves, check_every_step, check_long_line, check_rollback, check_untraced
 from ..session.comparator import MAX_FAULTS, Comparator
 from ..session.locales import in_another_locale
-from ..session.session import Progress, Selection, Session, open_session
+from ..session.loop import Progress, RunLoop
+from ..session.session import Selection, Session, open_session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.launcher import Launcher
 from ..triage.investigation import grouped, investigate
-from .fuzz.campaign import Campaign, Shard
-from .fuzz.workers import Worker
+from .fuzz.campaign import FEWEST_BATCHES, Campaign
+from .fuzz.workers import WorkerSetup, local_workers
 from .vectors.recording import recorded_again
 
 DEEP_FACTOR = 50
-_FUZZED_BYTES = 100 * 2**20
-"""Roughly how much state the short fuzz reads, which limits it for a suite whose states are large."""
+_CASES_FOR_ONE_PROCESS = 500
+"""So few are played sooner than worker processes could start."""
 
 
 def certify(
@@ -39,22 +41,21 @@ def certify(
     jobs: int | None = None,
     progress: Progress = lambda _: None,
 ) -> Report:
-    """Check the selected implementations on the selected suites. Interrupted, it reports what it has."""
-    selection = selection or Selection()
+    """Check the selected implementations on the selected suites. Interrupted, it reports what it has.
+
+    Without `jobs`, it starts no worker process, since each would import the caller's main program again.
+    """
+    selection, loop = selection or Selection(), RunLoop(progress)
     with Launcher(selection.timeouts) as launcher, ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
         try:
             progress("building")
             session = open_session(project, selection, launcher)
             checks = [_SuiteCheck(session, suite, deep, progress) for suite in session.suites]
-            # The adapters do most of the work, in their own processes, so threads are enough.
-            futures = [threads.submit(check.run) for check in checks]
-            try:
-                for future in futures:
-                    while wait([future], timeout=0.2).not_done:  # Short waits let Ctrl-C through on Windows.
-                        pass
-                    future.result()
-            except KeyboardInterrupt:
-                pass
+            with loop.stage("checking the vectors"):
+                # The adapters do most of this work, in their own processes, so threads are enough.
+                list(loop.in_order(lambda check: threads.submit(check.check_vectors), checks, len(checks)))
+                _play(session, checks, loop, jobs or 1)
+                list(loop.in_order(lambda check: threads.submit(check.investigate), checks, len(checks)))
         finally:
             launcher.close()
             threads.shutdown(cancel_futures=True)
@@ -68,6 +69,18 @@ def certify(
     return replace(report, seed=FIXED_SEED)
 
 
+def _play(session: Session, checks: Sequence["_SuiteCheck"], loop: RunLoop, jobs: int) -> None:
+    campaigns = [check.campaign for check in checks if check.campaign]
+    pools = {check.suite.name: check.pool for check in checks if check.pool}
+    if sum(campaign.cases or 0 for campaign in campaigns) <= _CASES_FOR_ONE_PROCESS and len(campaigns) <= 1:
+        jobs = 1
+    with local_workers(
+        WorkerSetup.of(session, pools), session.launcher, min(jobs, FEWEST_BATCHES)
+    ) as workers:
+        for campaign in campaigns:
+            campaign.run(workers, loop)
+
+
 class _SuiteCheck:
     """Keeps what it finds as it goes, so that an interruption loses nothing."""
 
@@ -78,12 +91,13 @@ class _SuiteCheck:
         self.progress = progress
         self.tally = Tally()
         self.campaign: Campaign | None = None
+        self.pool: Pool | None = None
         self.stale: list[Failure] = []
         self.partial: dict[str, str] = {}
         self.notes: list[str] = []
         self.failures: list[Failure] | None = None
 
-    def run(self) -> None:
+    def check_vectors(self) -> None:
         if names := self.session.participants(self.suite):
             self.progress(f"checking {self.suite.name}")
             stored = current_vectors(self.suite)
@@ -96,7 +110,11 @@ class _SuiteCheck:
                 passed, saves = self._check_vectors(comparator, vectors)
                 self._settle_known_failures(comparator.active, stored, passed)
                 self._check_repeatability(comparator, vectors, passed, saves)
-                self._fuzz(comparator, vectors)
+            self.pool = load_pool(self.session, self.suite, FIXED_SEED, starting_points(vectors))
+            self.tally.reach += reach_of(self.suite, self.pool, vectors)
+            self._prepare_campaign(comparator)
+
+    def investigate(self) -> None:
         if self._mismatches():
             self.progress(f"shrinking failures of {self.suite.name}")
         self.failures = investigate(self.session, self.suite, self._mismatches())
@@ -124,11 +142,8 @@ class _SuiteCheck:
     @contextmanager
     def _comparator(self, names: Sequence[str]) -> Iterator[Comparator]:
         with ExitStack() as stack:
-            comparator = Comparator(
-                self.suite, {name: stack.enter_context(self.session.connect(name)) for name in names}
-            )
-            comparator.mismatches, comparator.faults = self.tally.mismatches, self.tally.faults
-            yield comparator
+            connections = {name: stack.enter_context(self.session.connect(name)) for name in names}
+            yield Comparator(self.suite, connections, self.tally)
 
     def _check_vectors(
         self, comparator: Comparator, vectors: Sequence[Vector]
@@ -199,7 +214,7 @@ class _SuiteCheck:
 
         self.notes += in_another_locale(self.session, comparator, check)
 
-    def _fuzz(self, comparator: Comparator, vectors: Sequence[Vector]) -> None:
+    def _prepare_campaign(self, comparator: Comparator) -> None:
         reference = self.suite.reference
         names = [name for name in comparator.active if name not in self.partial]
         if reference not in names or any(
@@ -208,12 +223,6 @@ class _SuiteCheck:
             return  # A reference that fails its own vectors would only put the blame on the others.
         if names == [reference] and reference not in self.session.subjects:
             return
-        pool = load_pool(self.session, self.suite, FIXED_SEED, vectors)
-        sizes = sorted(len(str(vector.states[-1])) for vector in vectors if vector.states) or [1]
-        cases = min(self.suite.settings.cases, max(24, _FUZZED_BYTES // sizes[len(sizes) // 2] // 4))
-        self.campaign = Campaign(
-            self.session, self.suite, names, FIXED_SEED, cases * (DEEP_FACTOR if self.deep else 1), Shard()
-        )
+        cases = self.suite.settings.cases * (DEEP_FACTOR if self.deep else 1)
+        self.campaign = Campaign(self.suite, names, FIXED_SEED, cases, brief=True)
         self.campaign.tally.faults = comparator.faults.copy()
-        worker = Worker({self.suite.name: self.suite}, {self.suite.name: pool}, comparator.connections)
-        self.campaign.run(worker, self.progress)

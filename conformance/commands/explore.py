@@ -4,16 +4,15 @@ A state is reached by replaying the commands that first led to it, so that no ad
 port's hidden state is as it would be in play.
 """
 
-import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import blake2b
 from itertools import islice
 from queue import SimpleQueue
-
-import orjson
+from typing import NamedTuple
 
 from ..comparison.outcomes import may_hold_odd_numbers, unsound_state
 from ..core.cases import Case
@@ -21,10 +20,11 @@ from ..core.errors import InputError
 from ..core.report import Report
 from ..core.values import Json, encoded, normalised
 from ..generation.enumeration import every_command
-from ..project.hooks import blame_hooks
+from ..generation.kinds import Kinds
 from ..project.suite import Suite
 from ..session.comparator import Comparator
-from ..session.session import Progress, Session
+from ..session.loop import Progress, RunLoop
+from ..session.session import Session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.protocol import REPLY_BYTES, Reply, Request
@@ -34,9 +34,6 @@ ORIGIN = "explore"
 DEFAULT_STATES = 5_000_000
 _TRANSITIONS_A_REQUEST = 1000
 
-Path = Sequence[Json]
-Played = tuple[Request, Reply, dict[str, int]]
-
 
 @dataclass(frozen=True)
 class Bounds:
@@ -45,30 +42,54 @@ class Bounds:
     seconds: float | None = None
 
 
-def explore(session: Session, case: Case, bounds: Bounds, jobs: int, progress: Progress) -> Report:
-    """Explore from a case's config and seed. Its commands are not used."""
+class _Node(NamedTuple):
+    """A state, by the commands that first led to it."""
+
+    path: Sequence[Json]
+    effective: int
+    """How many of those commands changed the state."""
+    look: bytes
+    """The hash of the state without its ignored paths."""
+    moves: Sequence[Json]
+
+
+_Transition = tuple[_Node | None, Sequence[Json]]
+"""The state that it leaves, if it is not the start, and the commands up to and including its own."""
+
+
+def explore(
+    session: Session, case: Case, start: int, bounds: Bounds, jobs: int, progress: Progress
+) -> Report:
+    """Explore from step `start` of a case."""
     [suite] = session.suites
+    if start > len(case.commands):
+        raise InputError(f"--from-step is {start}, and the case has only {len(case.commands)} commands")
     names = session.participants(suite)
     if not names:
         return final_report(session, "explore", [suite_report(session, suite, Tally(), ())])
-    search = _Search(suite, case, bounds, progress)
-    interrupted = False
-    try:
-        search.run([Comparator(suite, {name: session.connect(name) for name in names}) for _ in range(jobs)])
+    loop = RunLoop(progress)
+    lists_moves = suite.moves_hook is None and session.can(suite.reference, suite, "moves")
+    search = _Search(
+        suite, replace(case, commands=case.commands[:start]), bounds, loop, lists_moves=lists_moves
+    )
+    failures = None
+    with loop.stage("exploring"):
+        with loop.limited_to(bounds.seconds):
+            search.run(
+                [Comparator(suite, {name: session.connect(name) for name in names}) for _ in range(jobs)]
+            )
         failures = investigate(session, suite, search.tally.mismatches)
-    except KeyboardInterrupt:
-        interrupted = True
-        failures = grouped(search.tally.mismatches)
+    failures = grouped(search.tally.mismatches) if failures is None else failures
 
     states, transitions = len(search.seen), max(search.tally.cases - 1, 0)
     counts = f"{states:,} states and {transitions:,} transitions"
     if search.exhausted:
-        note = f"Exhaustive: {counts}, none more than {search.depth} commands from the start."
+        origin = f"step {start}" if start else "the start"
+        note = f"Exhaustive: {counts}, none more than {search.depth} commands from {origin}."
     else:
-        note = f"Stopped short: {counts}. Every transition up to step {search.depth} was checked."
-    report = final_report(
-        session, "explore", [suite_report(session, suite, search.tally, failures, interrupted=interrupted)]
-    )
+        note = f"Stopped short: {counts}. Every transition up to step {start + search.depth} was checked."
+    part = suite_report(session, suite, search.tally, failures, interrupted=loop.interrupted)
+    report = final_report(session, "explore", [replace(part, reach={suite.name: search.tally.reach})])
     extra = {
         "states": states,
         "transitions": transitions,
@@ -79,117 +100,121 @@ def explore(session: Session, case: Case, bounds: Bounds, jobs: int, progress: P
 
 
 class _Search:
-    def __init__(self, suite: Suite, case: Case, bounds: Bounds, progress: Progress) -> None:
+    def __init__(self, suite: Suite, case: Case, bounds: Bounds, loop: RunLoop, *, lists_moves: bool) -> None:
         self.suite = suite
         self.case = case
         self.bounds = bounds
-        self.progress = progress
-        self.moves = _moves(suite, case.config)
+        self.loop = loop
         self.tally = Tally()
         self.seen: set[bytes] = set()
         self.depth = 0
-        """Every transition up to this step has been checked."""
+        """Every transition up to this many commands from the start has been checked."""
         self.exhausted = False
-        self._deadline = None if bounds.seconds is None else time.monotonic() + bounds.seconds
+        self._lists_moves = lists_moves
+        self._every_command = [] if lists_moves or suite.moves_hook else every_command(suite.command)
+        self._valid_moves: dict[bytes, Sequence[Json]] = {}  # Also lets states share one list.
+        self._kinds = Kinds(None)
         self._state_bytes = REPLY_BYTES
+        self._idle: SimpleQueue[Comparator] = SimpleQueue()
 
     def run(self, comparators: Sequence[Comparator]) -> None:
-        idle: SimpleQueue[Comparator] = SimpleQueue()
         for comparator in comparators:
-            comparator.mismatches, comparator.faults = self.tally.mismatches, self.tally.faults
-            idle.put(comparator)
+            self._idle.put(comparator)
         threads = ThreadPoolExecutor(len(comparators))
         try:
-            self._search(lambda paths: threads.submit(self._play, idle, paths), width=2 * len(comparators))
+            self._search(threads, width=2 * len(comparators))
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _search(self, submit: Callable[[list[Path]], Future[Played]], width: int) -> None:
-        paths: Iterator[Path] = iter([()])
+    def _search(self, threads: ThreadPoolExecutor, width: int) -> None:
+        transitions: Iterator[_Transition] = iter([(None, self.case.commands)])
         for step in range(DEFAULT_STATES if self.bounds.depth is None else self.bounds.depth + 1):
-            frontier: list[tuple[Path, Sequence[Json]]] = []
-            flying: deque[Future[Played]] = deque()
-            while True:
-                size = min(_TRANSITIONS_A_REQUEST, max(1, REPLY_BYTES // self._state_bytes))
-                while len(flying) < width and (some := list(islice(paths, size))):
-                    flying.append(submit(some))
-                if not flying:
-                    break
-                if self._must_stop():
-                    return
-                frontier += self._take(*flying.popleft().result())
-                self.progress(f"exploring step {step}: {len(self.seen):,} states")
-            if self.tally.mismatches:
+            frontier: list[_Node] = []
+            requests = iter(partial(self._next_request, transitions), [])
+            with closing(
+                self.loop.in_order(lambda some: threads.submit(self._play, some), requests, width)
+            ) as replies:
+                for played in replies:
+                    if len(self.seen) > self.bounds.states or (step > 1 and self.loop.late):
+                        return
+                    frontier += self._take(*played)
+                    self.loop.progress(f"exploring step {step}: {len(self.seen):,} states")
+                    if self.tally.mismatches:
+                        return
+            if self.loop.stop:
                 return
-            if not frontier:
-                self.exhausted = True
+            if not any(node.moves for node in frontier):
+                self.depth, self.exhausted = step if frontier else self.depth, True
                 return
             self.depth = step
-            paths = ((*path, command) for path, commands in frontier for command in commands)
+            transitions = ((node, (*node.path, command)) for node in frontier for command in node.moves)
 
-    def _must_stop(self) -> bool:
-        late = self._deadline is not None and time.monotonic() > self._deadline
-        return bool(self.tally.cases) and (
-            late or bool(self.tally.mismatches) or len(self.seen) > self.bounds.states
+    def _next_request(self, transitions: Iterator[_Transition]) -> list[_Transition]:
+        return list(
+            islice(transitions, min(_TRANSITIONS_A_REQUEST, max(1, REPLY_BYTES // self._state_bytes)))
         )
 
-    def _play(self, idle: SimpleQueue[Comparator], paths: list[Path]) -> Played:
-        comparator = idle.get()
+    def _play(self, transitions: list[_Transition]) -> tuple[list[_Transition], Request, Reply, Tally]:
+        comparator = self._idle.get()
         try:
-            cases = [{"seed": self.case.seed, "commands": path} for path in paths]
-            request = Request(self.suite.name, self.case.config, cases)
-            return request, *comparator.compare_with_reference(request, ORIGIN)
+            cases = [{"seed": self.case.seed, "commands": path} for _, path in transitions]
+            request = Request(self.suite.name, self.case.config, cases, moves=self._lists_moves)
+            comparator.tally = counts = Tally(mismatches=self.tally.mismatches, faults=self.tally.faults)
+            return transitions, request, comparator.compare_with_reference(request, ORIGIN), counts
         finally:
-            idle.put(comparator)
+            self._idle.put(comparator)
 
     def _take(
-        self, request: Request, reply: Reply, answered: dict[str, int]
-    ) -> Iterator[tuple[Path, Sequence[Json]]]:
-        """Count a reply's transitions, and yield each new state's path and moves."""
+        self, transitions: list[_Transition], request: Request, reply: Reply, counts: Tally
+    ) -> Iterator[_Node]:
+        """Count a reply's transitions, and yield each new state."""
         suite, tally = self.suite, self.tally
-        tally.count(request, reply, answered)
+        tally.cases += counts.cases
+        tally.refused += counts.refused
+        tally.commands += counts.commands
+        tally.ran += counts.ran
         self._state_bytes = len(reply.line) // len(reply.results) + 1
         numbers, schema = may_hold_odd_numbers(reply.line), True
-        for index, (case, result) in enumerate(zip(request.cases, reply.results, strict=True)):
+        for index, ((parent, path), result) in enumerate(zip(transitions, reply.results, strict=True)):
             if result is None or result.get("error") is not None:
+                if parent:
+                    tally.reach.count(self._kinds(path[-1]), effective=False)
                 continue
-            path, [state] = case["commands"], result["states"]
-            identity = suite.comparable(normalised(state) if numbers else state)
-            key = blake2b(encoded(identity, sort=True), digest_size=16).digest()
+            [state] = result["states"]
+            spelt = normalised(state) if numbers else state
+            # States that differ only in an ignored field are told apart, since their futures may differ.
+            key = _hash(spelt)
+            look = _hash(suite.comparable(spelt)) if suite.settings.rules.ignore else key
+            effective = parent.effective + (look != parent.look) if parent else 0
+            if parent:
+                tally.reach.count(self._kinds(path[-1]), effective=look != parent.look, length=effective)
             if key in self.seen:
                 continue
             self.seen.add(key)
-            failure = unsound_state(
-                suite,
-                suite.reference,
-                request.case(index),
-                [state],
-                len(path),
-                numbers=numbers,
-                schema=schema,
-            )
-            if failure:
+            case = request.case(index)
+            if failure := unsound_state(
+                suite, suite.reference, case, [state], len(path), numbers=numbers, schema=schema
+            ):
                 tally.mismatches.append(replace(failure, origin=ORIGIN))
                 return
             schema = False  # Once a request: it costs as much as several transitions.
-            yield path, self.moves(state)
+            moves = self._moves(result)
+            if parent is None:
+                self._kinds = Kinds.of(suite.command, moves)
+            yield _Node(path, effective, look, moves)
+
+    def _moves(self, result: Json) -> Sequence[Json]:
+        listed = (
+            result["moves"] if self._lists_moves else self.suite.moves(self.case.config, result["states"][0])
+        )
+        if listed is None:
+            return self._every_command
+        if (key := encoded(listed)) not in self._valid_moves:
+            for command in listed:
+                self.suite.require_valid_move(command)
+            self._valid_moves[key] = listed
+        return self._valid_moves[key]
 
 
-def _moves(suite: Suite, config: Json) -> Callable[[Json], Sequence[Json]]:
-    hook = suite.hook("moves", "moves")
-    if hook is None:
-        commands = every_command(suite.command)
-        return lambda state: commands
-    valid: dict[bytes, Sequence[Json]] = {}  # Also lets states with the same moves share one list.
-
-    def moves(state: Json) -> Sequence[Json]:
-        with blame_hooks(suite.folder):
-            commands = list(hook(config, state) or ())
-        if (key := orjson.dumps(commands)) not in valid:
-            for command in commands:
-                if problem := suite.command.problem(command):
-                    raise InputError(f"moves.py of {suite.name} gave an invalid command: {problem[1]}")
-            valid[key] = commands
-        return valid[key]
-
-    return moves
+def _hash(state: Json) -> bytes:
+    return blake2b(encoded(state, sort=True), digest_size=16).digest()

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.files import read_json, shown
+from ..core.reach import Reach
 from ..core.report import Report, Result, Status
 from ..core.schemas import format_schema
 from ..core.values import Json
+from ..session.reaching import judged_by_reach, reach_warnings
 from ..triage.investigation import grouped
 
 _WORST_FIRST: tuple[Status, ...] = ("failed", "incomplete", "partial", "passed", "skipped", "not-offered")
@@ -73,7 +75,7 @@ def merge(reports: Sequence[Report]) -> Report:
             results=tuple(results),
             notes=(*merged.notes, f"Missing shards: {', '.join(missing)}."),
         )
-    return merged
+    return judged_by_reach(merged)
 
 
 def continued(earlier: Report, later: Report) -> Report:
@@ -108,6 +110,13 @@ def _summed(reports: Sequence[Report]) -> Report:
     for result in (result for report in reports for result in report.results):
         cells.setdefault((result.implementation, result.suite), []).append(result)
     results = [_joined(parts, len(reports)) for parts in cells.values()]
+    reach: dict[str, Reach] = {}
+    for report in reports:
+        reach |= {suite: reach.get(suite, Reach()) + own for suite, own in report.reach.items()}
+    # What one part's reach falls short of, another's may make up.
+    warnings = (
+        one for report in reports for one in report.warnings if one not in reach_warnings(report.reach)
+    )
     return replace(
         reports[0],
         complete=all(report.complete for report in reports)
@@ -118,5 +127,6 @@ def _summed(reports: Sequence[Report]) -> Report:
         commands=sum(report.commands for report in reports),
         results=tuple(results),
         failures=tuple(grouped(failure for report in reports for failure in report.failures)),
-        warnings=tuple(dict.fromkeys(warning for report in reports for warning in report.warnings)),
+        reach=reach,
+        warnings=tuple(dict.fromkeys(warnings)),
     )

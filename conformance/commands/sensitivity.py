@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
+from random import Random
 
 from ..core.cases import Case
 from ..core.report import Failure, Report
@@ -12,15 +13,17 @@ from ..core.values import ABSENT, Json, same, walk
 from ..corpus.handwritten import read_definitions
 from ..generation.drawing import examples
 from ..generation.edits import COMMAND_EDITS, SEED_EDIT, Edit, edits, why_unchanged
+from ..generation.playing.openings import new_deals
+from ..generation.playing.player import Player
 from ..generation.pool import Pool, load_pool
-from ..generation.sampler import typical_cases
-from ..project.suite import Suite
 from ..session.comparator import Comparator
-from ..session.session import Progress, Session
+from ..session.loop import Progress, RunLoop
+from ..session.session import Session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
+from ..transport.connection import Connection
 from ..transport.protocol import Request
-from ..triage.investigation import investigate
+from ..triage.investigation import grouped, investigate
 
 ORIGIN = "sensitivity"
 DEFAULT_EDITS = 300
@@ -29,46 +32,56 @@ MIN_EDITS = 50
 
 
 def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> Report:
-    parts, figures = [], {}
+    parts, figures, loop = [], {}, RunLoop(progress)
     for suite in session.suites:
-        progress(f"editing cases of {suite.name}")
-        if not (names := session.participants(suite)):
-            parts.append(suite_report(session, suite, Tally(), ()))
+        if loop.interrupted or not (names := session.participants(suite)):
+            parts.append(suite_report(session, suite, Tally(), (), interrupted=loop.interrupted))
             continue
+        failures: list[Failure] = []
         with ExitStack() as stack:
             trial = _Trial(
                 Comparator(suite, {name: stack.enter_context(session.connect(name)) for name in names})
             )
-            failures = list(trial.negative_examples())
-            for edit in _draw_edits(session, suite, count, seed):
-                trial.run(edit)
-        failures += [*trial.indifference(), *investigate(session, suite, trial.comparator.mismatches)]
-        parts.append(replace(suite_report(session, suite, trial.tally, failures), notes=(trial.summary(),)))
+            with loop.stage(f"editing cases of {suite.name}"), session.connect(suite.reference) as reference:
+                failures += trial.negative_examples()
+                for edit in _draw_edits(
+                    Player(suite, load_pool(session, suite, seed)), reference, count, seed
+                ):
+                    trial.run(edit)
+                failures += [*trial.indifference(), *investigate(session, suite, trial.tally.mismatches)]
+        if loop.interrupted:
+            failures += grouped(trial.tally.mismatches)
+        part = suite_report(session, suite, trial.tally, failures, interrupted=loop.interrupted)
+        parts.append(replace(part, notes=(trial.summary(),)))
         figures[suite.name] = trial.figures()
-    return replace(
-        final_report(session, "sensitivity", parts, without_ports=None),
-        seed=seed,
-        extra={"sensitivity": figures},
-    )
+    report = final_report(session, "sensitivity", parts, without_ports=None)
+    return replace(report, seed=seed, extra={"sensitivity": figures})
 
 
-def _draw_edits(session: Session, suite: Suite, count: int, seed: int) -> Iterator[Edit]:
+def _draw_edits(player: Player, reference: Connection, count: int, seed: int) -> Iterator[Edit]:
     """An equal share of each kind: left to itself, Hypothesis can go a whole run without drawing one."""
-    pool = load_pool(session, suite, seed)
-    kinds = [*COMMAND_EDITS, SEED_EDIT] if len(pool.seeds) > 1 else COMMAND_EDITS
-    cases = typical_cases(suite, pool, seed)
+    kinds = [*COMMAND_EDITS, SEED_EDIT] if len(player.pool.seeds) > 1 else COMMAND_EDITS
+    cases = _typical_cases(player, reference, Random(f"{seed}/{player.suite.name}"), count * 5)
     for place, kind in enumerate(kinds):
         share = len(range(place, count, len(kinds)))
-        yield from islice(_edits_of(kind, islice(cases, share * 5), pool, seed), share)
+        yield from islice(_edits_of(kind, islice(cases, share * 5), player.pool, seed), share)
+
+
+def _typical_cases(player: Player, reference: Connection, random: Random, count: int) -> Iterator[Case]:
+    """Games from the start, each with a config of its own. A breakdown shows when its case is compared."""
+    suite = player.suite
+    for _ in range(count):
+        length = random.randint(1, suite.settings.commands)
+        [game] = player.play(reference, random, new_deals(suite, player.pool, random, 1), length).games
+        commands = game.commands or [random.choice(player.pool.commands_for(game.config))]
+        yield Case(suite.name, game.config, game.seed, commands)
 
 
 def _edits_of(kind: str, cases: Iterable[Case], pool: Pool, seed: int) -> Iterator[Edit]:
     """One edit of each case, so that the figures are not those of the few that Hypothesis would dwell on."""
     for index, case in enumerate(cases):
-        pooled = case.config in pool.configs
-        commands = pool.commands[pool.configs.index(case.config)] if pooled else case.commands
         # The first example is always the simplest, which edits the first command.
-        edit = examples(edits(kind, case, commands, pool.seeds), 2, seed + index)[-1]
+        edit = examples(edits(kind, case, pool.commands_for(case.config), pool.seeds), 2, seed + index)[-1]
         if not same(edit.original.to_json(), edit.mutant.to_json()):
             yield edit
 
@@ -77,7 +90,7 @@ class _Trial:
     def __init__(self, comparator: Comparator) -> None:
         self.comparator = comparator
         self.suite = comparator.suite
-        self.tally = Tally(faults=comparator.faults)
+        self.tally = comparator.tally
         self.made: Counter[str] = Counter()
         self.mattered: Counter[str] = Counter()
         self.unchanged: Counter[str] = Counter()
@@ -140,10 +153,7 @@ class _Trial:
         return f"{self.suite.name}: {share}" + (f" ({causes})" if causes else "")
 
     def _compare(self, cases: Sequence[Case]) -> Sequence[Json]:
-        request = Request.of(cases, trace=True)
-        expected, answered = self.comparator.compare_with_reference(request, ORIGIN)
-        self.tally.count(request, expected, answered)
-        return expected.results
+        return self.comparator.compare_with_reference(Request.of(cases, trace=True), ORIGIN).results
 
     def _ending(self, result: Json) -> Json:
         return result.get("error") or result.get("digest") or self.suite.comparable(result["states"][-1])

@@ -68,6 +68,12 @@ class Outcome:
     detail: Json = None
     message: str | None = field(default=None, compare=False)
 
+    @property
+    def reason(self) -> str:
+        """Why the case was refused, in the implementation's own words."""
+        told = self.message is not None and self.message != self.error
+        return f"{self.error}: {self.message!s:.200}" if told else str(self.error)
+
     def to_json(self) -> dict[str, Json]:
         """The protocol's result object."""
         fields: dict[str, Json]

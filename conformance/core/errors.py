@@ -24,6 +24,10 @@ class MissingProgram(InputError):
     """A program that an implementation needs is not installed."""
 
 
+class RunAborted(BaseException):
+    """The run cannot go on, through nobody's fault. Like Ctrl-C, it must pass through `except Exception`."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a mistyped name, suggesting the nearest one."""
     names = sorted(known)

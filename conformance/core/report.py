@@ -7,6 +7,7 @@ from typing import Literal, Self, TypeAlias
 
 from .cases import Case
 from .equality import EXACT, Rules
+from .reach import Reach
 from .values import ABSENT, Difference, Json
 
 FORMAT = 1
@@ -172,6 +173,8 @@ class Report:
     """The hash of each suite's schemas."""
     references: Mapping[str, str] = field(default_factory=dict)
     """The name of each suite's reference in this run."""
+    reach: Mapping[str, Reach] = field(default_factory=dict)
+    """How far the commands went, for each suite that was played."""
     seed: int | None = None
     notes: tuple[str, ...] = ()
     """Sentences that the renderings show below the table."""
@@ -231,6 +234,7 @@ class Report:
             "ok": self.ok,
             **{name: getattr(self, name) for name in _REPORT_FIELDS},
             "references": dict(self.references),
+            "reach": {suite: reach.to_json() for suite, reach in self.reach.items()},
             **self.extra,
             "notes": list(self.notes),
             "warnings": list(self.warnings),
@@ -240,10 +244,21 @@ class Report:
 
     @classmethod
     def from_json(cls, fields: Json) -> Self:
-        known = {"format", "ok", "references", "notes", "warnings", "results", "failures", *_REPORT_FIELDS}
+        known = {
+            "format",
+            "ok",
+            "references",
+            "reach",
+            "notes",
+            "warnings",
+            "results",
+            "failures",
+            *_REPORT_FIELDS,
+        }
         return cls(
             **{name: fields[name] for name in _REPORT_FIELDS},
             references=fields.get("references", {}),
+            reach={suite: Reach.from_json(reach) for suite, reach in fields.get("reach", {}).items()},
             notes=tuple(fields["notes"]),
             warnings=tuple(fields.get("warnings", ())),
             results=tuple(Result(**result) for result in fields["results"]),

@@ -3,17 +3,19 @@
 import hashlib
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 from ..core.cases import Case
 from ..core.errors import InputError
 from ..core.files import write_atomically
-from ..core.values import Json, fingerprint
+from ..core.values import Json, fingerprint, walk
 from ..corpus.store import Vector
 from ..project.project import Implementation
 from ..project.suite import Suite
@@ -22,8 +24,11 @@ from ..session.session import Session
 FIXED_SEED = 0
 """The seed of `certify` and of drawn vectors. Its pool is the one that is cached."""
 
-_LONGEST_EXAMPLE = 400
+_EXAMPLE_BYTES = 8 * 2**20
+_LONGEST_EXAMPLE = 5000
 _LARGEST_EXAMPLE_CONFIG = 10_000
+_SHARE_OF_DRAWN_SEEDS = 0.2
+_RANGE_KEYWORDS = {"type", "minimum", "maximum", "title", "description", "$comment"}
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,10 @@ class Pool:
     commands: Sequence[Sequence[Json]]
     """For each config, commands that suit it."""
     seeds: Sequence[Json]
+    seed_range: range
+    """All the valid seeds where they are a plain range of integers, otherwise none."""
     examples: Sequence[Case]
-    """The vectors' cases, as starting points."""
+    """Stored cases, as starting points."""
 
     @property
     def hash(self) -> str:
@@ -41,8 +48,30 @@ class Pool:
             [self.configs, self.commands, self.seeds, [case.to_json() for case in self.examples]]
         )
 
+    def seed(self, random: Random) -> Json:
+        if self.seed_range and random.random() >= _SHARE_OF_DRAWN_SEEDS:
+            return self.seed_range[int(random.random() * len(self.seed_range))]
+        return random.choice(self.seeds)
 
-def load_pool(session: Session, suite: Suite, seed: int, vectors: Sequence[Vector] = ()) -> Pool:
+    def commands_for(self, config: Json) -> Sequence[Json]:
+        """For a config that was not drawn: those of its examples, and those of the most similar drawn one."""
+        if config in self.configs:
+            return self.commands[self.configs.index(config)]
+        parts = _parts(config)
+        _, nearest = max((len(parts & other), index) for index, other in enumerate(self._config_parts))
+        played = {repr(one): one for case in self.examples if case.config == config for one in case.commands}
+        return [*played.values(), *self.commands[nearest]]
+
+    @cached_property
+    def _config_parts(self) -> list[set[Json]]:
+        return [_parts(config) for config in self.configs]
+
+
+def _parts(config: Json) -> set[Json]:
+    return {part if isinstance(part, str) else keys for keys, part in walk(config)}
+
+
+def load_pool(session: Session, suite: Suite, seed: int, examples: Sequence[Case] = ()) -> Pool:
     key = _key(suite)
     cache = session.project.scratch / "pools" / f"{suite.name}.json"
     drawn = None
@@ -54,14 +83,27 @@ def load_pool(session: Session, suite: Suite, seed: int, vectors: Sequence[Vecto
         if seed == FIXED_SEED:
             with suppress(InputError):
                 write_atomically(cache, json.dumps({key: drawn}))
-    usable = [vector.case for vector in vectors if _is_a_starting_point(vector)]
-    return Pool(drawn["configs"], drawn["commands"], drawn["seeds"], usable)
+    return Pool(drawn["configs"], drawn["commands"], drawn["seeds"], _seed_range(suite), examples)
 
 
-def _is_a_starting_point(vector: Vector) -> bool:
-    """Vectors that test a limit of size would take the time of thousands of ordinary cases."""
-    short = 0 < len(vector.changes) <= _LONGEST_EXAMPLE
-    return short and not vector.deep and len(str(vector.case.config)) <= _LARGEST_EXAMPLE_CONFIG
+def starting_points(vectors: Iterable[Vector]) -> list[Case]:
+    """Leaves out vectors that test a limit of size, which would take the time of thousands of games."""
+    return [
+        vector.case
+        for vector in vectors
+        if not (vector.deep or vector.error)
+        and len(vector.changes) <= min(_LONGEST_EXAMPLE, _EXAMPLE_BYTES // len(str(vector.states[-1])))
+        and len(str(vector.case.config)) <= _LARGEST_EXAMPLE_CONFIG
+    ]
+
+
+def _seed_range(suite: Suite) -> range:
+    schema = suite.seed.contents
+    if isinstance(schema, dict) and schema.get("type") == "integer" and schema.keys() <= _RANGE_KEYWORDS:
+        lowest, highest = schema.get("minimum", -(2**31)), schema.get("maximum", 2**32)
+        if type(lowest) is type(highest) is int:
+            return range(max(lowest, 1 - 2**53), min(highest + 1, 2**53))
+    return range(0)
 
 
 def _key(suite: Suite) -> str:

@@ -12,7 +12,8 @@ from ..core.errors import InputError
 from ..core.files import read_text, read_toml, shown
 from ..core.schemas import Schema, format_schema, load_schema
 from ..core.values import ABSENT, Json, fingerprint, keys_of, normalised, number_problem
-from .hooks import find_hook
+from .goals import Goal
+from .hooks import blame_hooks, find_hook
 from .layout import Layout
 
 SCHEMA_FILES = ("config.schema.json", "command.schema.json", "state.schema.json")
@@ -26,10 +27,14 @@ class Settings:
     rules: Rules = EXACT
     cases: int = 2000
     commands: int = 40
+    quick: bool = False
     trace: bool = False
-    generated: int = 20
     checksum: tuple[str, ...] = ()
     layout: Layout | None = None
+    generated: int = 40
+    search: int | None = None
+    setup_only: bool = False
+    goals: tuple[Goal, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +102,8 @@ class Suite:
                 unordered=tuple(fields.get("unordered", ())),
                 doubles=fractions,
             ),
+            setup_only=fields.get("setup-only", False),
+            goals=tuple(Goal.from_table(*pair) for pair in fields.get("goals", {}).items()),
             **fields.get("fuzz", {}),
             **fields.get("vectors", {}),
         )
@@ -115,6 +122,23 @@ class Suite:
     @cached_property
     def invariants(self) -> Callable[..., Any] | None:
         return self.hook("invariants", "check")
+
+    @cached_property
+    def moves_hook(self) -> Callable[..., Any] | None:
+        return self.hook("moves", "moves")
+
+    def moves(self, config: Json, state: Json) -> list[Json] | None:
+        """What `moves.py` lists in a state, or `None` for a suite without one."""
+        if self.moves_hook is None:
+            return None
+        with blame_hooks(self.folder):
+            return list(self.moves_hook(config, state) or ())
+
+    def require_valid_move(self, command: Json) -> None:
+        hint = f"Mend the engine's `moves`, the suite's moves.py, or {shown(self.command.path)}."
+        self.command.require(
+            command, f"{self.name} has an invalid command among its moves, {command!r:.100}", hint
+        )
 
     def hook(self, file: str, function: str) -> Callable[..., Any] | None:
         return find_hook(self.folder, file, function)

@@ -10,7 +10,7 @@ from ..core.report import Failure, Report, Result
 from ..core.values import ABSENT, compact
 from .markup import table, tag
 from .viewer import difference_table, viewer
-from .wording import cause_title, clipped, counted, headline, matrix, shrinking, totals
+from .wording import cause_title, clipped, counted, headline, matrix, notes, shrinking, totals
 
 _OPEN_FAILURES = 5
 
@@ -50,8 +50,8 @@ def _main(report: Report) -> Element:
         names = ("Expected", "Actual") if paired else ("Value", "Value")
         main.append(tag("section", tag("h2", "Replay"), viewer(report.frames, names, None, report.rules)))
     if report.results or report.notes:
-        notes = [tag("p.note", note) for note in report.notes]
-        main.append(tag("section", tag("h2", "Results"), _matrix(report) if report.results else None, *notes))
+        lines = [tag("p.note", note) for note in notes(report)]
+        main.append(tag("section", tag("h2", "Results"), _matrix(report) if report.results else None, *lines))
     checked = {
         **report.versions,
         **{f"spec of {suite}": digest for suite, digest in report.spec.items()},

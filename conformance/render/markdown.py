@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..core.report import Failure, Report, Result
-from .wording import counted, described, headline, matrix, totals, visible
+from .wording import counted, described, headline, matrix, notes, totals, visible
 
 _MAX_FAILURES = 20
 # Whatever could start markup, a link, a mention, an emoji code or, at the start of a line, a list.
@@ -16,7 +16,7 @@ def render(report: Report) -> str:
     blocks += (f"**Warning:** {_text(warning)}" for warning in report.warnings)
     if report.results:
         blocks.append(_table(report))
-    blocks += map(_text, report.notes)
+    blocks += map(_text, notes(report))
     blocks += map(_failure, report.failures[:_MAX_FAILURES])
     if (more := len(report.failures) - _MAX_FAILURES) > 0:
         blocks.append(f"{counted(more, 'more failure')} can be found in the JSON and HTML reports.")

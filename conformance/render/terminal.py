@@ -15,6 +15,7 @@ from .wording import (
     field_name,
     headline,
     matrix,
+    notes,
     shrinking,
     totals,
     visible,
@@ -70,7 +71,7 @@ def _notes(report: Report) -> Iterator[str]:
             suites.setdefault((result.implementation, result.note), []).append(result.suite)
     for (name, note), names in suites.items():
         yield f"{name} on {', '.join(names)}: {note}"
-    yield from report.notes
+    yield from notes(report)
 
 
 def _failure(failure: Failure, paint: Paint) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from ..core.reach import Reach
 from ..core.report import Cause, Failure, Report, Result
 from ..core.values import ABSENT, Difference, Json, compact
 
@@ -58,6 +59,31 @@ def totals(report: Report) -> str:
     refused = f" ({report.refused:,} refused)" if report.refused else ""
     seed = "" if report.seed is None else f", seed {report.seed}"
     return f"{counted(report.cases, 'case')}{refused}, {counted(report.commands, 'command')}{seed}"
+
+
+def notes(report: Report) -> list[str]:
+    """The sentences below the table: how far each suite was played, and then the report's own."""
+    return [
+        *(f"{suite}: {_reached(reach)}" for suite, reach in report.reach.items() if reach.tried),
+        *report.notes,
+    ]
+
+
+def _reached(reach: Reach) -> str:
+    commands, effective = reach.tried.total(), reach.effective.total()
+    sentences = [
+        f"{effective / max(commands, 1):.0%} of {counted(commands, 'command')} had an effect, "
+        f"and the longest game had {reach.longest:,} of those."
+    ]
+    if reach.unobserved:
+        sentences.append(
+            f"That is a sample, compared at every step. Another {reach.unobserved:,} were in cases "
+            "compared at their last state alone."
+        )
+    if reach.goals:
+        goals = (f"{goal} in {counted(count, 'case')}" for goal, count in sorted(reach.goals.items()))
+        sentences.append(f"Goals reached: {', '.join(goals)}.")
+    return " ".join(sentences)
 
 
 def matrix(report: Report) -> tuple[list[str], dict[str, list[Result | None]]]:

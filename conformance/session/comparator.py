@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ..comparison.outcomes import agree, divergence
@@ -12,6 +13,7 @@ from ..project.suite import Suite
 from ..transport.connection import Connection
 from ..transport.protocol import AdapterFault, Reply, Request
 from .isolation import isolate
+from .tally import Tally
 
 MAX_FAULTS = 3
 """Crashes, hangs, protocol breaches and bloated replies after which a suite gives up on an adapter."""
@@ -23,17 +25,38 @@ _REMEMBERED_CASES = 500
 
 
 class Comparator:
-    """A mismatch is a failure as first seen: not yet confirmed, shrunk or explained."""
+    """It counts what it compares, and keeps each mismatch as first seen, in a tally that others may share."""
 
-    def __init__(self, suite: Suite, connections: Mapping[str, Connection]) -> None:
+    def __init__(
+        self, suite: Suite, connections: Mapping[str, Connection], tally: Tally | None = None
+    ) -> None:
         self.suite = suite
         self.connections = connections
-        self.mismatches: list[Failure] = []
-        self.faults: Counter[str] = Counter()
+        self.tally = tally or Tally()
+
+    @property
+    def mismatches(self) -> list[Failure]:
+        return self.tally.mismatches
+
+    @property
+    def faults(self) -> Counter[str]:
+        return self.tally.faults
 
     @property
     def active(self) -> list[str]:
         return [name for name in self.connections if self.faults[name] < MAX_FAULTS]
+
+    def able_to(self, capability: str, names: Iterable[str]) -> list[str]:
+        """Leaves out an adapter that cannot be started. The next request to it will say why."""
+        able = []
+        for name in names:
+            with suppress(AdapterFault):
+                able += [name] * self.connections[name].hello().can(self.suite.name, capability)
+        return able
+
+    def blame(self, breakdown: Failure) -> None:
+        self.mismatches.append(breakdown)
+        self.faults[breakdown.implementation] += 1
 
     def run(
         self,
@@ -69,10 +92,16 @@ class Comparator:
             replies[name] = self._recover(name, request, problem, origin, case_of or request.case)
         return replies
 
-    def compare_with_reference(self, request: Request, origin: str) -> tuple[Reply, dict[str, int]]:
-        """Run a request on all. Returns the reference's reply, and how many cases each one answered."""
+    def compare_with_reference(self, request: Request, origin: str) -> Reply:
+        """Run a request on all, count its cases, and return the reference's reply."""
         reference = self.suite.reference
-        replies = self.run(request, origin)
+        if request.moves:  # Only the reference is asked for them.
+            ports = [name for name in self.active if name != reference]
+            replies = self.run(request, origin, [reference]) | self.run(
+                replace(request, moves=False), origin, ports
+            )
+        else:
+            replies = self.run(request, origin)
         expected = replies.get(reference) or Reply([None] * len(request.cases))
         for name, reply in replies.items():
             if reply is expected or self.compare(
@@ -82,19 +111,19 @@ class Comparator:
             # A leak can make every reply larger than the last, and the run would then take hours.
             if expected.line and len(reply.line) > _BLOAT * len(expected.line) + _BLOAT_BYTES:
                 self.faults[name] += 1
-        return expected, {name: reply.answered for name, reply in replies.items()}
+        self.tally.count(request, expected, {name: reply.answered for name, reply in replies.items()})
+        return expected
 
     def _recover(
         self, name: str, request: Request, fault: AdapterFault, origin: str, case_of: Callable[[int], Case]
     ) -> Reply:
         connection = self.connections[name]
         results, failures = isolate(connection, request, fault, MAX_FAULTS - self.faults[name])
-        self.faults[name] += len(failures)
         for index, failure in failures:
             case = None if index is None else replace(case_of(index), locale=connection.locale)
             if case and failure.case:
                 case = replace(case, before=failure.case.before)
-            self.mismatches.append(replace(failure, case=case, origin=origin))
+            self.blame(replace(failure, case=case, origin=origin))
         return Reply(results)
 
     def compare(

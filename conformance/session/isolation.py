@@ -43,7 +43,9 @@ def isolate(
     started = time.monotonic()
     for index, case in enumerate(request.cases):
         try:
-            alone = Request(request.suite, request.config, [case], request.trace, request.first)
+            alone = Request(
+                request.suite, request.config, [case], request.trace, request.first, moves=request.moves
+            )
             [results[index]] = connection.ask(alone).results
         except AdapterFault as own_fault:
             failures.append((index, failure_of(own_fault, name, request.suite)))

@@ -1,6 +1,6 @@
 """Who is checked on what: the selection, built and greeted, that every command starts from."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
@@ -17,9 +17,6 @@ from ..transport.protocol import AdapterFault, Hello
 from .isolation import failure_of
 from .reference import choose_reference
 from .roster import Duty, Greeting, Roll
-
-Progress = Callable[[str], None]
-"""Told, in a few words, what a long run is doing."""
 
 _UNLISTED = "not checked: its adapter offers this, but its `suites` in conformance.toml do not"
 _OFFER_IT = "Add it to the adapter's reply to hello, or list what the port has under `suites`."
@@ -128,6 +125,7 @@ class Session:
             versions=self.versions,
             spec={suite.name: suite.hash for suite in self.suites},
             references={suite.name: suite.reference for suite in self.suites},
+            reach={suite: reach for part in parts for suite, reach in part.reach.items()},
             notes=tuple(dict.fromkeys(chain(self.notes, *(part.notes for part in parts)))),
             warnings=tuple(dict.fromkeys(chain(self.warnings, *(part.warnings for part in parts)))),
         )

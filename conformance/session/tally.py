@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..core.reach import Reach
 from ..core.report import Failure
 from ..transport.protocol import Reply, Request
 
@@ -17,6 +18,9 @@ class Tally:
     """The cases that each implementation answered."""
     faults: Counter[str] = field(default_factory=Counter)
     mismatches: list[Failure] = field(default_factory=list)
+    reach: Reach = field(default_factory=Reach)
+    reasons: Counter[str] = field(default_factory=Counter)
+    """Why the reference refused generated set-ups, in its own words."""
 
     def count(self, request: Request, expected: Reply, answered: Mapping[str, int]) -> None:
         """Add a request, given the reference's reply and how many cases each implementation answered."""
@@ -35,4 +39,6 @@ class Tally:
             self.ran + other.ran,
             self.faults + other.faults,
             self.mismatches + other.mismatches,
+            self.reach + other.reach,
+            self.reasons + other.reasons,
         )

@@ -1,12 +1,14 @@
 """From what was seen in one suite to its part of the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..core.errors import InputError
+from ..core.reach import Reach
 from ..core.report import Failure, Report, Result, Status
 from ..project.suite import Suite
 from .comparator import MAX_FAULTS
+from .reaching import judged_by_reach, require_play
 from .saving import saved
 from .session import Session
 from .tally import Tally
@@ -44,20 +46,39 @@ def suite_report(
         commands=tally.commands,
         results=tuple(results),
         failures=(*absent, *failures),
+        reach={} if tally.reach == Reach() else {suite.name: tally.reach},
+        warnings=tuple(_refusal_warnings(suite, tally)),
     )
 
 
+def _refusal_warnings(suite: Suite, tally: Tally) -> Iterator[str]:
+    if tally.reasons.total() * 2 > tally.cases:
+        reasons = "; ".join(reason for reason, _ in tally.reasons.most_common(3))
+        yield (
+            f"{suite.name}: the reference refused most generated configs and seeds, with {reasons}. Make the "
+            "schemas say what the rules accept, give them `examples`, or add generators.py."
+        )
+
+
 def final_report(
-    session: Session, command: str, parts: Sequence[Report], *, without_ports: str | None = ""
+    session: Session,
+    command: str,
+    parts: Sequence[Report],
+    *,
+    without_ports: str | None = "",
+    whole: bool = True,
 ) -> Report:
     """The whole report, with its failures saved. A run that proved nothing must not look like a pass.
 
     `without_ports` says what the command checks of a reference that has nobody to be compared with. It is
-    `None` for a command that needs no second implementation.
+    `None` for a command that needs no second implementation. A shard is not `whole`, so its reach is judged
+    only once it is merged.
     """
     report = session.report(command, parts)
-    if report.complete and not report.failures:
+    if not report.interrupted and not report.failures:
         _require_a_state(report, parts)
+        require_play(report, session.suites)
+    report = judged_by_reach(report) if whole else report
     if without_ports is not None:
         report = _with_lone_references(session, report, without_ports)
     complete = report.complete and all(result.status != "incomplete" for result in report.results)
@@ -65,13 +86,15 @@ def final_report(
 
 
 def _require_a_state(report: Report, parts: Sequence[Report]) -> None:
-    if report.cases == report.refused:
-        hint = "Check that an adapter offers these suites, and that their rules accept some case."
-        raise InputError("no case reached a state, so nothing was checked", hint)
     for part in parts:
         if part.cases and part.cases == part.refused:
-            hint = "Make its schemas say what the rules accept, or add generators.py."
+            hint = (
+                " ".join(part.warnings) or "Make its schemas say what the rules accept, or add generators.py."
+            )
             raise InputError(f"the reference refused every case of {part.results[0].suite}", hint)
+    if report.complete and report.cases == report.refused:
+        hint = "Check that an adapter offers these suites, and that their rules accept some case."
+        raise InputError("no case reached a state, so nothing was checked", hint)
 
 
 def _with_lone_references(session: Session, report: Report, checked: str) -> Report:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from ..core.errors import InputError, MissingProgram
+from ..core.errors import InputError, MissingProgram, RunAborted
 from ..project.project import Implementation
 from .process import Process
 
@@ -38,7 +38,7 @@ class Timeouts:
 
 
 class Launcher:
-    """A context manager. Once it is closed, threads that still use it get `KeyboardInterrupt`."""
+    """A context manager. Once it is closed, threads that still use it get `RunAborted`."""
 
     def __init__(self, timeouts: Timeouts) -> None:
         self.timeouts = timeouts
@@ -61,7 +61,7 @@ class Launcher:
 
     def check_open(self) -> None:
         if self._closed:
-            raise KeyboardInterrupt
+            raise RunAborted
 
     def build(self, implementation: Implementation) -> None:
         """Check that the programs it needs are there, and run its build command."""

@@ -1,19 +1,21 @@
 """`fuzz`: differential fuzzing against the reference, whole or as one shard, from the start or resumed."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from ...core.errors import InputError
 from ...core.report import Report
 from ...core.values import Json
+from ...corpus.discoveries import Discoveries
 from ...corpus.store import read_vectors
-from ...generation.pool import FIXED_SEED, Pool, load_pool
+from ...generation.pool import FIXED_SEED, Pool, load_pool, starting_points
 from ...project.identity import implementation_hashes
 from ...project.project import Project
 from ...project.suite import Suite
-from ...session.session import Progress, Selection, Session, open_session
+from ...session.loop import Progress, RunLoop
+from ...session.session import Selection, Session, open_session
 from ...session.tally import Tally
 from ...session.verdict import final_report, suite_report
 from ...transport.launcher import Launcher
@@ -43,52 +45,77 @@ def fuzz(
 
     Interrupted, it reports what it has, and that report can be given as `resume`.
     """
-    selection = selection or Selection()
+    selection, loop = selection or Selection(), RunLoop(progress)
+    new_seed = seed is None and shard is None
     if seed is None:
         seed = FIXED_SEED if shard else secrets.randbelow(2**32)
     shard = shard or Shard()
+    done = resume.extra["campaign"]["suites"] if resume else {}
+    if resume and seconds is None and any(suite["cases"] is None for suite in done.values()):
+        seconds = _seconds_of(resume)
     with Launcher(selection.timeouts) as launcher:
         progress("building")
         session = open_session(project, selection, launcher)
-        suites = _comparable_suites(session)
-        pools = {suite.name: _pool(session, suite, seed, progress) for suite in suites}
-        done = resume.extra["campaign"]["suites"] if resume else {}
-        campaigns = [
-            Campaign(
-                session,
-                suite,
-                session.participants(suite),
-                seed,
-                cases
-                or done.get(suite.name, {}).get(
-                    "cases", None if seconds else suite.settings.cases * DEFAULT_FACTOR
-                ),
-                shard,
-                done.get(suite.name, {}).get("batches", 0),
+        campaigns, pools, kept = [], {}, {}
+        for suite in _comparable_suites(session):
+            progress(f"drawing values for {suite.name}")
+            kept[suite.name] = Discoveries.of(project, suite)
+            found = kept[suite.name].starting_points(seed, new=new_seed) if shard.count == 1 else []
+            pools[suite.name] = load_pool(
+                session, suite, seed, [*starting_points(read_vectors(suite)), *found]
             )
-            for suite in suites
-        ]
-        record = _record(session, campaigns, pools, shard)
+            earlier = done.get(suite.name, {})
+            count = cases or earlier.get("cases", None if seconds else suite.settings.cases * DEFAULT_FACTOR)
+            campaigns.append(
+                Campaign(suite, session.participants(suite), seed, count, shard, earlier.get("batches", 0))
+            )
         if resume:
-            require_same_campaign(
-                resume, replace(session.report("fuzz", ()), seed=seed, extra={"campaign": record})
-            )
-        interrupted, reason = False, ""
-        try:
-            with _workers(session, pools, jobs, scheduler) as workers:
-                for campaign in campaigns:
-                    campaign.run(workers, progress, seconds and seconds / len(campaigns))
-        except KeyboardInterrupt as stop:
-            interrupted, reason = True, str(stop)
-        parts = _parts(session, campaigns, interrupted, progress)
+            record = _record(session, campaigns, pools, shard, seconds)
+            require_same_campaign(resume, replace(session.report("fuzz", ()), seed=seed, extra=record))
+        with loop.stage("fuzzing"), _workers(session, pools, jobs, scheduler) as workers:
+            for campaign in campaigns:
+                with loop.limited_to(seconds and seconds / len(campaigns)):
+                    campaign.run(workers, loop)
+        notes = [
+            *loop.reasons,
+            *(note for campaign in campaigns for note in _keep(campaign, kept[campaign.suite.name])),
+        ]
+        parts = _parts(session, campaigns, loop)
 
-    extra = {"campaign": _record(session, campaigns, pools, shard)}
-    interrupted = any(part.interrupted for part in parts)
     if resume:
+        interrupted = any(part.interrupted for part in parts)
         parts = [replace(continued(resume, session.report("fuzz", parts)), interrupted=interrupted)]
-    report = final_report(session, "fuzz", parts)
-    report = replace(report, seed=seed, extra=extra, notes=(*report.notes, *filter(None, [reason])))
-    return replace(report, complete=report.complete and all(campaign.finished for campaign in campaigns))
+    report = final_report(session, "fuzz", parts, whole=shard.count == 1)
+    return replace(
+        report,
+        complete=report.complete and all(campaign.finished for campaign in campaigns),
+        seed=seed,
+        extra=_record(session, campaigns, pools, shard, seconds),
+        notes=tuple(notes),
+    )
+
+
+def _seconds_of(report: Report) -> float:
+    """A campaign that only time ends goes on for as long again."""
+    seconds: float | None = report.extra["campaign"].get("seconds")
+    if seconds is None:
+        raise InputError("that campaign has no number of cases, so it would never end", "Give --seconds.")
+    return seconds
+
+
+def _keep(campaign: Campaign, discoveries: Discoveries) -> Iterator[str]:
+    if campaign.suite.read_only:
+        return
+    try:
+        added = discoveries.add(campaign.discoveries)
+    except InputError as error:  # A read-only folder must not cost the findings.
+        yield f"What the search discovered is not kept: {error.message}"
+        return
+    if campaign.discoveries:
+        yield (
+            f"{campaign.suite.name}: {len(discoveries.cases)} cases that reach beyond the vectors are kept, "
+            f"{added} of them new. `conformance vectors --adopt` adds the best to the vectors."
+        )
 
 
 def _comparable_suites(session: Session) -> list[Suite]:
@@ -97,11 +124,6 @@ def _comparable_suites(session: Session) -> list[Suite]:
         hint = "Register a second implementation that offers these suites, or name one with --adapter."
         raise InputError("there is nothing to compare the reference with", hint)
     return suites
-
-
-def _pool(session: Session, suite: Suite, seed: int, progress: Progress) -> Pool:
-    progress(f"drawing values for {suite.name}")
-    return load_pool(session, suite, seed, read_vectors(suite))
 
 
 def _workers(
@@ -114,13 +136,16 @@ def _workers(
     return cluster_workers(session, pools, scheduler)
 
 
-def _parts(
-    session: Session, campaigns: Sequence[Campaign], interrupted: bool, progress: Progress
-) -> list[Report]:
+def _parts(session: Session, campaigns: Sequence[Campaign], loop: RunLoop) -> list[Report]:
     """Investigate the mismatches. After a second interruption they are reported as they are."""
     by_suite = {campaign.suite: campaign for campaign in campaigns}
+    failures = {campaign.suite: grouped(campaign.tally.mismatches) for campaign in campaigns}
+    interrupted = loop.interrupted
+    with loop.stage("shrinking"):
+        for suite in (suite for suite in by_suite if failures[suite]):
+            loop.progress(f"shrinking failures of {suite.name} (Ctrl-C skips this)")
+            failures[suite] = investigate(session, suite, by_suite[suite].tally.mismatches)
     parts = []
-    hurried = False
     for suite in session.suites:
         if (campaign := by_suite.get(suite)) is None:
             alone = dict.fromkeys(session.subjects_of(suite), "nothing to compare it with")
@@ -131,24 +156,28 @@ def _parts(
             )
             parts.append(replace(part, results=tuple(results)))
             continue
-        failures = grouped(campaign.tally.mismatches)
-        if failures and not hurried:
-            progress(f"shrinking failures of {suite.name} (Ctrl-C skips this)")
-            try:
-                failures = investigate(session, suite, campaign.tally.mismatches)
-            except KeyboardInterrupt:
-                hurried = True
         parts.append(
             suite_report(
-                session, suite, campaign.tally, failures, interrupted=interrupted and not campaign.finished
+                session,
+                suite,
+                campaign.tally,
+                failures[suite],
+                interrupted=interrupted and not campaign.finished,
             )
         )
     return parts
 
 
-def _record(session: Session, campaigns: Sequence[Campaign], pools: Mapping[str, Pool], shard: Shard) -> Json:
+def _record(
+    session: Session,
+    campaigns: Sequence[Campaign],
+    pools: Mapping[str, Pool],
+    shard: Shard,
+    seconds: float | None,
+) -> Json:
     """What tells this campaign from any other, and how far it has come."""
-    return {
+    record = {
+        "seconds": seconds,
         "shards": shard.count,
         "indices": [shard.index],
         "implementations": implementation_hashes(session.implementations),
@@ -161,3 +190,4 @@ def _record(session: Session, campaigns: Sequence[Campaign], pools: Mapping[str,
             for campaign in campaigns
         },
     }
+    return {"campaign": record}

@@ -1,20 +1,23 @@
 """One suite's campaign: numbered batches, played anywhere and taken in order, so that where cannot matter."""
 
 import itertools
-import time
-from collections import Counter, deque
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 
+from ...core.cases import Case
 from ...project.suite import Suite
 from ...session.comparator import MAX_FAULTS
-from ...session.session import Progress, Session
+from ...session.loop import RunLoop
 from ...session.tally import Tally
 from ...triage.investigation import worth_following
-from .batch import Task
-from .workers import Pending, Workers
+from .batch import Batch, Task
+from .workers import Workers
 
-_BATCHES_IN_A_SMALL_CAMPAIGN = 48
+FEWEST_BATCHES = 8
+_SMALLEST_BATCH = 8
+_DISCOVERIES_A_CAMPAIGN = 40
 
 
 @dataclass(frozen=True)
@@ -25,75 +28,68 @@ class Shard:
     count: int = 1
 
 
+@dataclass
 class Campaign:
-    """`cases` may be `None`, for a campaign that only time will end. `batches` are already done."""
-
-    def __init__(
-        self,
-        session: Session,
-        suite: Suite,
-        names: list[str],
-        seed: int,
-        cases: int | None,
-        shard: Shard,
-        batches: int = 0,
-    ) -> None:
-        self.session = session
-        self.suite = suite
-        self.names = names
-        self.seed = seed
-        self.cases = cases
-        self.shard = shard
-        self.batches = batches
-        self.tally = Tally()
-        self.finished = False
+    suite: Suite
+    names: Sequence[str]
+    """The reference, then the implementations to compare with it."""
+    seed: int
+    cases: int | None
+    """`None` for a campaign that only time will end."""
+    shard: Shard = field(default_factory=Shard)
+    batches: int = 0
+    """How many are done."""
+    brief: bool = False
+    """Whether an implementation that has failed is spared the remaining batches."""
+    tally: Tally = field(default_factory=Tally)
+    finished: bool = False
+    discoveries: list[Case] = field(default_factory=list)
+    _discovered: set[str] = field(default_factory=set)
 
     @property
     def active(self) -> list[str]:
-        return [name for name in self.names if self.tally.faults[name] < MAX_FAULTS]
+        failed = {mismatch.implementation for mismatch in self.tally.mismatches} if self.brief else set()
+        return [name for name in self.names if self.tally.faults[name] < MAX_FAULTS and name not in failed]
 
-    def run(self, workers: Workers, progress: Progress, seconds: float | None = None) -> None:
+    def run(self, workers: Workers, loop: RunLoop) -> None:
         """Play until the cases or the time are used up, or nobody is left to compare."""
-        deadline = None if seconds is None else time.monotonic() + seconds
-        tasks = self._tasks()
-        flying: deque[Pending] = deque()
-        try:
-            while self.suite.reference in self.active and len(self.active) >= min(2, len(self.names)):
-                flying.extend(map(workers.submit, itertools.islice(tasks, workers.width - len(flying))))
-                if not flying:
-                    self.finished = True
-                    return
-                self._take(flying.popleft().result())
-                progress(f"fuzzing {self.suite.name}: {self.tally.cases:,} cases")
-                if deadline is not None and time.monotonic() > deadline:
-                    self.finished = self.cases is None or (not flying and next(tasks, None) is None)
-                    return
-        finally:
-            for pending in flying:
-                pending.cancel()
+        with closing(loop.in_order(workers.submit, self._tasks(loop), workers.width)) as batches:
+            for batch in batches:
+                self._take(batch)
+                loop.progress(f"fuzzing {self.suite.name}: {self.tally.cases:,} cases")
+                if not self._can_compare():
+                    break
+        self.finished = self.cases is None or not self._can_compare() or next(self._tasks(loop), None) is None
 
-    def _tasks(self) -> Iterator[Task]:
-        # Scouting a config costs as much as a few hundred cases, so a long campaign stays longer with each.
-        size = max(1, self.suite.settings.cases // 2)
+    def _can_compare(self) -> bool:
+        return self.suite.reference in self.active and len(self.active) >= min(2, len(self.names))
+
+    def _tasks(self, loop: RunLoop) -> Iterator[Task]:
+        # A batch learns as it plays and then forgets, so a long campaign has long batches.
+        settings = self.suite.settings
+        size = max(_SMALLEST_BATCH, settings.cases if settings.quick else settings.cases // 4)
         if self.cases is not None:
-            size = min(size, max(8, self.cases // _BATCHES_IN_A_SMALL_CAMPAIGN))
-        for index in itertools.count(
-            self.shard.index - 1 + self.batches * self.shard.count, self.shard.count
-        ):
+            size = min(size, max(_SMALLEST_BATCH, -(-self.cases // FEWEST_BATCHES)))
+        first = self.shard.index - 1 + self.batches * self.shard.count
+        for index in itertools.count(first, self.shard.count):
             cases = size if self.cases is None else min(size, self.cases - index * size)
-            if cases <= 0:
+            if cases <= 0 or not self._can_compare():
                 return
-            restorers = [name for name in self.active if self.session.can(name, self.suite, "restore")]
-            yield Task(self.suite.name, self.seed, index, cases, self.active, restorers)
+            deadline = loop.deadline if self.cases is None else None
+            yield Task(self.suite.name, self.seed, index, cases, self.active, deadline)
 
-    def _take(self, batch: Tally) -> None:
-        # A batch that was already in flight may include an implementation that has since been given up on.
-        active = self.active
-        ran = Counter({name: batch.ran[name] for name in active})
+    def _take(self, batch: Batch) -> None:
+        # A batch that was already in flight may include an implementation that has since been left out.
+        active, tally = self.active, batch.tally
         total = self.tally + replace(
-            batch,
-            ran=ran,
-            mismatches=[mismatch for mismatch in batch.mismatches if mismatch.implementation in active],
+            tally,
+            ran=Counter({name: tally.ran[name] for name in active}),
+            faults=Counter({name: tally.faults[name] for name in active}),
+            mismatches=[mismatch for mismatch in tally.mismatches if mismatch.implementation in active],
         )
         self.tally = replace(total, mismatches=worth_following(total.mismatches))
         self.batches += 1
+        for case, features in batch.discoveries:
+            if not features <= self._discovered and len(self.discoveries) < _DISCOVERIES_A_CAMPAIGN:
+                self._discovered |= features
+                self.discoveries.append(case)

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...core.errors import InputError
+from ...core.errors import InputError, RunAborted
 from ...generation.pool import Pool
 from ...project.identity import implementation_hashes
 from ...project.project import Project, builtin_project, find_project
+from ...session.loop import Pending, awaited
 from ...session.session import Selection, Session, open_session
-from ...session.tally import Tally
 from ...transport.launcher import Launcher
-from .batch import Task
-from .workers import Pending, Worker, Workers, WorkerSetup
+from .batch import Batch, Task
+from .workers import Worker, Workers, WorkerSetup
 
 try:
     import distributed
@@ -55,30 +55,36 @@ def cluster_workers(session: Session, pools: Mapping[str, Pool], address: str) -
                 for one in threads
             ]
             for check in checks:
-                _Remote(client, check).result()
+                awaited(_Remote(client, check))
             yield _Cluster(client, plugin.name, width=3 * sum(threads.values()))
         finally:
             with suppress(OSError):
                 client.unregister_worker_plugin(plugin.name)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Remote:
     client: Any
     future: Any
+    _staffed_at: float | None = None
 
-    def result(self) -> Any:
-        """Losing the cluster counts as an interruption, so that the report is written and can be resumed."""
-        deadline = time.monotonic() + _WORKERLESS_SECONDS
+    def result(self, timeout: float) -> Any:
+        """Losing the cluster aborts the run, whose report is then written and can be resumed."""
         try:
-            while time.monotonic() < deadline:
-                with suppress(TimeoutError):
-                    return self.future.result(timeout=1)
-                if self.client.nthreads():
-                    deadline = time.monotonic() + _WORKERLESS_SECONDS
+            return self._result(timeout)
+        except TimeoutError:
+            raise
         except (OSError, distributed.CancelledError, distributed.KilledWorker) as error:
-            raise KeyboardInterrupt(f"The cluster was lost: {error}") from None
-        raise KeyboardInterrupt(f"The scheduler had no workers for {_WORKERLESS_SECONDS} s.")
+            raise RunAborted(f"The cluster was lost: {error}") from None
+
+    def _result(self, timeout: float) -> Any:
+        with suppress(TimeoutError):
+            return self.future.result(timeout=timeout)
+        if self._staffed_at is None or self.client.nthreads():
+            self._staffed_at = time.monotonic()
+        if time.monotonic() - self._staffed_at > _WORKERLESS_SECONDS:
+            raise RunAborted(f"The scheduler had no workers for {_WORKERLESS_SECONDS} s.")
+        raise TimeoutError
 
     def cancel(self) -> None:
         with suppress(OSError):
@@ -91,7 +97,7 @@ class _Cluster:
     plugin: str
     width: int
 
-    def submit(self, task: Task) -> Pending:
+    def submit(self, task: Task) -> Pending[Batch]:
         return _Remote(self.client, self.client.submit(_play, self.plugin, task, pure=False))
 
 
@@ -164,13 +170,10 @@ def _check(plugin: str) -> None:
     _worker(plugin)
 
 
-def _play(plugin: str, task: Task) -> Tally | None:
-    try:
+def _play(plugin: str, task: Task) -> Batch | None:
+    with suppress(RunAborted):  # The campaign ended while this batch ran, and nobody waits for it.
         return _worker(plugin).play(task)
-    except (
-        KeyboardInterrupt
-    ):  # The campaign ended while this batch ran; Dask would take it as a signal to exit.
-        return None
+    return None
 
 
 def _worker(plugin: str) -> Worker:

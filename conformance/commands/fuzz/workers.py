@@ -6,26 +6,21 @@ import os
 import signal
 import threading
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection as Pipe
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 
+from ...generation.playing.player import Player
 from ...generation.pool import Pool
 from ...project.project import Implementation
 from ...project.suite import Suite
+from ...session.loop import Pending, done
 from ...session.session import Session
-from ...session.tally import Tally
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher, Timeouts
-from .batch import Task, play_batch
-
-
-class Pending(Protocol):
-    def result(self) -> Tally: ...
-
-    def cancel(self) -> Any: ...
+from .batch import Batch, Task, play_batch
 
 
 class Workers(Protocol):
@@ -33,7 +28,7 @@ class Workers(Protocol):
     def width(self) -> int:
         """How many batches to keep in flight."""
 
-    def submit(self, task: Task) -> Pending: ...
+    def submit(self, task: Task) -> Pending[Batch]: ...
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,7 @@ class WorkerSetup:
         return Worker(self.suites, self.pools, connections)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Worker:
     """Plays batches, one at a time, on its own long-lived adapters."""
 
@@ -64,14 +59,18 @@ class Worker:
     pools: Mapping[str, Pool]
     connections: Mapping[str, Connection]
     width: int = 1
+    _players: dict[str, Player] = field(default_factory=dict)
 
-    def play(self, task: Task) -> Tally:
-        return play_batch(task, self.suites[task.suite], self.pools[task.suite], self.connections)
+    def play(self, task: Task) -> Batch:
+        if task.suite not in self._players:
+            suite, pool = self.suites[task.suite], self.pools[task.suite]
+            player = Player(suite, pool)
+            player.study(self.connections[suite.reference], pool.examples)
+            self._players = {task.suite: player}  # Suites come one after another.
+        return play_batch(task, self._players[task.suite], self.connections)
 
-    def submit(self, task: Task) -> Pending:
-        done: Future[Tally] = Future()
-        done.set_result(self.play(task))
-        return done
+    def submit(self, task: Task) -> Pending[Batch]:
+        return done(self.play(task))
 
     def close(self) -> None:
         for connection in self.connections.values():
@@ -83,7 +82,7 @@ class _Processes:
     executor: ProcessPoolExecutor
     width: int
 
-    def submit(self, task: Task) -> Pending:
+    def submit(self, task: Task) -> Pending[Batch]:
         return self.executor.submit(_play_here, task)
 
 
@@ -100,7 +99,7 @@ def local_workers(setup: WorkerSetup, launcher: Launcher, jobs: int) -> Iterator
     lifeline, held = context.Pipe(duplex=False)
     executor = ProcessPoolExecutor(jobs, context, _start_here, (setup, lifeline))
     try:
-        yield _Processes(executor, jobs * 3)
+        yield _Processes(executor, jobs * 2)
     finally:
         held.close()
         executor.shutdown(cancel_futures=True)
@@ -130,5 +129,5 @@ def _start_here(setup: WorkerSetup, lifeline: Pipe) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _play_here(task: Task) -> Tally:
+def _play_here(task: Task) -> Batch:
     return _worker_here.play(task)

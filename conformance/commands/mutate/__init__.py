@@ -13,7 +13,8 @@ from ...corpus.handwritten import current_vectors
 from ...corpus.store import Vector
 from ...project.project import Project
 from ...project.suite import Suite
-from ...session.session import Progress, Selection, open_session
+from ...session.loop import Progress, RunLoop
+from ...session.session import Selection, open_session
 from ...transport.launcher import Launcher
 from .covering import measure_coverage
 from .findings import Finding, Findings
@@ -41,7 +42,7 @@ def mutate(
     project = replace(project, implementations={reference.name: reference})
     program_start(reference)
     findings: list[Finding] = []
-    interrupted = False
+    loop = RunLoop(progress)
     with (
         tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch,
         Launcher(selection.timeouts) as launcher,
@@ -56,21 +57,24 @@ def mutate(
         planted = [
             pair for owner, pairs in possible.items() for pair in _sampled(pairs, sample, f"{seed}/{owner}")
         ]
-        pool = ThreadPoolExecutor(jobs)
+        threads = ThreadPoolExecutor(jobs)
         try:
-            with MutantRunner(session, variants, vectors, scope.targets, fuzz=fuzz) as runner:
-                for finding in pool.map(lambda pair: runner.finding(*pair), planted):
+            with (
+                loop.stage("trying mutants"),
+                MutantRunner(session, variants, vectors, scope.targets, fuzz=fuzz) as runner,
+            ):
+                for finding in loop.in_order(
+                    lambda pair: threads.submit(runner.finding, *pair), planted, len(planted)
+                ):
                     findings.append(finding)
                     progress(f"tried {len(findings):,} of {len(planted):,} mutants")
-        except KeyboardInterrupt:
-            interrupted = True
         finally:
-            pool.shutdown(cancel_futures=True)
+            threads.shutdown(cancel_futures=True)
 
     counts = {owner: len(pairs) for owner, pairs in possible.items()}
     found = Findings(reference.name, reference.folder, scope, counts, findings)
-    report = found.report(fail_under, interrupted=interrupted)
-    if not (report.extra["mutants"] or interrupted):
+    report = found.report(fail_under, interrupted=loop.interrupted)
+    if not (report.extra["mutants"] or loop.interrupted):
         hint = "Check that `sources` and --exclude leave the engine's Python files."
         raise InputError(f"there is no mutant of {reference.name} to run, so nothing was scored", hint)
     used = {name for target in scope.targets for name in target.suites}

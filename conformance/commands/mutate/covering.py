@@ -9,7 +9,7 @@ from coverage import CoverageData
 from ...core.errors import InputError
 from ...corpus.store import Vector
 from ...project.suite import Suite
-from ...session.session import Progress
+from ...session.loop import Progress
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher
 from .trials import rehearse

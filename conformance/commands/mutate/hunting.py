@@ -9,10 +9,11 @@ from ...project.suite import Suite
 from ...session.session import Session
 from ...triage.reproducer import Reproducer
 from ...triage.shrinking import shrink
-from ..fuzz.batch import Task, play_batch
+from ..fuzz.batch import Task
+from ..fuzz.workers import Worker
 
-_BATCHES = 30
-"""Each is a sixth of what `certify` fuzzes."""
+_BATCHES = 16
+"""Each is an eighth of what `certify` fuzzes."""
 
 
 def killing_case(session: Session, suite: Suite, pool: Pool, mutant: Implementation) -> Case | None:
@@ -20,9 +21,10 @@ def killing_case(session: Session, suite: Suite, pool: Pool, mutant: Implementat
     session = replace(session, implementations={**session.implementations, name: replace(mutant, name=name)})
     with Reproducer(session, suite, name) as reproducer:
         connections = {suite.reference: reproducer.reference, name: reproducer.subject}
+        worker = Worker({suite.name: suite}, {suite.name: pool}, connections)
         for index in range(_BATCHES):
-            task = Task(suite.name, FIXED_SEED, index, max(1, suite.settings.cases // 6), [*connections], ())
-            for mismatch in play_batch(task, suite, pool, connections).mismatches:
+            task = Task(suite.name, FIXED_SEED, index, max(8, suite.settings.cases // 8), [*connections])
+            for mismatch in worker.play(task).tally.mismatches:
                 # A vector is one case by itself, so the mismatch must hold without those that came before it.
                 failure = mismatch.case and reproducer.examine(
                     replace(mismatch.case, before=()), soundness=False

@@ -11,22 +11,19 @@ from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
 from ...core.report import Baseline, Failure, Report, Result
 from ...core.values import same
+from ...corpus.discoveries import Discoveries
 from ...corpus.handwritten import GENERATED, CaseDefinition, add_regression, contradictions, read_definitions
 from ...corpus.store import REGENERATE, Vector, read_vector_file, render, vector_files
 from ...project.project import Project
 from ...project.suite import Suite
 from ...session.checking import check_every_step, check_untraced
 from ...session.comparator import MAX_FAULTS, Comparator
-from ...session.isolation import failure_of
-from ...session.session import Progress, Selection, Session, open_session
-from ...transport.connection import Connection
+from ...session.loop import Progress
+from ...session.session import Selection, Session, open_session
 from ...transport.launcher import Launcher
 from ...transport.protocol import AdapterFault
-from ...transport.tracing import measure
 from .recording import record_all
-
-_DRAWN_BYTES = 2**20
-"""Roughly where drawing stops, for a suite whose states are large."""
+from .searching import Search
 
 
 def regenerate(
@@ -35,13 +32,15 @@ def regenerate(
     *,
     check: bool = False,
     redraw: bool = False,
+    adopt: bool = False,
     additions: Sequence[tuple[Case, str]] = (),
     progress: Progress = lambda _: None,
 ) -> Report:
     """Rerun the stored inputs on the reference. Nothing is written unless every suite is sound.
 
-    `check` fails on any change and writes nothing. `redraw` replaces the drawn inputs. `additions` are
-    cases to keep as regressions, each with what it catches.
+    `check` fails on any change and writes nothing. `redraw` searches for new generated cases, and `adopt`
+    adds those that `fuzz` has discovered. `additions` are cases to keep as regressions,
+    each with what it catches.
     """
     selection = selection or Selection()
     selection = replace(selection, suites=selection.suites or project.own_suites)
@@ -56,7 +55,9 @@ def regenerate(
         parts = []
         for suite in session.suites:
             progress(f"recording {suite.name}")
-            part, rendered = _regenerate_suite(session, suite, check=check, redraw=redraw)
+            part, rendered = _regenerate_suite(
+                session, suite, progress, check=check, redraw=redraw, adopt=adopt
+            )
             parts.append(part)
             texts |= rendered
     report = session.report("vectors", parts)
@@ -69,6 +70,8 @@ def regenerate(
     )
     for path in {path for suite in session.suites for path in vector_files(suite)} - texts.keys():
         path.unlink()
+    for suite in session.suites if adopt else ():
+        Discoveries.of(project, suite).path.unlink(missing_ok=True)
     return report
 
 
@@ -85,7 +88,7 @@ def _add(session: Session, case: Case, catches: str) -> None:
 
 
 def _regenerate_suite(
-    session: Session, suite: Suite, *, check: bool, redraw: bool
+    session: Session, suite: Suite, progress: Progress, *, check: bool, redraw: bool, adopt: bool
 ) -> tuple[Report, dict[Path, str]]:
     name = suite.reference
     if not session.offers(name, suite):
@@ -98,14 +101,26 @@ def _regenerate_suite(
             file = shown(suite.folder / "cases" / f"{source.group}.json")
             suite.require_valid(source.case, f"{file}: case {source.id.partition('/')[2]!r}")
 
-    failures: list[Failure] = []
+    draw = redraw or not (stored or check)
+    kept = [] if draw else _kept_cases(suite, stored)
     with session.connect(name) as reference:
-        try:
-            sources += _drawn_sources(session, suite, reference, stored, redraw or not (stored or check))
-        except AdapterFault as fault:
-            failures.append(failure_of(fault, name, suite.name))
-        vectors, breakdowns = record_all(suite, reference, sources)
-    failures += breakdowns
+        vectors, failures = record_all(suite, reference, sources + kept)
+        if (draw or adopt) and suite.settings.generated and not failures:
+            search = Search(session, suite, reference, vectors)
+            if adopt:
+                search.consider(Discoveries.of(session.project, suite).cases)
+            else:
+                failures = search.play(progress)
+            last = max(
+                (int(one.id.partition("/")[2]) for one in kept if one.id.partition("/")[2].isdecimal()),
+                default=0,
+            )
+            chosen = [
+                CaseDefinition(f"{GENERATED}/{number:03}", catches, case)
+                for number, (case, catches) in enumerate([] if failures else search.choices(), last + 1)
+            ]
+            found, breakdowns = record_all(suite, reference, chosen)
+            vectors, failures = vectors + found, failures + breakdowns
     failures = (
         failures or _unrepeatable(session, suite, vectors) or list(contradictions(suite, sources, vectors))
     )
@@ -128,37 +143,16 @@ def _regenerate_suite(
     return report, texts
 
 
-def _drawn_sources(
-    session: Session, suite: Suite, reference: Connection, stored: Sequence[Vector], draw: bool
-) -> list[CaseDefinition]:
-    """The stored inputs, because a seed gives other values in another version of Hypothesis; or new ones."""
-    if not draw:
-        kept = [vector for vector in stored if vector.id.startswith(f"{GENERATED}/")]
-        for vector in kept:
-            try:
-                suite.require_valid(vector.case, f"{shown(suite.vector_folder)}: {vector.id}")
-            except InputError as error:
-                hint = (
-                    f"It no longer fits the schemas. Run `conformance vectors --redraw --suite {suite.name}`."
-                )
-                raise InputError(error.message, hint) from None
-        return [CaseDefinition(vector.id, vector.catches, vector.case) for vector in kept]
-
-    from ...generation.pool import load_pool
-    from ...generation.sampler import typical_cases
-
-    sources: list[CaseDefinition] = []
-    size = 0
-    cases = typical_cases(suite, load_pool(session, suite, seed=0), seed=0)
-    for attempt, case in zip(range(suite.settings.generated * 10), cases, strict=False):
-        outcome, state_bytes = measure(reference, case)
-        if outcome.error is None or attempt % 10 == 9:
-            catches = "A fault that no hand-written case foresees"
-            sources.append(CaseDefinition(f"{GENERATED}/{len(sources) + 1:03}", catches, case))
-            size += state_bytes
-        if len(sources) == suite.settings.generated or size > _DRAWN_BYTES:
-            break
-    return sources
+def _kept_cases(suite: Suite, stored: Sequence[Vector]) -> list[CaseDefinition]:
+    """The inputs are stored, because a search finds others in another version of the harness or the rules."""
+    kept = [vector for vector in stored if vector.id.startswith(f"{GENERATED}/")]
+    for vector in kept:
+        try:
+            suite.require_valid(vector.case, f"{shown(suite.vector_folder)}: {vector.id}")
+        except InputError as error:
+            hint = f"It no longer fits the schemas. Run `conformance vectors --redraw --suite {suite.name}`."
+            raise InputError(error.message, hint) from None
+    return [CaseDefinition(vector.id, vector.catches, vector.case) for vector in kept]
 
 
 def _unrepeatable(session: Session, suite: Suite, vectors: Sequence[Vector]) -> list[Failure]:

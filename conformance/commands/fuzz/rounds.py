@@ -1,0 +1,221 @@
+"""Holding the other implementations, and the suite's own rules, to a round that the reference has played."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from ...comparison.outcomes import agree, broken_invariant, may_hold_odd_numbers, unsound_state
+from ...core.cases import Case, Outcome, Resume
+from ...core.report import Baseline
+from ...core.values import Json
+from ...generation.playing.games import Game, Refusal
+from ...generation.playing.player import Round
+from ...session.comparator import Comparator
+from ...session.isolation import failure_of
+from ...transport.protocol import REPLY_BYTES, AdapterFault, Request, windows
+
+ORIGIN = "fuzz"
+_STATES_A_REQUEST = 1000
+"""Few enough that a slow engine answers well within the timeout."""
+
+_REPLAYED_REFUSALS = 24
+
+
+class RoundCheck:
+    def __init__(self, comparator: Comparator, played: Round) -> None:
+        self._comparator = comparator
+        self._tally = comparator.tally
+        self._suite = comparator.suite
+        self._round = played
+        self._config = played.table.config
+        self._state_bytes = max(played.table.state_bytes, REPLY_BYTES // _STATES_A_REQUEST)
+
+    def games(self) -> None:
+        """Compare every step of every game, and every command that the reference refused."""
+        games, ports = self._round.games, self._ports()
+        if self._round.table.fault:
+            self._trace_breakdown(self._round.table.fault)
+            return
+        for first, some in self._in_requests(games):
+            self._every_step(first, some)
+        self._refusals()
+        self._roll_back(games[0])
+        self._check_soundness()
+        self._tally.cases += len(games)
+        reasons = [Outcome.from_json(game.result(0, 0)).reason for game in games if not game.states]
+        self._tally.refused += len(reasons)
+        self._tally.reasons.update(reasons)
+        self._tally.commands += sum(
+            len(game.states[1:]) + len(game.refusals) for game in games if game.states
+        )
+        self._tally.reach += self._round.reach
+        self._tally.ran.update(dict.fromkeys([self._suite.reference, *ports], len(games)))
+
+    def last_states(self, cases: Sequence[Json]) -> None:
+        """Compare cases at their last state alone, which is several times quicker."""
+        if not cases:
+            return
+        request, before = self._request(cases), self._tally.commands
+        reply = self._comparator.compare_with_reference(request, ORIGIN)
+        self._tally.reach.unobserved += self._tally.commands - before
+        numbers = may_hold_odd_numbers(reply.line)
+        for index, result in enumerate(reply.results):
+            if result and result.get("error") is None:
+                [state] = result["states"]
+                if numbers or broken_invariant(self._suite, self._config, state):
+                    case = request.case(index)
+                    if self._unsound(case, [state], len(case.commands), numbers=numbers, schema=False):
+                        return
+
+    def _ports(self) -> list[str]:
+        return [name for name in self._comparator.active if name != self._suite.reference]
+
+    def _request(self, cases: Sequence[Json], *, trace: bool = False, first: int = 0) -> Request:
+        return Request(self._suite.name, self._config, cases, trace, first)
+
+    def _case(self, game: Game) -> Case:
+        return Case(self._suite.name, self._config, game.seed, game.commands)
+
+    def _in_requests(self, games: Sequence[Game]) -> Iterator[tuple[int, list[tuple[Game, int]]]]:
+        """Stretches of games that begin at one step, each with the step that it ends at."""
+        stretches: dict[int, list[tuple[Game, int]]] = {}
+        for game in games:
+            for first, last in windows(len(game.commands) - game.first, self._state_bytes):
+                stretches.setdefault(game.first + first, []).append((game, game.first + last))
+        for first, some in stretches.items():
+            size = max(1, REPLY_BYTES // self._state_bytes // max(last + 1 - first for _, last in some))
+            yield from ((first, some[start : start + size]) for start in range(0, len(some), size))
+
+    def _every_step(self, first: int, stretches: Sequence[tuple[Game, int]]) -> None:
+        request = self._request([game.case(last) for game, last in stretches], trace=True, first=first)
+        expected = [game.result(first, last) for game, last in stretches]
+        replies = self._comparator.run(request, ORIGIN, self._ports())
+        if all(self._agree(expected, reply.results) for reply in replies.values()):
+            return
+        # The reference played in pieces. If it plays the whole game otherwise, the ports are not at fault.
+        reference = self._suite.reference
+        if again := self._comparator.run(request, ORIGIN, [reference]).get(reference):
+
+            def as_played(index: int) -> Case:
+                game, last = stretches[index]
+                restored = game.restored_at is not None and game.restored_at <= last
+                return replace(
+                    request.case(index), resume=Resume(game.restored_at or 0, reference) if restored else None
+                )
+
+            self._comparator.compare(
+                reference,
+                request,
+                again.results,
+                expected,
+                origin=ORIGIN,
+                against=Baseline.FIRST_RUN,
+                case_of=as_played,
+            )
+            expected = list(again.results)
+        for name, reply in replies.items():
+            self._comparator.compare(name, request, expected, reply.results, origin=ORIGIN, against=reference)
+
+    def _agree(self, expected: Sequence[Json], actual: Sequence[Json]) -> bool:
+        return all(
+            got is None or agree(self._suite, wanted, got)
+            for wanted, got in zip(expected, actual, strict=True)
+        )
+
+    def _refusals(self) -> None:
+        """Each is a case of its own. A port that cannot restore must replay the game, so it gets a sample."""
+        games = [game for game in self._round.games if game.states and game.refusals]
+        restorers = self._comparator.able_to("restore", self._ports())
+        every = [(game, refusal) for game in games for refusal in game.refusals]
+        sample = [
+            (game, one)
+            for game in games
+            for one in game.refusals[:: -(len(game.refusals) // _REPLAYED_REFUSALS + 1)]
+        ]
+        self._refuse_alike(every, restorers, restore=True)
+        self._refuse_alike(sample, [name for name in self._ports() if name not in restorers], restore=False)
+
+    def _refuse_alike(
+        self, refusals: Sequence[tuple[Game, Refusal]], names: Sequence[str], *, restore: bool
+    ) -> None:
+        size = max(1, REPLY_BYTES // self._state_bytes)
+        for start in range(0, len(refusals) if names else 0, size):
+            some = refusals[start : start + size]
+
+            def case_of(index: int, some: Sequence[tuple[Game, Refusal]] = some) -> Case:
+                game, refusal = some[index]
+                resume = Resume(refusal.step, self._suite.reference) if restore else None
+                return replace(
+                    self._case(game), commands=game.commands[: refusal.step] + refusal.commands, resume=resume
+                )
+
+            cases = [
+                {"state": game.states[refusal.step - game.first], "commands": refusal.commands}
+                if restore
+                else {"seed": game.seed, "commands": game.commands[: refusal.step] + refusal.commands}
+                for game, refusal in some
+            ]
+            self._expect(self._request(cases), [refusal.result for _, refusal in some], names, case_of)
+
+    def _roll_back(self, game: Game) -> None:
+        """Resume a game from a few of the reference's states, and expect the same ending."""
+        last = len(game.commands)
+        steps = range(game.first, last, (last - game.first) // 3 + 1)[1:]
+        cases = [
+            {"state": game.states[step - game.first], "commands": game.commands[step:]} for step in steps
+        ]
+        if cases:
+            self._expect(
+                self._request(cases),
+                [game.result(last, last)] * len(cases),
+                self._comparator.able_to("restore", self._comparator.active),
+                lambda index: replace(self._case(game), resume=Resume(steps[index], self._suite.reference)),
+            )
+
+    def _expect(
+        self, request: Request, expected: Sequence[Json], names: Sequence[str], case_of: Callable[[int], Case]
+    ) -> None:
+        for name, reply in self._comparator.run(request, ORIGIN, names, case_of).items():
+            self._comparator.compare(
+                name,
+                request,
+                expected,
+                reply.results,
+                origin=ORIGIN,
+                against=self._suite.reference,
+                case_of=case_of,
+            )
+
+    def _check_soundness(self) -> None:
+        """Hold the reference's states to the suite. A port that agrees with them needs no more."""
+        games, numbers = [game for game in self._round.games if game.states], self._round.table.odd_numbers
+        for game in games if numbers or self._suite.invariants else ():
+            if self._unsound(self._case(game), game.states, game.first, numbers=numbers, schema=False):
+                return
+        for game in games[:1]:  # One state a round: the schema costs as much as a whole game.
+            self._unsound(self._case(game), game.states[-1:], len(game.commands), numbers=False, schema=True)
+
+    def _unsound(
+        self, case: Case, states: Sequence[Json], first: int, *, numbers: bool, schema: bool
+    ) -> bool:
+        suite = self._suite
+        if failure := unsound_state(
+            suite, suite.reference, case, states, first, numbers=numbers, schema=schema
+        ):
+            self._tally.mismatches.append(replace(failure, origin=ORIGIN))
+        return failure is not None
+
+    def _trace_breakdown(self, fault: AdapterFault) -> None:
+        """Give the games to the reference whole, which finds the one that brings it down."""
+        reference, faults = self._suite.reference, self._tally.faults
+        before = faults[reference]
+        self._comparator.compare_with_reference(
+            self._request([game.case() for game in self._round.games]), ORIGIN
+        )
+        if faults[reference] == before:
+            hint = (
+                "It plays the same games when they are sent whole, so look at `moves`, `continue` and "
+                "`restore`."
+            )
+            self._comparator.blame(
+                replace(failure_of(fault, reference, self._suite.name), origin=ORIGIN, hint=hint)
+            )

@@ -1,0 +1,110 @@
+"""Searching the reference once, for the few cases from which every port is then checked."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
+
+from ...core.cases import Case
+from ...core.report import Failure
+from ...core.values import compact
+from ...corpus.store import Vector
+from ...generation.playing.games import Feature, Route
+from ...generation.playing.player import Player, Round
+from ...generation.playing.selection import best_cases
+from ...generation.pool import FIXED_SEED, load_pool, starting_points
+from ...project.suite import Suite
+from ...session.comparator import Comparator
+from ...session.isolation import failure_of
+from ...session.loop import Progress
+from ...session.session import Session
+from ...transport.connection import Connection
+from ...transport.protocol import AdapterFault
+from ..fuzz.rounds import RoundCheck
+
+Choice = tuple[Case, str]
+"""A case, and what it catches."""
+
+_SEARCH_FACTOR = 5
+_CHECKPOINTS = 20
+_WORTHWHILE_GROWTH = 1.01
+_COMMANDS_A_VECTOR = 5
+"""On average, as a multiple of the suite's `commands`."""
+
+_CHECKED_BYTES = 32 * 2**20
+"""Roughly how much state `certify` should have to read for these vectors."""
+
+
+class Search:
+    """`known` are the vectors that there are already. Only what goes beyond them is chosen."""
+
+    def __init__(
+        self, session: Session, suite: Suite, reference: Connection, known: Sequence[Vector]
+    ) -> None:
+        self._suite = suite
+        self._reference = reference
+        self._player = Player(suite, load_pool(session, suite, FIXED_SEED, starting_points(known)))
+        studied = self._player.study(reference, self._player.pool.examples)
+        self._covered = {feature for route in studied for _, feature in route.finds}
+        self._routes: list[Route] = []
+        self._refusals: dict[tuple[str, str], Case] = {}
+        self._state_bytes = 0
+
+    def consider(self, cases: Iterable[Case]) -> None:
+        self._routes += self._player.study(self._reference, cases)
+
+    def play(self, progress: Progress) -> list[Failure]:
+        """Play until the games are used up or find little that is new. Returns the reference's breakdown."""
+        suite, archive, random = self._suite, self._player.archive, Random(self._suite.name)
+        games = suite.settings.search or suite.settings.cases * _SEARCH_FACTOR
+        interval = max(games // _CHECKPOINTS, 50)
+        played, finds = 0, 0
+        while played < games:
+            try:
+                round_ = self._player.play_round(self._reference, random, games - played)
+            except AdapterFault as fault:
+                return [failure_of(fault, suite.reference, suite.name)]
+            if round_.table.fault:
+                comparator = Comparator(suite, {suite.reference: self._reference})
+                RoundCheck(comparator, round_).games()
+                return comparator.mismatches[:1]
+            self._take(round_)
+            played += len(round_.games)
+            progress(f"searching {suite.name}: {played:,} of {games:,} games, {archive.finds:,} features")
+            if played % interval < len(round_.games):
+                if archive.finds < finds * _WORTHWHILE_GROWTH:
+                    break
+                finds = archive.finds
+        return []
+
+    def choices(self) -> list[Choice]:
+        count = self._suite.settings.generated
+        refusals = [
+            (case, f"A port that does not refuse {kind} with {code}")
+            for (kind, code), case in islice(self._refusals.items(), max(count // 4, 1) if count else 0)
+        ]
+        return [*islice(self._games(count), count - len(refusals)), *refusals]
+
+    def _games(self, count: int) -> Iterator[Choice]:
+        steps = min(
+            count * self._suite.settings.commands * _COMMANDS_A_VECTOR,
+            _CHECKED_BYTES // (self._state_bytes + 1),
+        )
+        for case, features in best_cases(self._suite.name, self._routes, self._player.archive, self._covered):
+            yield case, f"A fault in what few games reach: {'; '.join(map(_described, features[:3]))}"
+            if (steps := steps - len(case.commands) - 1) <= 0:
+                return
+
+    def _take(self, round_: Round) -> None:
+        self._routes += round_.fruitful_routes
+        self._state_bytes = (self._state_bytes * 9 + round_.table.state_bytes) // 10
+        for game in round_.games:
+            for refusal in (refusal for refusal in game.refusals if len(refusal.commands) <= 1):
+                kind = f"a `{self._player.kinds(refusal.commands[0])}`" if refusal.commands else "a set-up"
+                key = kind, refusal.result["error"]
+                if key not in self._refusals or refusal.step + 1 < len(self._refusals[key].commands):
+                    commands = game.commands[: refusal.step] + refusal.commands
+                    self._refusals[key] = Case(self._suite.name, game.config, game.seed, commands)
+
+
+def _described(feature: Feature) -> str:
+    return compact(feature if isinstance(feature, str) else " with ".join(feature))[1:-1][:100]

@@ -1,0 +1,115 @@
+"""How far into a game a run's commands went."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+from .values import Json
+
+_MAX_KINDS = 100
+_ALMOST_NEVER = 0.01
+_OFTEN_ENOUGH = 100
+
+
+class _Goal(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def required(self) -> bool: ...
+
+
+@dataclass
+class Reach:
+    """One suite's counts. They cover the commands whose states were read, before and after."""
+
+    tried: Counter[str] = field(default_factory=Counter)
+    effective: Counter[str] = field(default_factory=Counter)
+    """By kind, the commands that changed the state."""
+    longest: int = 0
+    """The most such commands in one case."""
+    unobserved: int = 0
+    """The commands of cases that were compared at their last state alone."""
+    goals: Counter[str] = field(default_factory=Counter)
+    """The cases that reached each goal."""
+    required: frozenset[str] = frozenset()
+    refusals: dict[str, str] = field(default_factory=dict)
+    """For each kind that was refused, the reason that the reference first gave."""
+
+    @classmethod
+    def blank(cls, kinds: Iterable[str], goals: Iterable[_Goal]) -> Self:
+        """Names the kinds and goals beforehand, so that one which never comes up is reported."""
+        goals = list(goals)
+        return cls(
+            tried=Counter(dict.fromkeys(kinds, 0)),
+            goals=Counter({goal.name: 0 for goal in goals}),
+            required=frozenset(goal.name for goal in goals if goal.required),
+        )
+
+    def count(self, kind: str, *, effective: bool, length: int = 0) -> None:
+        if kind not in self.tried and len(self.tried) >= _MAX_KINDS:
+            kind = "(others)"
+        self.tried[kind] += 1
+        if effective:
+            self.effective[kind] += 1
+            self.longest = max(self.longest, length)
+
+    def __add__(self, other: "Reach") -> "Reach":
+        return Reach(
+            _summed(self.tried, other.tried),
+            _summed(self.effective, other.effective),
+            max(self.longest, other.longest),
+            self.unobserved + other.unobserved,
+            _summed(self.goals, other.goals),
+            self.required | other.required,
+            other.refusals | self.refusals,
+        )
+
+    @property
+    def missed(self) -> list[str]:
+        """The required goals that no case reached."""
+        return sorted(goal for goal in self.required if not self.goals[goal])
+
+    def idle_kinds(self) -> Iterator[tuple[str, int, int]]:
+        """Each kind that never or almost never worked, with how often it was tried and how often it did."""
+        for kind, tried in sorted(self.tried.items()):
+            if self.effective[kind] <= min(tried * _ALMOST_NEVER, _OFTEN_ENOUGH):
+                yield kind, tried, self.effective[kind]
+
+    def to_json(self) -> dict[str, Json]:
+        return {
+            "commands": self.tried.total(),
+            "effective": self.effective.total(),
+            "longest": self.longest,
+            "kinds": {
+                kind: {"tried": tried, "effective": self.effective[kind]}
+                | ({"refusal": self.refusals[kind]} if kind in self.refusals else {})
+                for kind, tried in sorted(self.tried.items())
+            },
+            "unobserved": self.unobserved,
+            "goals": {
+                goal: {"reached": count, "required": goal in self.required}
+                for goal, count in sorted(self.goals.items())
+            },
+        }
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Self:
+        kinds, goals = fields["kinds"], fields["goals"]
+        return cls(
+            Counter({kind: counts["tried"] for kind, counts in kinds.items()}),
+            Counter({kind: counts["effective"] for kind, counts in kinds.items()}),
+            fields["longest"],
+            fields["unobserved"],
+            Counter({name: goal["reached"] for name, goal in goals.items()}),
+            frozenset(name for name, goal in goals.items() if goal["required"]),
+            {kind: counts["refusal"] for kind, counts in kinds.items() if "refusal" in counts},
+        )
+
+
+def _summed(a: Counter[str], b: Counter[str]) -> Counter[str]:
+    """Unlike `+`, this keeps a count of zero."""
+    total = a.copy()
+    total.update(b)
+    return total

@@ -1,0 +1,78 @@
+"""A game in play, and the way by which it came."""
+
+from dataclasses import dataclass, field
+
+from ...core.values import Json
+
+Feature = str | tuple[str, str]
+"""What the search tells games apart by: a fact, an event, or an event together with a fact."""
+
+
+@dataclass(eq=False)
+class Route:
+    """A game without the commands that did nothing. It only ever grows, so positions can share it."""
+
+    config: Json
+    seed: Json
+    commands: list[Json] = field(default_factory=list)
+    finds: list[tuple[int, Feature]] = field(default_factory=list)
+    """The features that it was among the first to reach, each after how many commands."""
+    idle: list[tuple[int, Json]] = field(default_factory=list)
+    """Commands that did nothing in circumstances that were new, each after how many commands."""
+    ended: bool = False
+    """Whether nothing worked after its last command."""
+
+    def branch(self, length: int) -> "Route":
+        return Route(
+            self.config,
+            self.seed,
+            self.commands[:length],
+            [find for find in self.finds if find[0] <= length],
+            [idle for idle in self.idle if idle[0] <= length],
+        )
+
+    def played(self, length: int) -> list[Json]:
+        """The first `length` commands, with the idle ones back in their places."""
+        places = [
+            *((at, 0, one) for at, one in self.idle),
+            *((at, 1, c) for at, c in enumerate(self.commands)),
+        ]
+        return [command for *place, command in sorted(places, key=lambda p: p[:2]) if place < [length, 1]]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Commands that the reference refused at a step of a game, and the protocol's result that said so."""
+
+    step: int
+    commands: list[Json]
+    result: Json
+
+
+@dataclass(eq=False)
+class Game:
+    """One case in the making. It begins with commands from an earlier game, whose states are not read."""
+
+    config: Json
+    seed: Json
+    commands: list[Json]
+    first: int
+    """The step of the first of `states`."""
+    states: list[Json] = field(default_factory=list)
+    digest: str | None = None
+    moves: list[Json] | None = None
+    """The legal commands in the last state, where the suite can list them."""
+    refusals: list[Refusal] = field(default_factory=list)
+    restored_at: int | None = None
+    """The last step at which the reference went on from a saved state."""
+
+    def case(self, step: int | None = None) -> dict[str, Json]:
+        """The protocol's case, up to a step."""
+        return {"seed": self.seed, "commands": self.commands[:step]}
+
+    def result(self, first: int, last: int) -> Json:
+        """The protocol's result for the case cut off at step `last` and traced from `first`."""
+        if not self.states:
+            return self.refusals[0].result
+        digest = self.digest if last == len(self.commands) else None
+        return {"states": self.states[first - self.first : last + 1 - self.first], "digest": digest}

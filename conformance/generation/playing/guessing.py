@@ -1,0 +1,179 @@
+"""Guessing commands that will work, for a suite that cannot list its legal moves."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+
+from ...core.schemas import Schema
+from ...core.values import ABSENT, Json, Keys, decoded, encoded, replaced, walk
+from ..kinds import Kinds
+from ..variation import varied
+from .sources import Path, Source, contents, explanations
+
+_REMEMBERED_COMMANDS = 200
+_EAGER_LESSONS = 60
+_LESSON_INTERVAL = 16
+_BEST_SOURCES = 8
+_MOST_ARGUMENTS = 6
+
+
+@dataclass
+class _Argument:
+    """How well each source would have predicted one argument of the commands that worked."""
+
+    evidence: dict[Source, float] = field(default_factory=dict)
+    sources: Sequence[Source] = ()
+    cumulative: Sequence[float] = ()
+
+    def learn(self, value: Json, held: dict[Path, list[Json]]) -> None:
+        for source, odds in explanations(value, held):
+            self.evidence[source] = self.evidence.get(source, 0) + odds
+        self.sources = sorted(self.evidence, key=self.evidence.__getitem__, reverse=True)[:_BEST_SOURCES]
+        self.cumulative = list(accumulate(self.evidence[source] ** 3 for source in self.sources))
+
+
+@dataclass
+class _Kind:
+    tried: int = 0
+    worked: int = 0
+    examples: list[Json] = field(default_factory=list)
+    """Some commands that worked."""
+    arguments: dict[Keys, _Argument] = field(default_factory=dict)
+
+
+class Guesser:
+    """Fills the arguments of a drawn command from the state, from where those that worked could have come."""
+
+    def __init__(self, schema: Schema, kinds: Kinds) -> None:
+        self._schema = schema
+        self._kinds = kinds
+        self._known: dict[str, _Kind] = {}
+        self._admits = lru_cache(maxsize=2**15)(lambda text: schema.admits(decoded(text)))
+        self._arguments = lru_cache(maxsize=2**12)(self._find_arguments)
+
+    def fork(self) -> "Guesser":
+        """A copy that goes its own way."""
+        fork = Guesser(self._schema, self._kinds)
+        fork._known, fork._admits = deepcopy(self._known), self._admits
+        return fork
+
+    def admits(self, command: Json) -> bool:
+        return self._admits(encoded(command))
+
+    def odds(self, kind: str) -> float:
+        """The share of guesses of this kind that work."""
+        known = self._known.get(kind) or _Kind()
+        return (min(known.worked, known.tried) + 1) / (known.tried + 2)
+
+    def learn(self, state: Json, command: Json, *, worked: bool, guessed: bool) -> None:
+        known = self._known.get(kind := self._kinds(command)) or self._known.setdefault(kind, _Kind())
+        if guessed:
+            known.tried += 1
+            known.worked += worked
+        if not worked:
+            return
+        lessons = len(known.examples)
+        if lessons < _REMEMBERED_COMMANDS:
+            known.examples.append(command)
+        else:
+            known.examples[(known.tried + known.worked) % lessons] = command
+        if lessons < _EAGER_LESSONS or (guessed and known.worked % _LESSON_INTERVAL == 0):
+            arguments = self._arguments(encoded(command))[:_MOST_ARGUMENTS]
+            held = contents(state) if arguments else {}
+            for keys, value in arguments:
+                known.arguments.setdefault(keys, _Argument()).learn(value, held)
+
+    def guess(self, kind: str, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
+        """A valid command of this kind. `drawn` has, by kind, the pool's commands for the config."""
+        known = self._known.get(kind) or _Kind()
+        own = drawn.get(kind) or known.examples
+        command = random.choice(known.examples if known.examples and random.random() < 0.5 else own)
+        # A drawn command is the best test of a rule that takes anything, so fill in only as much as needed.
+        if random.random() < 0.1 + 0.7 * self.odds(kind) ** 2:
+            command = random.choice(own)
+            return varied(command, self._schema, own, random) if random.random() < 0.03 else command
+        for _ in range(3):
+            if self.admits(filled := self._filled(command, known, own, state, random)):
+                return filled
+        return command
+
+    def altered(
+        self, command: Json, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random
+    ) -> Json:
+        """A valid command that differs from this one in one argument, or else this one."""
+        kind = self._kinds(command)
+        known = self._known.get(kind) or _Kind()
+        if arguments := self._arguments(encoded(command)):
+            keys, value = random.choice(arguments)
+            if type(value) is int and random.random() < 0.4:
+                other = value + random.choice((-1, 1))
+            else:
+                other = self._value(keys, value, known, drawn.get(kind) or [command], state, random, {})
+            if self.admits(altered := replaced(command, keys, other)):
+                return altered
+        return command
+
+    def _find_arguments(self, text: bytes) -> list[tuple[Keys, Json]]:
+        parts = walk(decoded(text))
+        return [
+            (keys, part) for keys, part in parts if type(part) in (int, str) and keys != (self._kinds.tag,)
+        ]
+
+    def _filled(self, example: Json, known: _Kind, own: Sequence[Json], state: Json, random: Random) -> Json:
+        arguments = self._arguments(encoded(example))
+        if len(arguments) > _MOST_ARGUMENTS:
+            arguments = random.sample(arguments, 2)
+        command = example
+        picks: dict[Path, tuple[Path, Json]] = {}
+        shifts: list[int] = []
+        for keys, value in arguments:
+            if shifts and type(value) is int and random.random() < 0.35:
+                new = value + random.choice(shifts)  # The example's step, from another square.
+            else:
+                new = self._value(keys, value, known, own, state, random, picks)
+            if type(value) is int:
+                shifts.append(new - value)
+            command = replaced(command, keys, new)
+        return command
+
+    def _value(
+        self,
+        keys: Keys,
+        value: Json,
+        known: _Kind,
+        own: Sequence[Json],
+        state: Json,
+        random: Random,
+        picks: dict[Path, tuple[Path, Json]],
+    ) -> Json:
+        """Another value of the same type for one argument."""
+        argument, share = known.arguments.get(keys), random.random()
+        if argument and argument.sources and share < 0.7:
+            [source] = random.choices(argument.sources, cum_weights=argument.cumulative)
+            new = source.draw(state, random, picks)
+        elif 0.7 <= share < 0.8:
+            new = value
+        elif random.random() < 0.5:
+            new = _anything_like(value, state, random)
+        else:
+            others = random.choice((own, known.examples or own))
+            new = dict(self._arguments(encoded(random.choice(others)))).get(keys, ABSENT)
+        return new if type(new) is type(value) else value
+
+
+def _anything_like(like: Json, state: Json, random: Random) -> Json:
+    """A value, key or index of the same type from anywhere in a state: how sources are first found."""
+    for _ in range(6):
+        value = state
+        while value and type(value) in (list, dict):
+            key = int(random.random() * len(value))
+            found = list(value)[key] if type(value) is dict else key
+            if type(found) is type(like) and random.random() < 0.15:
+                return found
+            value = value[found]
+        if type(value) is type(like):
+            return value
+    return ABSENT

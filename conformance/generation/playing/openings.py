@@ -1,0 +1,54 @@
+"""Where the games of one round begin: on a new deal, or somewhere in the archive."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from ...core.values import Json
+from ...project.suite import Suite
+from ..pool import Pool
+from ..variation import varied
+from .archive import Position
+from .games import Route
+
+_SHARE_FROM_EXAMPLES = 0.25
+_SHARE_OF_VARIED_CONFIGS = 0.5
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A game goes on from the end of `route`. After `delay` commands of its own, it plays `script`."""
+
+    route: Route
+    script: Sequence[Json] = ()
+    delay: int = 0
+
+
+def new_deals(suite: Suite, pool: Pool, random: Random, count: int) -> list[Opening]:
+    """Openings that share a config. Where it comes from a stored case, half of them follow that case."""
+    example = (
+        random.choice(pool.examples) if pool.examples and random.random() < _SHARE_FROM_EXAMPLES else None
+    )
+    config = example.config if example else random.choice(pool.configs)
+    if random.random() < _SHARE_OF_VARIED_CONFIGS:
+        config = varied(config, suite.config, pool.configs, random)
+    openings = [Opening(Route(config, pool.seed(random))) for _ in range(count)]
+    for index in range(0, count, 2) if example else ():
+        assert example
+        script = [command for command in example.commands if random.random() < 0.95]
+        route = Route(config, example.seed) if index % 4 else openings[index].route
+        openings[index] = Opening(route, script)
+    return openings
+
+
+def near(position: Position, random: Random) -> Opening:
+    """From a position or a little before it, so that a rare step is also taken in other circumstances."""
+    route, length = position.route, position.length
+    share = random.random()
+    if share < 0.55 and not (route.ended and length == len(route.commands)):
+        return Opening(route.branch(length))
+    start = max(0, length - 1 - int(random.expovariate(1 / random.choice((1, 4, 12)))))
+    opening = Opening(route.branch(start))
+    if share < 0.75:
+        return opening
+    return replace(opening, script=route.commands[start:length], delay=random.choice((1, 1, 2, 3, 6)))

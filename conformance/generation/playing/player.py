@@ -1,0 +1,252 @@
+"""The player: it plays rounds of games, and remembers what they reach."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from random import Random
+from typing import Self
+
+from ...core.cases import Case
+from ...core.reach import Reach
+from ...core.values import Json, decoded, encoded
+from ...project.suite import Suite
+from ...transport.connection import Connection
+from ...transport.protocol import AdapterFault
+from ...transport.tracing import trace
+from ..kinds import Kinds
+from ..pool import Pool
+from .archive import Archive
+from .edges import edge
+from .games import Game, Route
+from .guessing import Guesser
+from .openings import Opening, near, new_deals
+from .style import Repertoire, Style
+from .table import Table
+from .watching import Watcher
+
+_GAMES_A_ROUND = 16
+_FEWEST_CONFIGS = 64
+_SHARE_OF_NEW_DEALS = 0.25
+_SHARE_OF_LONG_ROUNDS = 0.04
+_SHARE_WITHOUT_MOVES = 0.06
+"""Some games guess even where moves are listed, since the list may be only a sample."""
+
+_LENGTHS = (0.25, 0.5, 0.5, 1, 1, 2, 3)
+_LONG = 25
+_ORDINARY_STATE_BYTES = 3000
+_MOST_GUESSES_A_TURN = 12
+_MOST_GUESSES_IN_VAIN = 400
+_TRIES_AFTER_THE_END = 3
+
+
+@dataclass(frozen=True)
+class Round:
+    """Games that share a config."""
+
+    table: Table
+    games: Sequence[Game]
+    routes: Sequence[Route]
+    reach: Reach
+
+    @property
+    def fruitful_routes(self) -> list[Route]:
+        """Those that found something beyond the commands that they began with."""
+        firsts = (game.first for game in self.games if game.states)
+        return [
+            route
+            for route, first in zip(self.routes, firsts, strict=True)
+            if route.finds and (route.finds[-1][0] > first or not first)
+        ]
+
+
+class Player:
+    """What it plays depends only on the pool, the cases it has studied, `random` and the reference."""
+
+    def __init__(self, suite: Suite, pool: Pool) -> None:
+        self.suite = suite
+        self.pool = pool
+        self.kinds = Kinds.of(suite.command, chain(*pool.commands))
+        self.archive = Archive()
+        self.guesser = Guesser(suite.command, self.kinds)
+        self._offered: dict[str, int] = {}
+        self._configs: dict[bytes, Json] = {}
+        self._guesses = _Odds()
+        self._drawn = lru_cache(maxsize=256)(self._sort_drawn)
+
+    def fork(self) -> Self:
+        """A copy that goes its own way."""
+        fork = copy(self)
+        fork.archive, fork.guesser = self.archive.fork(), self.guesser.fork()
+        fork._offered, fork._configs, fork._guesses = (
+            {**self._offered},
+            {**self._configs},
+            copy(self._guesses),
+        )
+        return fork
+
+    def study(self, reference: Connection, cases: Iterable[Case]) -> list[Route]:
+        """Learn from stored cases as if it had played them, so that its own games can go on from theirs."""
+        routes = []
+        for case in cases:
+            watcher = None
+            with suppress(AdapterFault):  # The comparison of the games will show a breakdown, and say where.
+                for first, outcome in trace(reference, case):
+                    for step, state in enumerate(outcome.states, first):
+                        if watcher:
+                            watcher.step(case.commands[step - 1], state, guessed=False)
+                        else:
+                            watcher = self._watcher(Route(case.config, case.seed), state, Reach())
+                            routes.append(watcher.route)
+        return routes
+
+    def play_round(self, reference: Connection, random: Random, count: int) -> Round:
+        """Play up to `count` games that share a config."""
+        count = min(count, _GAMES_A_ROUND, max(4, self.suite.settings.cases // _FEWEST_CONFIGS))
+        length = self.suite.settings.commands * random.choice(_LENGTHS)
+        if random.random() < _SHARE_OF_LONG_ROUNDS:
+            count, length = -(-count // 4), self.suite.settings.commands * _LONG
+        positions = self.archive.choose(random, count) if random.random() > _SHARE_OF_NEW_DEALS else []
+        if not positions:
+            return self.play(reference, random, new_deals(self.suite, self.pool, random, count), length)
+        openings = [near(position, random) for position in positions]
+        table = Table(self.suite, reference, openings[0].route.config)
+        for index, position in enumerate(positions[:2]):
+            route, played = position.route, position.route.commands[: position.length]
+            if played and (script := edge(table, route.seed, played, self.guesser.admits, random)):
+                openings[index] = Opening(route.branch(position.length - 1), script)
+        return self.play(reference, random, openings, length)
+
+    def play(
+        self, reference: Connection, random: Random, openings: Sequence[Opening], length: float
+    ) -> Round:
+        """Play about `length` more commands of each game."""
+        table = Table(self.suite, reference, openings[0].route.config)
+        games = [
+            Game(table.config, one.route.seed, [*one.route.commands], len(one.route.commands))
+            for one in openings
+        ]
+        table.open(games)
+        drawn = self._drawn(encoded(table.config))
+        repertoire = Repertoire(self.kinds, self.guesser, drawn, self._offered)
+        reach = Reach.blank(drawn, self.suite.settings.goals)
+        seats = [
+            _Seat(
+                game,
+                self._watcher(opening.route, game.states[0], reach),
+                Style(repertoire, random, opening.script, opening.delay),
+                effort=length * random.uniform(0.5, 1) + len(opening.script),
+                guesses=game.moves is None or random.random() < _SHARE_WITHOUT_MOVES,
+            )
+            for game, opening in zip(games, openings, strict=True)
+            if game.states
+        ]
+        playing = seats
+        while playing and not table.fault:
+            turns = {seat.game: self._turn(seat, table) for seat in playing}
+            table.play(turns)
+            if not table.fault:
+                playing = [seat for seat in playing if self._take(seat, turns[seat.game], table)]
+        return Round(table, games, [seat.watcher.route for seat in seats], reach)
+
+    def _sort_drawn(self, config: bytes) -> dict[str, list[Json]]:
+        drawn: dict[str, list[Json]] = {}
+        for command in self.pool.commands_for(decoded(config)):
+            drawn.setdefault(self.kinds(command), []).append(command)
+        return drawn
+
+    def _watcher(self, route: Route, state: Json, reach: Reach) -> Watcher:
+        # The archive tells configs apart by identity, which is far quicker than comparing them.
+        route.config = self._configs.setdefault(encoded(route.config), route.config)
+        return Watcher(self.suite, self.kinds, self.archive, self.guesser, reach, route, state)
+
+    def _turn(self, seat: "_Seat", table: Table) -> list[Json]:
+        game, played = seat.game, seat.watcher.route.commands
+        seat.guessed = False
+        if scripted := seat.style.scripted():
+            return scripted
+        if game.moves and not seat.guesses:
+            command, legal = seat.style.legal_or_nearly(game, played)
+            if legal and not self.guesser.admits(command):
+                self.suite.require_valid_move(command)
+            return [command]
+        # Guesses that do nothing leave the state as it is, so several can go in one request.
+        seat.guessed = True
+        count = min(self._guesses.per_success, _MOST_GUESSES_A_TURN)
+        count = min(count + (len(game.commands) // 4 if table.replays else 0), self._guesses.per_refusal / 4)
+        guesses: list[Json] = []
+        for _ in range(int(count) or 1):
+            for _ in range(3):
+                if (guess := seat.style.guess(game.states[-1], played)) not in seat.in_vain:
+                    break
+            guesses.append(guess)
+        return guesses
+
+    def _take(self, seat: "_Seat", commands: list[Json], table: Table) -> bool:
+        """Learn from a turn. True if the game goes on."""
+        game, watcher = seat.game, seat.watcher
+        refused = len(game.refusals) > seat.refusals
+        seat.refusals = len(game.refusals)
+        if refused:
+            watcher.refusal(game.refusals[-1], guessed=seat.guessed)
+        for command, state in zip(commands, game.states[-len(commands) :], strict=False):
+            worked = not refused and watcher.step(command, state, guessed=seat.guessed)
+            if seat.guessed:
+                self._guesses.count(worked=worked, refused=refused)
+            if worked:
+                seat.in_vain.clear()
+            else:
+                seat.in_vain.append(command)
+            # A guess that fails is cheap, since a state that has not changed needs no study.
+            cost = 0.35 if seat.guessed and not worked else 1
+            seat.effort -= cost * max(1, table.state_bytes / _ORDINARY_STATE_BYTES)
+            if refused:
+                break
+        patience = min(8 * self._guesses.per_success + 8, _MOST_GUESSES_IN_VAIN)
+        if game.moves == []:
+            patience = _TRIES_AFTER_THE_END
+        elif len(seat.in_vain) > patience / 3:
+            seat.style.loosen()
+        watcher.route.ended = len(seat.in_vain) >= patience
+        return seat.effort > 0 and not watcher.route.ended
+
+
+@dataclass
+class _Odds:
+    """How the guesses have fared."""
+
+    tried: int = 0
+    worked: int = 0
+    refused: int = 0
+
+    def count(self, *, worked: bool, refused: bool) -> None:
+        self.tried += 1
+        self.worked += worked
+        self.refused += refused
+
+    @property
+    def per_success(self) -> float:
+        return (self.tried + 1) / (self.worked + 1)
+
+    @property
+    def per_refusal(self) -> float:
+        return (self.tried + 1) / (self.refused + 1)
+
+
+class _Seat:
+    """A game that is being played."""
+
+    def __init__(self, game: Game, watcher: Watcher, style: Style, *, effort: float, guesses: bool) -> None:
+        self.game = game
+        self.watcher = watcher
+        self.style = style
+        self.effort = effort
+        """How many more commands it may play."""
+        self.guesses = guesses
+        self.guessed = False
+        """Whether the commands of this turn are guesses."""
+        self.refusals = 0
+        self.in_vain: list[Json] = []
+        """The commands since the last one that changed the state."""

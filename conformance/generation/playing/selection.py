@@ -1,0 +1,38 @@
+"""Choosing, from the many games of a search, the few that reach the most."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+
+from ...core.cases import Case
+from .archive import Archive
+from .games import Feature, Route
+
+
+def best_cases(
+    suite: str, routes: Iterable[Route], archive: Archive, known: Iterable[Feature] = ()
+) -> Iterator[tuple[Case, list[Feature]]]:
+    """Each case adds the most to those before it, and comes with what it adds, rarest first."""
+    covered = set(known)
+    routes = list(routes)
+
+    def additions(route: Route) -> dict[Feature, int]:
+        return {feature: length for length, feature in reversed(route.finds) if feature not in covered}
+
+    def worth(route: Route) -> float:
+        return sum(map(archive.weight, additions(route)))
+
+    # A route's worth only falls as others are chosen, so most need not be weighed again.
+    queue = [(-worth(route), index) for index, route in enumerate(routes)]
+    heapq.heapify(queue)
+    while queue:
+        _, index = heapq.heappop(queue)
+        route = routes[index]
+        if not (present := worth(route)):
+            continue
+        if queue and present < -queue[0][0]:
+            heapq.heappush(queue, (-present, index))
+            continue
+        added = additions(route)
+        covered.update(added)
+        case = Case(suite, route.config, route.seed, route.played(max(added.values())))
+        yield case, sorted(added, key=archive.weight, reverse=True)

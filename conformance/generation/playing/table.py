@@ -1,0 +1,90 @@
+"""Playing several games on the reference at once, by the cheapest means that its adapter offers."""
+
+from collections.abc import Mapping, Sequence
+
+from ...comparison.outcomes import may_hold_odd_numbers
+from ...core.values import Json
+from ...project.suite import Suite
+from ...transport.connection import Connection
+from ...transport.protocol import AdapterFault, Request
+from .games import Game, Refusal
+
+
+class Table:
+    """Games that share a config. To add commands to one, the adapter continues, restores or replays it.
+
+    If the reference breaks down, the games keep the commands that they were given, and `fault` is set.
+    """
+
+    def __init__(self, suite: Suite, reference: Connection, config: Json) -> None:
+        self.suite = suite
+        self.config = config
+        self.fault: AdapterFault | None = None
+        self.state_bytes = 0
+        """The size of a state in the last reply."""
+        self.odd_numbers = False
+        """Whether some state may hold a fraction or a very long integer."""
+        self._reference = reference
+        hello = reference.hello()
+        self._continues, self._restores, self._lists = (
+            hello.can(suite.name, capability) for capability in ("continue", "restore", "moves")
+        )
+        self._numbers: dict[Game, int] = {}
+        self._kept: set[Game] = set()
+
+    @property
+    def replays(self) -> bool:
+        """Whether every turn costs as much as the whole game so far."""
+        return not (self._continues or self._restores)
+
+    def open(self, games: Sequence[Game]) -> None:
+        """Play the commands that the games begin with, and read the state that each comes to."""
+        self._numbers = {game: number for number, game in enumerate(games)}
+        self._kept.clear()
+        self.play({game: [] for game in games})
+
+    def play(self, turns: Mapping[Game, list[Json]]) -> None:
+        """Add commands to games. Refused ones go into a game's `refusals`, and leave it as it was."""
+        trace = any(len(commands) > 1 for commands in turns.values())
+        requests: dict[int, dict[Game, Json]] = {}
+        for game, commands in turns.items():
+            case = self._case(game, commands)
+            first = len(case["commands"]) - len(commands) + 1 if trace else 0
+            requests.setdefault(first, {})[game] = case
+        for first, cases in requests.items():
+            request = Request(
+                self.suite.name, self.config, [*cases.values()], trace, first, moves=self._lists
+            )
+            try:
+                reply = self._reference.ask(request)
+            except AdapterFault as fault:
+                self.fault = fault
+                for game in cases:
+                    game.commands += turns[game]
+                return
+            self.odd_numbers = self.odd_numbers or may_hold_odd_numbers(reply.line)
+            if states := sum(len(result.get("states") or ()) for result in reply.results):
+                self.state_bytes = len(reply.line) // states
+            for game, result in zip(cases, reply.results, strict=True):
+                self._take(game, turns[game], result)
+
+    def _case(self, game: Game, commands: list[Json]) -> dict[str, Json]:
+        number = {"game": self._numbers[game]} if self._continues else {}
+        if game in self._kept:
+            return {**number, "commands": commands}
+        if self._restores and game.states:
+            game.restored_at = len(game.commands)
+            return {**number, "state": game.states[-1], "commands": commands}
+        return {**number, "seed": game.seed, "commands": game.commands + commands}
+
+    def _take(self, game: Game, commands: list[Json], result: Json) -> None:
+        if result.get("error") is not None:
+            game.refusals.append(Refusal(len(game.commands), commands, result))
+            self._kept.discard(game)
+            return
+        game.commands += commands
+        game.states += result["states"]
+        game.digest = result.get("digest")
+        game.moves = result["moves"] if self._lists else self.suite.moves(self.config, game.states[-1])
+        if self._continues:
+            self._kept.add(game)

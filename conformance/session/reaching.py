@@ -1,0 +1,65 @@
+"""What a run's reach means for its report: a game that was not played has not been checked."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from ..core.errors import InputError
+from ..core.reach import Reach
+from ..core.report import Report
+from ..project.suite import Suite
+
+_ADVICE = (
+    "For one that should work more often, check its spelling in the command schema, give the reference a "
+    "`moves` function, or add a hand-written case that leads to where it works."
+)
+
+
+def require_play(report: Report, suites: Iterable[Suite]) -> None:
+    """Two engines that ignore every command agree on everything."""
+    for suite in suites:
+        reach = report.reach.get(suite.name)
+        if reach is not None and not reach.effective and not suite.settings.setup_only:
+            refusals = [f"The reference refuses {kind} with {why}." for kind, why in reach.refusals.items()]
+            hint = (
+                "Check that the command schema spells commands as the engine reads them, and that "
+                "`ignore` leaves in what they change. Where few commands are legal, give the reference a "
+                "`moves` function. For a suite that checks set-up alone, put setup-only = true at the top "
+                "of its suite.toml."
+            )
+            raise InputError(
+                f"no command changed any state of {suite.name}, in {reach.tried.total():,} tried, so its "
+                "rules were not checked",
+                "\n".join([*refusals[:3], hint]),
+            )
+
+
+def judged_by_reach(report: Report) -> Report:
+    """The report of a whole run, with its reach's warnings. One that missed a required goal is not `ok`."""
+    missed = {suite for suite, reach in report.reach.items() if reach.missed}
+    results = (
+        replace(result, status="incomplete")
+        if result.suite in missed and result.status in ("passed", "partial")
+        else result
+        for result in report.results
+    )
+    warnings = dict.fromkeys([*report.warnings, *reach_warnings(report.reach)])
+    return replace(
+        report, complete=report.complete and not missed, results=tuple(results), warnings=tuple(warnings)
+    )
+
+
+def reach_warnings(reaches: Mapping[str, Reach]) -> Iterator[str]:
+    for suite, reach in reaches.items():
+        for goal in reach.missed:
+            yield (
+                f"{suite}: the required goal {goal!r} was not reached. Search for longer, or add a "
+                "hand-written case that leads to it."
+            )
+        idle = []
+        for kind, tried, effective in reach.idle_kinds() if reach.effective else ():
+            refusal = f", refused with {reach.refusals[kind]}" if kind in reach.refusals else ""
+            idle.append(f"`{kind}` ({effective:,} of {tried:,} tries{refusal})")
+        if idle:
+            yield (
+                f"{suite}: these kinds of command never or almost never worked: {', '.join(idle)}. {_ADVICE}"
+            )
