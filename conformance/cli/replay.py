@@ -14,14 +14,22 @@ from ..render.steps import step_lines
 from ..render.wording import visible
 from ..session.session import Session, open_session
 from ..transport.launcher import Launcher
+from ..transport.tracing import cut
 from .options import add_case, add_selection, case_of
 from .output import add_outputs, console, deliver
 
 _STEPS_IN_A_PAGE = 500
+_STEPS_NEAR_THE_END = 10
+_MOST_STEPS_SHOWN = 200
 
 
 def configure(parser: ArgumentParser) -> None:
     add_case(parser)
+    parser.add_argument(
+        "--all-steps",
+        action="store_true",
+        help="show every step of a long case, not only the last that matter",
+    )
     add_selection(parser)
     add_outputs(parser)
 
@@ -39,37 +47,50 @@ def run(arguments: Namespace) -> int:
         if broke_down:
             return deliver(report, arguments)
         stop = next((failure.step for failure in report.failures), None)
-        outcome = _show(session, case, stop, console(arguments), whole=arguments.json is not None)
+        whole = arguments.json is not None
+        shown = _shown_steps(len(case.commands), stop, everything=arguments.all_steps)
+        outcome = _show(session, case, shown, console(arguments), whole=whole, digest=stop is None)
     if isinstance(outcome, Failure):
         return deliver(replace(report, failures=(outcome,)), arguments)
-    first = outcome.states[:_STEPS_IN_A_PAGE]
+    first = shown.start
+    page = outcome.states[first if whole else 0 :][:_STEPS_IN_A_PAGE]
     report = replace(
         report,
         refused=int(outcome.error is not None),
-        frames=frames(case, () if alone else first, first, limit=_STEPS_IN_A_PAGE),
+        frames=frames(case, () if alone else page, page, first, limit=_STEPS_IN_A_PAGE),
     )
     return deliver(report, arguments, as_json=outcome.to_json())
 
 
+def _shown_steps(length: int, stop: int | None, *, everything: bool) -> range:
+    """The steps up to a failure or to the end: of a long case, only the last few."""
+    last = length if stop is None else stop
+    return range(0 if everything or last <= _MOST_STEPS_SHOWN else last - _STEPS_NEAR_THE_END, last + 1)
+
+
 def _show(
-    session: Session, case: Case, stop: int | None, stream: TextIO, *, whole: bool
+    session: Session, case: Case, shown: range, stream: TextIO, *, whole: bool, digest: bool
 ) -> Outcome | Failure:
-    """Print the subject's steps up to `stop` as they come. Unless `whole`, only the first states are kept."""
+    """Print the subject's steps as they come. Unless `whole`, only a page of those shown is kept."""
     states: list[Json] = []
     previous: Json = ABSENT
     outcome = Outcome()
-    for window in steps(session, session.subjects[0], case):
+    read, start = (case, 0) if whole else (cut(case, shown[-1]), shown.start)
+    if shown.start:
+        stream.write(f"Steps 0 to {shown.start - 1:,} are left out. --all-steps shows them.\n")
+    for window in steps(session, session.subjects[0], read, start):
         if isinstance(window, Failure):
             return window
         first, outcome = window
         for step, state in enumerate(outcome.states, first):
-            if stop is None or step <= stop:
-                stream.write(step_lines(step, case.commands[step - 1] if step else ABSENT, previous, state))
+            if step in shown:
+                command = ABSENT if step == shown.start else case.commands[step - 1]
+                stream.write(step_lines(step, command, previous, state))
             previous = state
         states += outcome.states if whole or len(states) < _STEPS_IN_A_PAGE else ()
     if outcome.error is not None:
         stream.write(visible(f"refused with {outcome.error}: {outcome.message or 'no message'}\n"))
-    elif outcome.digest is not None and stop is None:
+    elif outcome.digest is not None and digest:
         stream.write(visible(f"digest {outcome.digest}\n"))
     stream.write("\n")
     return replace(outcome, states=states)

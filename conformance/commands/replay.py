@@ -12,7 +12,8 @@ from ..session.session import Session
 from ..session.tally import Tally
 from ..session.verdict import suite_report
 from ..transport.connection import Connection
-from ..transport.protocol import AdapterFault, Request, windows
+from ..transport.playback import Playback
+from ..transport.protocol import AdapterFault, windows
 from ..transport.tracing import cut, measure, trace
 from ..triage.diagnosis import Evidence, diagnose
 from ..triage.reproducer import Reproducer
@@ -37,28 +38,32 @@ def judge(session: Session, case: Case) -> Report:
     return session.report("replay", [suite_report(session, suite, tally, [failure] if failure else [])])
 
 
-def steps(session: Session, name: str, case: Case) -> Iterator[tuple[int, Outcome] | Failure]:
+def steps(session: Session, name: str, case: Case, start: int = 0) -> Iterator[tuple[int, Outcome] | Failure]:
     """An implementation's windows of states, each with its first step, ending early with any breakdown."""
     with session.connect(name, case.locale) as connection:
         try:
             for earlier in case.before:
                 connection.run(earlier)
-            yield from _resumed(session, connection, case) if case.resume else trace(connection, case)
+            if case.resume:
+                yield from _resumed(session, connection, case, start)
+            else:
+                yield from trace(connection, case, start)
         except AdapterFault as fault:
             yield failure_of(fault, name, case.suite, case)
 
 
-def _resumed(session: Session, connection: Connection, case: Case) -> Iterator[tuple[int, Outcome]]:
+def _resumed(
+    session: Session, connection: Connection, case: Case, start: int
+) -> Iterator[tuple[int, Outcome]]:
     """The saver's steps before the save, and then the subject's, in a process that played none of those."""
     assert case.resume
-    start = case.resume.step
+    step = case.resume.step
     with session.connect(case.resume.saved_by) as saver:
-        saved, state_bytes = measure(saver, cut(case, start))
+        saved, state_bytes = measure(saver, cut(case, step))
         if saved.error is not None:
             yield 0, saved
             return
-        yield from trace(saver, cut(case, start - 1)) if start else ()
+        yield from trace(saver, cut(case, step - 1), start) if start < step else ()
+    playback, start = Playback(connection, case, saved=saved.states[0]), max(start, step)
     for first, last in windows(len(case.commands) - start, state_bytes):
-        played = [{"state": saved.states[0], "commands": case.commands[start : start + last]}]
-        [result] = connection.ask(Request(case.suite, case.config, played, True, first)).results
-        yield start + first, Outcome.from_json(result)
+        yield start + first, playback.states(start + first, start + last)

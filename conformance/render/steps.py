@@ -38,9 +38,9 @@ def wrapped(label: str, text: str, lines: int = 8) -> str:
 
 
 def step_lines(step: int, command: Json, before: Json, state: Json) -> str:
-    """Step 0 in full, and then what each command changed."""
+    """The first step shown in full, and then what each command changed."""
     if command is ABSENT:
-        return wrapped(f"{step:>4}  {'set-up':<8}  ", fields(state), lines=20) + "\n"
+        return wrapped(f"{step:>4}  {'state' if step else 'set-up':<8}  ", fields(state), lines=20) + "\n"
     changes = changes_between(before, state)
     label = f"{step:>4}  {visible(clipped(word(command))):<8}  "
     text = fields(changes) if changes else "no change"

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from ..core.cases import Case
 from ..core.report import Cause, Failure
-from ..core.values import Json
+from ..core.values import ABSENT, Json
 from ..transport.connection import Connection
-from ..transport.protocol import AdapterFault, Request
+from ..transport.playback import SHORT, Playback
+from ..transport.protocol import AdapterFault, ReplyTooLong, Request
 
 LONG_LINE_BYTES = 64 * 1024
 
@@ -36,27 +37,46 @@ def isolate(
     results: list[Json] = [None] * len(request.cases)
     if len(request.line) > LONG_LINE_BYTES and _fails_on_long_lines(connection, request):
         return results, [(None, replace(failure_of(fault, name, request.suite), cause=_LINE_LIMIT))] * allowed
-    if len(request.cases) == 1:
+    if len(request.cases) == 1 and not _may_have_asked_too_much(request, fault):
         return results, [(0, failure_of(fault, name, request.suite))]
 
     failures: list[tuple[int | None, Failure]] = []
     started = time.monotonic()
     for index, case in enumerate(request.cases):
         try:
-            alone = Request(
-                request.suite, request.config, [case], request.trace, request.first, moves=request.moves
-            )
-            [results[index]] = connection.ask(alone).results
+            results[index] = _alone(connection, request, case, after_timeout=fault.kind == "timeout")
         except AdapterFault as own_fault:
             failures.append((index, failure_of(own_fault, name, request.suite)))
             if len(failures) == allowed:
                 break
     merely_slow = fault.kind == "timeout" and time.monotonic() - started > connection.timeout / 2
-    if not failures and not merely_slow:
+    if not (failures or merely_slow or isinstance(fault, ReplyTooLong)):
         *before, last = map(request.case, range(len(request.cases)))
         together = replace(last, before=tuple(case for case in before if case.seed is not None))
         failures.append((len(before), failure_of(fault, name, request.suite, together)))
     return results, failures
+
+
+def _may_have_asked_too_much(request: Request, fault: AdapterFault) -> bool:
+    [case] = request.cases
+    slow = fault.kind == "timeout" and len(case["commands"]) > SHORT
+    return _can_be_read_in_parts(request, case) and (slow or (isinstance(fault, ReplyTooLong) and request.trace))
+
+
+def _can_be_read_in_parts(request: Request, case: dict[str, Json]) -> bool:
+    return ("seed" in case or "state" in case) and not request.moves and "digests" not in case
+
+
+def _alone(connection: Connection, request: Request, case: dict[str, Json], *, after_timeout: bool) -> Json:
+    """The result of one case of a request, read in as many parts as it takes."""
+    if not _can_be_read_in_parts(request, case):
+        return connection.ask(request.with_cases([case])).results[0]
+    played = Case(request.suite, request.config, case.get("seed"), case["commands"])
+    playback = Playback(connection, played, saved=case.get("state", ABSENT))
+    last = len(played.commands)
+    if after_timeout:
+        playback.go_carefully(last)
+    return (playback.states(request.first, last) if request.trace else playback.outcome(last)).to_json()
 
 
 def _fails_on_long_lines(connection: Connection, request: Request) -> bool:

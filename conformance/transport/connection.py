@@ -10,7 +10,17 @@ from ..core.cases import Case, Outcome
 from ..project.project import Implementation
 from .launcher import Launcher
 from .process import MAX_LINE_BYTES, LineTooLong, Process
-from .protocol import HELLO, AdapterFault, Hello, Reply, Request, parse_hello, parse_reply, quoted
+from .protocol import (
+    HELLO,
+    AdapterFault,
+    Hello,
+    Reply,
+    ReplyTooLong,
+    Request,
+    parse_hello,
+    parse_reply,
+    quoted,
+)
 
 MAX_BANNER_LINES = 200
 _REMEMBERED_REQUESTS = 8
@@ -60,7 +70,7 @@ class Connection:
 
     def receive(self, request: Request, known: Reply | None = None) -> Reply:
         """The reply to a request. One that is `known` byte for byte is not parsed again."""
-        with self._watched(self.timeout, "reply") as (process, deadline):
+        with self._watched(self.timeout + request.allowance, "reply") as (process, deadline):
             line = process.read_line(deadline)
             reply = known if known and line == known.line else parse_reply(line, request)
         self.history.append(request)
@@ -101,7 +111,7 @@ def _explained(error: Exception, process: Process, seconds: float, task: str) ->
     if isinstance(error, AdapterFault):
         return error
     if isinstance(error, LineTooLong):
-        return AdapterFault("protocol", f"wrote a line past the limit of {MAX_LINE_BYTES // 2**20} MiB")
+        return ReplyTooLong("protocol", f"wrote a line past the limit of {MAX_LINE_BYTES // 2**20} MiB")
     status = process.wait(1 if isinstance(error, EOFError) else 0)
     if status is not None:
         ending = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -4,7 +4,7 @@ import itertools
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -31,6 +31,12 @@ class AdapterFault(Exception):
         self.message = message
         self.hint = hint
         self.stderr = ""
+        self.implementation = ""
+        """Whose adapter it was, for callers that talk to several."""
+
+
+class ReplyTooLong(AdapterFault):
+    """The fault is the adapter's only if no less could have been asked of it."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,9 @@ class Request:
     first: int = 0
     padding: int = 0
     moves: bool = False
+    checksum: Sequence[str] = ()
+    allowance: float = 0
+    """Seconds to wait beyond the timeout, for work that is known to take them."""
     id: int = field(default_factory=lambda: next(_REQUEST_IDS))
 
     @classmethod
@@ -65,6 +74,10 @@ class Request:
         """A request for cases that share a suite and a config."""
         played = [{"seed": case.seed, "commands": case.commands} for case in cases]
         return cls(cases[0].suite, cases[0].config, played, trace, first)
+
+    def with_cases(self, cases: Sequence[dict[str, Json]]) -> Self:
+        """A new request that asks the same of other cases."""
+        return replace(self, cases=cases, id=next(_REQUEST_IDS))
 
     def case(self, index: int) -> Case:
         return Case(self.suite, self.config, self.cases[index].get("seed"), self.cases[index]["commands"])
@@ -78,6 +91,8 @@ class Request:
             fields["padding"] = "." * self.padding
         if self.moves:
             fields["moves"] = True
+        if self.checksum:
+            fields["checksum"] = self.checksum
         fields["cases"] = self.cases
         resumed = any("state" in case for case in self.cases)
         with suppress(TypeError):  # An integer past 64 bits.
@@ -102,9 +117,13 @@ class Reply:
         return len(self.results) - (0 if self.line else self.results.count(None))
 
 
+def items_a_reply(item_bytes: int) -> int:
+    return max(1, REPLY_BYTES // max(item_bytes, 64))
+
+
 def windows(steps: int, state_bytes: int) -> Iterator[tuple[int, int]]:
     """The first and last step of each request that reads a replay of this many commands."""
-    size = max(1, REPLY_BYTES // max(state_bytes, 64))
+    size = items_a_reply(state_bytes)
     for first in range(0, steps + 1, size):
         yield first, min(first + size - 1, steps)
 
@@ -164,6 +183,8 @@ def parse_reply(line: bytes, request: Request) -> Reply:
         _check_result(result, len(case["commands"]) + 1 - request.first if request.trace else 1)
         if request.moves and result.get("error") is None:
             _check_moves(result)
+        if "digests" in case and result.get("error") is None:
+            _check_digests(result, len(case["digests"]))
     return Reply(results, line)
 
 
@@ -204,6 +225,13 @@ def _check_moves(result: Json) -> None:
         result["moves"] = []
     elif type(moves) is not list:
         raise AdapterFault("protocol", 'offers moves, but gave a result without a list of "moves"')
+
+
+def _check_digests(result: Json, wanted: int) -> None:
+    if type(result.get("digests")) is not list or len(result["digests"]) != wanted:
+        raise AdapterFault(
+            "protocol", 'offers digests, but did not give one in "digests" for each step named'
+        )
 
 
 def _stray(line: bytes) -> AdapterFault:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..core.cases import Case, Outcome
 from .connection import Connection
+from .playback import SHORT, Playback
 from .protocol import Request, windows
 
 
@@ -15,15 +16,20 @@ def cut(case: Case, step: int) -> Case:
 
 def measure(connection: Connection, case: Case) -> tuple[Outcome, int]:
     """A case's untraced outcome, and the bytes to allow for one of its states."""
-    reply = connection.ask(Request.of([case, cut(case, 0)]))
-    return Outcome.from_json(reply.results[0]), len(reply.line)
+    if len(case.commands) <= SHORT:
+        reply = connection.ask(Request.of([case, cut(case, 0)]))
+        return Outcome.from_json(reply.results[0]), len(reply.line)
+    playback = Playback(connection, case)
+    playback.outcome(0)
+    return playback.outcome(len(case.commands)), playback.bytes_read
 
 
-def trace(connection: Connection, case: Case) -> Iterator[tuple[int, Outcome]]:
-    """Every state of a case, a window at a time, each with its first step. A refusal is one window."""
+def trace(connection: Connection, case: Case, start: int = 0) -> Iterator[tuple[int, Outcome]]:
+    """The states from step `start` on, in windows, each with its first step. A refusal is one window."""
     last, state_bytes = measure(connection, case)
     if last.error is not None:
         yield 0, last
         return
-    for first, end in windows(len(case.commands), state_bytes):
-        yield first, connection.run(cut(case, end), trace=True, first=first)
+    playback = Playback(connection, case)
+    for first, end in windows(len(case.commands) - start, state_bytes):
+        yield start + first, playback.states(start + first, start + end)

@@ -148,6 +148,7 @@ def _unrepeatable(reproducer: Reproducer, mismatches: Sequence[Failure]) -> Fail
             judge = partial(check.steady_disagreement, variety=max(2, check.variety(case) - 1))
             if failure := judge(case) or check.disagreement(case):
                 reproducer.state_bytes = check.state_bytes
+                reproducer.bytes_read = check.state_bytes * len(case.commands)
                 small = shrink(reproducer, failure, judge=judge)
                 return replace(small, origin=origin, shrunk_from=len(case.commands))
     return None

@@ -9,6 +9,7 @@ from ..core.report import Baseline, Failure
 from ..project.suite import Suite
 from ..session.session import Session
 from ..transport.connection import Connection
+from ..transport.playback import Playback
 from ..transport.protocol import REPLY_BYTES, AdapterFault
 from ..transport.tracing import measure
 
@@ -68,8 +69,9 @@ class RepeatabilityCheck:
         try:
             # All get the same requests, or something that leaks between cases would set them apart.
             self.state_bytes = max(measure(connection, case)[1] for connection in self._connections)
+            playbacks, last = [Playback(one, case) for one in self._connections], len(case.commands)
             outcomes = [
-                connection.run(case, trace=self._is_traceable(case)) for connection in self._connections
+                one.states(0, last) if self._is_traceable(case) else one.outcome(last) for one in playbacks
             ]
         except AdapterFault:
             for connection in self._connections:

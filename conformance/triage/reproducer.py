@@ -12,13 +12,17 @@ from ..core.report import Baseline, Failure
 from ..core.values import Json, compact
 from ..project.suite import Suite
 from ..session.isolation import failure_of
+from ..session.lockstep import Lockstep, is_better_by_digest
 from ..session.session import Session
 from ..transport.connection import Connection
-from ..transport.protocol import AdapterFault, Request, windows
-from ..transport.tracing import cut, measure
+from ..transport.playback import Playback
+from ..transport.protocol import AdapterFault, Request, items_a_reply
+from ..transport.tracing import measure
 from .repeatability import FULL_SET, RepeatabilityCheck
 
 _SCHEMA_CHECKED_BYTES = 200_000
+_AFFORDABLE_ONCE_BYTES = 32 * 2**20
+_BYTES_A_COMMAND = 50
 
 
 class _Blamed(Exception):
@@ -36,7 +40,9 @@ class Reproducer:
         self.reference = session.connect(suite.reference)
         self.subject = session.connect(name)
         self.state_bytes = 0
-        """The size of the last case's states, which is a measure of what examining it cost."""
+        """The size of the last case's states."""
+        self.bytes_read = 0
+        """What examining the last case cost, as the bytes of states that take as long to read."""
 
     def __enter__(self) -> Self:
         return self
@@ -60,7 +66,12 @@ class Reproducer:
         return failure
 
     def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
-        """Every state from the reference and from the subject, or `None` if either breaks down."""
+        """Every state from the reference and from the subject, or `None` if either breaks down.
+
+        A case whose states would not fit in a reply has none either.
+        """
+        if len(case.commands) * self.state_bytes > _AFFORDABLE_ONCE_BYTES:
+            return None
         if self.subject.locale != case.locale:
             self._restart_subject(case)
         try:
@@ -93,32 +104,54 @@ class Reproducer:
             self._restart_subject(case)
         with self._blaming(self.suite.reference, case):
             last, self.state_bytes = measure(self.reference, case)
+        self.bytes_read = self.state_bytes * (steps + 1)
         if fresh:
             self.reference.close()
         if case.resume and last.error is not None:
             return None
 
-        start = case.resume.step if case.resume else 0
-        spans = [(0, steps - start)] if last.error else windows(steps - start, self.state_bytes)
-        for first, end in ((start + first, start + end) for first, end in spans):
-            first = max(first - 1, start)  # The state before the window is wanted for showing a failure.
-            if fresh and first > start:
-                self._restart_subject(case)
-            with self._blaming(self.suite.reference, case):
-                expected = self.reference.run(cut(case, end), trace=True, first=first)
-            actual = self._run_subject(cut(case, end), trace=True, first=first)
-            if not agree(self.suite, expected.to_json(), actual.to_json(), self.name):
-                return divergence(self.suite, self.name, case, expected, actual, first)
-            if soundness and (failure := self._unsound(case, expected, first)):
-                return failure
+        def inspect(outcome: Outcome, first: int) -> Failure | None:
+            nonlocal last
+            last = replace(outcome, states=outcome.states[-1:])
+            return self._unsound(case, outcome, first) if soundness else None
 
+        start = case.resume.step if case.resume else 0
+        expected = Playback(self.reference, case, checksum=self.suite.settings.checksum)
+        with self._blaming(self.name, case):
+            if last.error is not None or case.before:
+                # A refusal has no steps, and earlier cases must share a request with this one.
+                first = max(start, steps + 1 - items_a_reply(self.state_bytes))
+                wanted, got = expected.states(first, steps), self._run_subject(case, first)
+                if not agree(self.suite, wanted.to_json(), got.to_json(), self.name):
+                    return divergence(self.suite, self.name, case, wanted, got, first)
+                failure = inspect(wanted, first)
+            elif self._goes_by_digest(last, steps - start, fresh):
+                actual = self._playback(case)
+                failure = Lockstep(self.suite, expected, actual, inspect).by_digests(start, steps)
+                self.bytes_read = expected.bytes_read + steps * _BYTES_A_COMMAND
+                return failure and replace(failure, case=case)
+            else:
+                expected.state_bytes = self.state_bytes
+                failure = Lockstep(self.suite, expected, self._playback(case), inspect).by_states(
+                    start, steps
+                )
+            return replace(failure, case=case) if failure else self._untraced(case, last, fresh)
+
+    def _goes_by_digest(self, last: Outcome, steps: int, fresh: bool) -> bool:
+        """A run in fresh processes is made once, and so can afford far more states than a shrinker can."""
+        return (
+            all(self.session.can(name, self.suite, "digests") for name in (self.suite.reference, self.name))
+            and is_better_by_digest(self.suite, last, steps)
+            and not (fresh and steps * self.state_bytes < _AFFORDABLE_ONCE_BYTES)
+        )
+
+    def _untraced(self, case: Case, expected: Outcome, fresh: bool) -> Failure | None:
         if fresh:
             self._restart_subject(case)
-        expected = replace(expected, states=expected.states[-1:])
-        actual = self._run_subject(case, trace=False, first=steps)
+        actual = self._run_subject(case, None)
         if agree(self.suite, expected.to_json(), actual.to_json(), self.name):
             return None
-        failure = divergence(self.suite, self.name, case, expected, actual, steps)
+        failure = divergence(self.suite, self.name, case, expected, actual, len(case.commands))
         return replace(
             failure,
             kind="nondeterminism",
@@ -138,20 +171,24 @@ class Reproducer:
         self.subject.locale = case.locale
         self.subject.start()
 
-    def _run_subject(self, case: Case, *, trace: bool, first: int) -> Outcome:
-        if case.resume:
-            step = case.resume.step
-            with self._blaming(case.resume.saved_by, case), self._saver(case.resume.saved_by) as saver:
-                saved = saver.run(cut(case, step))
-            if saved.error is not None:
-                return saved
-            played = [{"state": saved.states[0], "commands": case.commands[step:]}]
-            requests = [Request(case.suite, case.config, played, trace, first - step if trace else 0)]
-        else:
-            requests = _in_requests([*case.before, case], trace=trace, first=first if trace else 0)
-        with self._blaming(self.name, case):
+    def _run_subject(self, case: Case, first: int | None) -> Outcome:
+        """The states from step `first` on or, untraced, the last."""
+        if case.before and not case.resume:
+            requests = _in_requests([*case.before, case], trace=first is not None, first=first or 0)
             replies = [self.subject.ask(request) for request in requests]
-        return Outcome.from_json(replies[-1].results[-1])
+            return Outcome.from_json(replies[-1].results[-1])
+        playback, last = self._playback(case), len(case.commands)
+        return playback.outcome(last) if first is None else playback.states(first, last)
+
+    def _playback(self, case: Case) -> Playback:
+        checksum = self.suite.settings.checksum
+        if not case.resume:
+            return Playback(self.subject, case, checksum=checksum)
+        with self._blaming(case.resume.saved_by, case), self._saver(case.resume.saved_by) as saver:
+            saved = Playback(saver, case, game=1).outcome(case.resume.step)
+        playback = Playback(self.subject, case, saved=next(iter(saved.states), None), checksum=checksum)
+        playback.refusal = None if saved.error is None else saved
+        return playback
 
     @contextmanager
     def _saver(self, name: str) -> Iterator[Connection]:
@@ -166,7 +203,7 @@ class Reproducer:
         try:
             yield
         except AdapterFault as fault:
-            raise _Blamed(failure_of(fault, name, self.suite.name, case)) from None
+            raise _Blamed(failure_of(fault, fault.implementation or name, self.suite.name, case)) from None
 
     def _in_its_circumstances(self, failure: Failure, case: Case) -> Failure:
         if case.before:

@@ -82,7 +82,7 @@ class _Shrinker:
             return False
         self.tried.add(key)
         found = self.judge(case)
-        effort = 1 + (len(case.commands) + 1) * self.reproducer.state_bytes // 30_000
+        effort = 1 + self.reproducer.bytes_read // 30_000
         if found and found.kind in ("timeout", "crash", "protocol"):
             effort += _EFFORT_OF_A_HANG if found.kind == "timeout" else _EFFORT_OF_A_RESTART
         if self.fresh or (case.resume and case.resume.saved_by != self.suite.reference):

@@ -1,0 +1,97 @@
+"""Two implementations on one long game: compared by state or by digest, and narrowed to where they part."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from ..comparison.outcomes import agree, divergence
+from ..core.cases import Outcome
+from ..core.report import Failure
+from ..core.values import compact
+from ..project.suite import Suite
+from ..transport.playback import Playback
+from ..transport.protocol import items_a_reply
+
+CHECKPOINT_STEPS = 1000
+"""Whole states are compared this often, since a digest may leave out the field that drifts."""
+
+LARGE_STATE_BYTES = 2048
+
+_WORTH_SPARING_BYTES = 2**18
+_NEAR_STEPS = 8
+_FIRST_WINDOW = 64
+
+Inspect = Callable[[Outcome, int], Failure | None]
+"""Looks for anything else wrong with states that agree, given the step of the first."""
+
+
+def is_better_by_digest(suite: Suite, outcome: Outcome, steps: int) -> bool:
+    """Whether a game that comes to this outcome has large states, many of them, and a far smaller digest."""
+    if outcome.error is not None or (outcome.digest is None and not suite.settings.checksum):
+        return False
+    size = len(compact(outcome.states[-1]))
+    digest_size = 0 if suite.settings.checksum else len(outcome.digest or "")
+    return size > max(LARGE_STATE_BYTES, 8 * digest_size) and size * steps > _WORTH_SPARING_BYTES
+
+
+def first_unequal(expected: Mapping[int, str | None], actual: Mapping[int, str | None]) -> int | None:
+    """The first step, of those that both were asked about, at which an expected digest is not given."""
+    if expected == actual:
+        return None
+    return next((step for step, one in expected.items() if one not in (None, actual.get(step, one))), None)
+
+
+@dataclass(frozen=True)
+class Lockstep:
+    """Each method gives the first divergence of `actual` in a range of steps, with its case cut off there."""
+
+    suite: Suite
+    expected: Playback
+    actual: Playback
+    inspect: Inspect = lambda outcome, first: None
+
+    def by_states(self, first: int, last: int) -> Failure | None:
+        while True:
+            size = self.expected.state_bytes
+            # Each window begins with the last state of the one before, which is wanted for showing a failure.
+            end = min(last, first + (items_a_reply(size) if size else _FIRST_WINDOW))
+            expected, actual = self.expected.states(first, end), self.actual.states(first, end)
+            failure = self._judged(expected, actual, first, end) or self.inspect(expected, first)
+            if failure or end == last or expected.error is not None:
+                return failure
+            first = end
+
+    def by_digests(self, first: int, last: int) -> Failure | None:
+        """Compare the digest at every step, and the states at checkpoints and at the end."""
+        for start in range(first, max(last, first + 1), CHECKPOINT_STEPS):
+            steps = range(start, min(start + CHECKPOINT_STEPS, last) + 1)
+            (wanted, expected), (got, actual) = self.expected.digests(steps), self.actual.digests(steps)
+            differs = first_unequal(wanted, got)
+            if differs is not None or not self.agree(expected, actual):
+                # Digests may differ over something that the suite forgives, and then prove nothing.
+                return self.locate(start, steps[-1] if differs is None else differs) or self.by_states(
+                    start, last
+                )
+            if failure := self.inspect(expected, steps[-1]):
+                return failure
+        return None
+
+    def locate(self, agreed: int, differs: int) -> Failure | None:
+        """Find where states part, reading few of them. That is most often just before a digest shows it."""
+        if self.expected.refusal or self.actual.refusal:
+            return self.by_states(differs, differs)
+        while differs - agreed > _NEAR_STEPS:
+            distances = (_NEAR_STEPS << power for power in reversed(range((differs - agreed).bit_length())))
+            for step in [differs - distance for distance in distances if differs - distance > agreed]:
+                if not self.agree(self.expected.outcome(step), self.actual.outcome(step)):
+                    differs = step
+                    break
+                agreed = step
+        return self.by_states(agreed, differs)
+
+    def agree(self, expected: Outcome, actual: Outcome) -> bool:
+        return agree(self.suite, expected.to_json(), actual.to_json(), self.actual.name)
+
+    def _judged(self, expected: Outcome, actual: Outcome, first: int, end: int) -> Failure | None:
+        if self.agree(expected, actual):
+            return None
+        return divergence(self.suite, self.actual.name, self.expected.case(end), expected, actual, first)

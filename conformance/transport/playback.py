@@ -1,0 +1,206 @@
+"""One game on one adapter, read in requests that keep within the protocol's limits however long it is."""
+
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from ..core.cases import Case, Outcome
+from ..core.values import ABSENT, Json, sorted_line
+from .connection import Connection
+from .protocol import AdapterFault, ReplyTooLong, Request, items_a_reply
+
+SHORT = 100
+"""An adapter must play this many commands within the timeout. A longer request may be honestly slow."""
+
+Script = Callable[[int, int], Sequence[Json]]
+"""Gives the commands that lead from one step to a later one."""
+
+_MOST_COMMANDS = 100_000
+_FIRST_ITEMS = 1024
+_REPLAYED_COMMANDS = 50_000
+_SPARSE = 8
+
+_Reading = Literal["states", "digests", "last"]
+
+
+class Playback:
+    """Reading forward takes linear time where the adapter offers `continue`. Going back starts again.
+
+    A request that is too slow, or whose reply is too long, is made again in smaller parts. So an
+    `AdapterFault` that comes out of here is the adapter's own, and it names the implementation.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        case: Case,
+        *,
+        script: Script | None = None,
+        saved: Json = ABSENT,
+        checksum: Sequence[str] = (),
+        game: int = 0,
+    ) -> None:
+        """`script` stands in for the case's commands, and `saved` for all that comes before its `resume`.
+
+        Playbacks that take turns on one connection each need their own number as `game`.
+        """
+        self.name = connection.implementation.name
+        self.refusal: Outcome | None = None
+        """Set once the adapter has refused the game. From then on, what was asked for is cut short."""
+        self.bytes_read = 0
+        self.state_bytes = 0
+        """The size of a state in the last reply that shows it."""
+        self._connection = connection
+        self._case = case
+        self._script = script or (lambda first, last: case.commands[first:last])
+        self._opening = {"seed": case.seed} if saved is ABSENT else {"state": saved}
+        self._origin = case.resume.step if case.resume and saved is not ABSENT else 0
+        self._checksum = checksum
+        self._game = game
+        self._reached = self._origin
+        self._keeper: object = None
+        """The process that holds the game at `_reached`."""
+        self._replay_seconds = 0.0
+        self._stride = _MOST_COMMANDS
+        self._careful_until = 0
+        self._items: dict[_Reading, int] = dict.fromkeys(("states", "digests", "last"), _FIRST_ITEMS)
+        self._last = Outcome()
+
+    def case(self, step: int) -> Case:
+        """The game as a case that stops at this step."""
+        return replace(self._case, commands=self._script(0, step))
+
+    def go_carefully(self, until: int) -> None:
+        """Keep to short requests up to a step, since a long one is known to have timed out before it."""
+        self._stride, self._careful_until = SHORT, until
+
+    def outcome(self, step: int) -> Outcome:
+        """The state and the digest at one step, untraced."""
+        for _ in self._read([step], "last"):
+            pass
+        return self.refusal or self._last
+
+    def states(self, first: int, last: int) -> Outcome:
+        """Every state from one step to another, and the digest of the last."""
+        parts = self._read(range(first, last + 1), "states")
+        states = [state for result in parts for state in result["states"]]
+        return self.refusal or replace(self._last, states=states)
+
+    def states_at(self, steps: Sequence[int]) -> dict[int, Json]:
+        """The states at some rising steps."""
+        if steps and steps[-1] - steps[0] < _SPARSE * len(steps):
+            states = self.states(steps[0], steps[-1]).states
+            return {step: states[step - steps[0]] for step in steps} if states else {}
+        return {step: state for step in steps for state in self.outcome(step).states}
+
+    def digests(self, steps: Sequence[int]) -> tuple[dict[int, str | None], Outcome]:
+        """The digests, or the checksum fields, at some rising steps, and the outcome at the last of them.
+
+        An adapter that has to replay the game for each digest is asked for an even sample of them.
+        """
+        if self.can("digests"):
+            values = [value for result in self._read(steps, "digests") for value in result["digests"]]
+        elif self._checksum:
+            values = [self._checksum_of(state) for state in self._each_state(steps)]
+        elif self.outcome(steps[0]).digest is None:
+            values = [None] * len(steps)
+            self.outcome(steps[-1])
+        else:
+            if not self.can("continue"):
+                steps = steps[:: -1 - len(steps) * steps[-1] // _REPLAYED_COMMANDS][::-1]
+            values = [self.outcome(step).digest for step in steps]
+        texts = [value if value is None or type(value) is str else sorted_line(value) for value in values]
+        last = self.refusal or replace(self._last, states=self._last.states[-1:])
+        return dict(zip(steps, texts, strict=False)), last
+
+    def can(self, capability: str) -> bool:
+        try:
+            return self._connection.hello().can(self._case.suite, capability)
+        except AdapterFault as fault:
+            fault.implementation = self.name
+            raise
+
+    def _each_state(self, steps: Sequence[int]) -> Iterator[Json]:
+        done = 0
+        while done < len(steps):
+            some = steps[done : bisect_left(steps, steps[done] + self._items["states"])]
+            yield from self.states_at(some).values()
+            done += len(some)
+
+    def _checksum_of(self, value: Json) -> Json:
+        for key in self._checksum:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def _read(self, steps: Sequence[int], reading: _Reading) -> Iterator[Json]:
+        """The results that cover some rising steps."""
+        done = 0
+        while done < len(steps) and not self.refusal:
+            base = self._base(steps[done])
+            furthest = base + self._stride
+            some = steps[done : min(done + self._items[reading], bisect_right(steps, furthest))]
+            end = some[-1] if some else furthest
+            try:
+                result = self._ask(base, end, some, reading if some else "last")
+            except AdapterFault as fault:
+                if isinstance(fault, ReplyTooLong) and len(some) > 1:
+                    self._items[reading] = 1
+                elif fault.kind == "timeout" and end - base > SHORT:
+                    self.go_carefully(end)
+                else:
+                    fault.implementation = self.name
+                    raise
+            else:
+                done += len(some)
+                if some and not self.refusal:
+                    yield result
+
+    def _base(self, step: int) -> int:
+        """The step from which the commands of the next request are new work, whose time is not known."""
+        if not self.can("continue"):
+            return min(self._reached, step)
+        if self._reached > step or self._keeper is not self._connection.start():
+            self._reached, self._keeper = self._origin, None
+        return self._reached
+
+    def _ask(self, base: int, end: int, steps: Sequence[int], reading: _Reading) -> Json:
+        start = self._reached if self._keeper else self._origin
+        case = {**({} if self._keeper else self._opening), "commands": self._script(start, end)}
+        if self.can("continue"):
+            case["game"] = self._game
+        if reading == "digests":
+            case["digests"] = [step - start for step in steps] if start else list(steps)
+        request = Request(
+            self._case.suite,
+            self._case.config,
+            [case],
+            trace=reading == "states",
+            first=steps[0] - start if reading == "states" else 0,
+            checksum=self._checksum if reading == "digests" else (),
+            allowance=2 * self._replay_seconds if base > start else 0,
+        )
+        began = time.monotonic()
+        reply = self._connection.ask(request)
+        seconds = time.monotonic() - began
+
+        if end >= self._careful_until:
+            self._pace(end - base, seconds - (self._replay_seconds if base > start else 0))
+        fitting = items_a_reply(len(reply.line) // (len(steps) or 1))
+        self._items[reading] = min(4 * self._items[reading], fitting)
+        self.bytes_read += len(reply.line)
+        self._reached, self._replay_seconds = end, seconds
+        self._keeper = self._connection.start() if "game" in case else None
+        self._last = Outcome.from_json(reply.results[0])
+        if self._last.error is not None:
+            self.refusal = self._last
+        elif reading != "digests":
+            self.state_bytes = len(reply.line) // len(self._last.states)
+        return reply.results[0]
+
+    def _pace(self, commands: int, seconds: float) -> None:
+        """Plan the next request for a quarter of the timeout, since games get slower as they grow."""
+        if commands >= SHORT:
+            fitting = commands * self._connection.timeout / 4 / max(seconds, 1e-6)
+            self._stride = max(SHORT, int(min(fitting, 2 * self._stride, _MOST_COMMANDS)))
