@@ -60,7 +60,9 @@ def isolate(
 def _may_have_asked_too_much(request: Request, fault: AdapterFault) -> bool:
     [case] = request.cases
     slow = fault.kind == "timeout" and len(case["commands"]) > SHORT
-    return _can_be_read_in_parts(request, case) and (slow or (isinstance(fault, ReplyTooLong) and request.trace))
+    return _can_be_read_in_parts(request, case) and (
+        slow or (isinstance(fault, ReplyTooLong) and request.trace)
+    )
 
 
 def _can_be_read_in_parts(request: Request, case: dict[str, Json]) -> bool:
