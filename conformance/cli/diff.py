@@ -11,7 +11,7 @@ from ..commands.diff import Reading, compare_logs
 from ..commands.diff.reading import Format, Repeats
 from ..core.equality import Rules
 from ..core.values import pointer
-from .output import add_outputs, deliver
+from .output import add_outputs, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -59,7 +59,10 @@ def run(arguments: Namespace) -> int:
     reading = Reading(**{field.name: getattr(arguments, field.name) for field in fields(Reading)})
     rules = Rules(tuple(arguments.ignore), dict(arguments.tolerance), tuple(arguments.unordered))
     paths = [arguments.a, *arguments.others]
-    report = compare_logs(paths, reading, rules, encodings=arguments.encoding, everything=arguments.all)
+    with progress_line() as progress:
+        report = compare_logs(
+            paths, reading, rules, encodings=arguments.encoding, everything=arguments.all, progress=progress
+        )
     return deliver(report, arguments)
 
 

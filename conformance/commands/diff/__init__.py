@@ -10,6 +10,7 @@ from pathlib import Path
 from ...core.equality import Rules
 from ...core.errors import InputError
 from ...core.report import Report
+from ...session.loop import Progress, RunLoop
 from .comparing import Comparison
 from .findings import report_of
 from .judging import Judge
@@ -26,6 +27,7 @@ def compare_logs(
     *,
     encodings: Sequence[str] = (),
     everything: bool = False,
+    progress: Progress = lambda _: None,
 ) -> Report:
     """Compare up to each log's first difference, or `everything`. `encodings` has one for all or for each."""
     if len(encodings) not in (0, 1, len(paths)):
@@ -35,7 +37,10 @@ def compare_logs(
         for index, path in enumerate(paths)
     ]
     comparison = Comparison(logs, Judge(rules, reading.repeats), reading.tick, everything=everything)
-    comparison.run()
+    loop = RunLoop(progress)
+    comparison.run(loop)
+    if loop.interrupted:
+        return report_of(comparison, reading, interrupted=True)
     for log, course in comparison.courses.items():
         if not course.compared:
             problem = "holds no whole state" if log.lines.cut else "has no tick in common with another log"

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from ...core.equality import Gaps
 from ...core.errors import InputError
 from ...core.values import keys_of, walk
+from ...session.loop import RunLoop
 from .judging import Judge
 from .log import Log
 from .slips import Slip, find_slip, repeated_tick
 from .ticks import Entry
 
 _FRAMES = 10
+_ROWS_A_REPORT = 5000
 
 Row = dict[Log, Entry]
 """What each log has for one step."""
@@ -74,10 +76,13 @@ class Comparison:
         self._going = list(logs)
         self._step: int | None = None
 
-    def run(self) -> None:
+    def run(self, loop: RunLoop) -> None:
         try:
-            while row := self._next_row():
-                self._compare(row)
+            with loop.stage("comparing"):
+                for count, row in enumerate(iter(self._next_row, {}), 1):
+                    self._compare(row)
+                    if count % _ROWS_A_REPORT == 0:
+                        loop.progress(f"compared {self.compared:,} states")
         except InputError as error:
             if not any(course.divergence or course.slips for course in self.courses.values()):
                 raise

@@ -16,7 +16,7 @@ _SUITE = "log"
 _SHOWN_RANGES = 8
 
 
-def report_of(comparison: Comparison, reading: Reading) -> Report:
+def report_of(comparison: Comparison, reading: Reading, *, interrupted: bool = False) -> Report:
     courses = comparison.courses
     first, second, *others = courses
     failures = [
@@ -25,15 +25,16 @@ def report_of(comparison: Comparison, reading: Reading) -> Report:
         for departure in (course.first_slip, course.divergence)
         if departure
     ]
-    stops = list(_stops(comparison))
+    stops = ["Interrupted before the end of the logs."] if interrupted else list(_stops(comparison))
     results = [Result(log.name, _SUITE, _status(course, bool(stops)), 1) for log, course in courses.items()]
     frames, rules = _frames(comparison, list(comparison.rows), first, second)
     differing = {log.name: course.differing for log, course in courses.items() if course.differing}
     return Report(
         "diff",
         complete=not stops,
+        interrupted=interrupted,
         cases=1,
-        commands=comparison.compared - 1,
+        commands=max(0, comparison.compared - 1),
         results=tuple(results if others else results[1:]),
         failures=tuple(sorted(failures, key=lambda failure: failure.step or 0)),
         notes=(*_outcome(comparison), *_left_out(comparison, reading), *stops),

@@ -187,3 +187,13 @@ def test_every_tick_that_differs_is_listed_on_request(compare):
     assert report.extra["differing"] == {"b": [[3, 5], [20, 20], [39, 39]]}
     assert "b differs at 5 ticks of 40: 3 to 5, 20, 39." in report.notes
     assert found(report) == [("b", "a", 3)]
+
+
+def test_an_interrupted_comparison_keeps_what_it_found_and_is_no_pass(compare):
+    def interrupt(text):
+        if text.startswith("compared"):
+            raise KeyboardInterrupt
+
+    report = compare(*(frames(range(6000), wrong) for wrong in ([], [], [3])), progress=interrupt)
+    assert (report.interrupted, found(report), report.extra["states"]) == (True, [("c", "a", 3)], 5000)
+    assert [result.status for result in report.results] == ["incomplete", "incomplete", "failed"]
