@@ -9,7 +9,7 @@ from ..core.files import read_json, shown
 from ..core.reach import Reach
 from ..core.report import Report, Result, Status
 from ..core.schemas import format_schema
-from ..core.values import Json
+from ..core.values import Json, normalised
 from ..session.reaching import judged_by_reach, reach_warnings
 from ..triage.investigation import grouped
 
@@ -22,7 +22,7 @@ def read_campaign_report(path: Path) -> Report:
     format_schema("report").require(fields, shown(path), hint)
     if "campaign" not in fields:
         raise InputError(f"{shown(path)}: is a report of `{fields['command']}`, not of a campaign", hint)
-    return Report.from_json(fields)
+    return Report.from_json(normalised(fields) | {"failures": fields["failures"]})
 
 
 def require_same_campaign(a: Report, b: Report) -> None:

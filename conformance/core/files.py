@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .errors import InputError
-from .values import MAX_DEPTH, Json, too_deep
+from .values import MAX_DEPTH, MAX_INTEGER, Json, too_deep
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -92,10 +92,17 @@ def _finite(text: str) -> float:
     return number if math.isfinite(number := float(text)) else _not_json(text)
 
 
+def _setting(text: str) -> float:
+    """A whole number is an integer however it is written, so that `1e2` and `1.0` can be counts."""
+    if math.isnan(number := float(text)):
+        raise ValueError(f"{text} is not a number")
+    return int(number) if number.is_integer() and abs(number) <= MAX_INTEGER else number
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return tomllib.loads(read_text(path), parse_float=_setting)
+    except ValueError as error:
         hint = "Mend the TOML there. Strings need straight quotes, and a path forward slashes."
         raise InputError(f"{shown(path)}: {error}", hint) from None
     except RecursionError:

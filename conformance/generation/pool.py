@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -15,11 +16,12 @@ from tempfile import TemporaryDirectory
 from ..core.cases import Case
 from ..core.errors import InputError
 from ..core.files import write_atomically
-from ..core.values import Json, fingerprint, walk
+from ..core.values import MAX_INTEGER, Json, fingerprint, walk
 from ..corpus.store import Vector
 from ..project.project import Implementation
 from ..project.suite import Suite
 from ..session.session import Session
+from .shapes import Shape
 
 FIXED_SEED = 0
 """The seed of `certify` and of drawn vectors. Its pool is the one that is cached."""
@@ -28,7 +30,10 @@ _EXAMPLE_BYTES = 8 * 2**20
 _LONGEST_EXAMPLE = 5000
 _LARGEST_EXAMPLE_CONFIG = 10_000
 _SHARE_OF_DRAWN_SEEDS = 0.2
-_RANGE_KEYWORDS = {"type", "minimum", "maximum", "title", "description", "$comment"}
+_RANGE_KEYWORDS = {
+    *("type", "format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
+    *("title", "description", "$comment", "default", "examples", "$ref", "$defs", "definitions", "allOf"),
+}
 
 
 @dataclass(frozen=True)
@@ -98,12 +103,14 @@ def starting_points(vectors: Iterable[Vector]) -> list[Case]:
 
 
 def _seed_range(suite: Suite) -> range:
-    schema = suite.seed.contents
-    if isinstance(schema, dict) and schema.get("type") == "integer" and schema.keys() <= _RANGE_KEYWORDS:
-        lowest, highest = schema.get("minimum", -(2**31)), schema.get("maximum", 2**32)
-        if type(lowest) is type(highest) is int:
-            return range(max(lowest, 1 - 2**53), min(highest + 1, 2**53))
-    return range(0)
+    """All the valid seeds where they are a plain range of integers, otherwise none."""
+    nodes = suite.seed.root.with_conjuncts
+    shape = Shape(nodes, suite.seed)
+    if shape.types != ["integer"] or any(node.keywords.keys() - _RANGE_KEYWORDS for node in nodes):
+        return range(0)
+    low, high = shape.bounds
+    low, high = -(2**31) if low == -math.inf else low, 2**32 if high == math.inf else high
+    return range(max(math.ceil(low), -MAX_INTEGER), min(math.floor(high), MAX_INTEGER) + 1)
 
 
 def _key(suite: Suite) -> str:

@@ -20,6 +20,7 @@ from ..core.schemas import Schema
 from ..core.schemas.formats import keeps_to
 from ..core.schemas.nodes import Node
 from ..core.schemas.regexes import matches
+from ..core.values import same
 from .patterns import draw_match
 from .scalars import AWKWARD_WORDS, Scale, draw_fraction, draw_integer, draw_length, draw_multiple, draw_text
 from .shapes import Shape, choose, height
@@ -281,7 +282,8 @@ class _Example:
 
     def _fresh(self, nodes: Sequence[Node], taken: Sequence[Any], depth: int) -> Any:
         for attempt in range(_TRIES + 4 * len(taken)):
-            if (value := self.value(nodes, depth)) not in taken:
+            value = self.value(nodes, depth)
+            if not any(same(value, other) for other in taken):
                 return value
             if attempt % 4 == 3:
                 self._failures += 1

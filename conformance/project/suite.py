@@ -89,7 +89,7 @@ class Suite:
         path = self.folder / "suite.toml"
         if not path.exists():
             return Settings()
-        fields = normalised(read_toml(path))
+        fields = read_toml(path)
         format_schema("suite").require(fields, shown(path), "docs/suites.md lists the settings.")
         fractions = fields.get("numbers") == "binary64"
         return Settings(

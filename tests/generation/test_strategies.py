@@ -68,6 +68,8 @@ SCHEMAS = {
     "narrow-number": {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 0.001},
     "multiples": {"type": "integer", "allOf": [{"multipleOf": 4}, {"multipleOf": 6}], "minimum": 1},
     "quarters": {"type": "number", "multipleOf": 0.25, "minimum": -1, "maximum": 1},
+    "one-and-true": {"type": "array", "items": {"enum": [1, True]}, "uniqueItems": True, "minItems": 2},
+    "counts-with-a-point": {"type": "array", "minItems": 1.0, "maxItems": 1e1, "items": {"maxLength": 3.0}},
     "lengths": {"type": "string", "minLength": 3, "maxLength": 4},
     "pattern": {"type": "string", "pattern": r"^(p\d{1,2}|e|[^a-z\s]\w+-(x|y)\2)$"},
     "pattern-and-length": {"type": "string", "pattern": "^[a-z]+$", "minLength": 30, "maxLength": 32},

@@ -1,6 +1,5 @@
 """JSON Schemas: loading them without the network, and saying plainly where a value breaks one."""
 
-import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property
@@ -56,34 +55,31 @@ class Schema:
 
     @cached_property
     def strict(self) -> Checker:
-        return Checker(self.root, strict=True)
+        return Checker(self.root, stricter_than=self._plain)
 
     @cached_property
-    def _lenient(self) -> Checker:
-        return Checker(self.root, strict=False)
+    def _plain(self) -> Checker:
+        return Checker(self.root)
 
     def admits(self, value: Json) -> bool:
         """Whether the harness may send a value that it made up: it is valid, and keeps to each `format`."""
         try:
             return self.strict.admits(self.root, value)
-        except (RecursionError, re.error) as error:
-            raise self._unusable(error) from None
+        except RecursionError:
+            raise self._endless() from None
 
     def problem(self, value: Json) -> tuple[str, str] | None:
         """Where a value breaks this schema, as a JSON Pointer, and how. A `format` is no part of this."""
         try:
-            if self._lenient.admits(self.root, value):
+            if self._plain.admits(self.root, value):
                 return None
-            found = best_match(self._lenient.errors(self.root, value))
-        except (RecursionError, re.error) as error:
-            raise self._unusable(error) from None
+            found = best_match(self._plain.explainer.errors(self.root, value))
+        except RecursionError:
+            raise self._endless() from None
         return None if found is None else (pointer(found.absolute_path), _explained(found))
 
-    def _unusable(self, error: RecursionError | re.error) -> InputError:
-        if isinstance(error, RecursionError):
-            return InputError(f"{shown(self.path)}: a $ref leads back to itself without end")
-        message = f"unevaluatedProperties cannot be used with the pattern {error.pattern!r}"
-        return InputError(f"{shown(self.path)}: {message}", "Use additionalProperties there.")
+    def _endless(self) -> InputError:
+        return InputError(f"{shown(self.path)}: a $ref leads back to itself without end")
 
     def require(self, value: Json, source: str, hint: str = "", at: str = "") -> None:
         """Raise an error that names `source` unless the value, found there `at` a JSON Pointer, is valid."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import quote, unquote, urldefrag, urljoin
 
-from ..values import Json, walk
+from ..values import ABSENT, Json, lookup, pointer, walk
 
 _BEFORE_2019 = re.compile(r"json-schema\.org/draft-0[4-7]/")
 _ANCHOR = re.compile(r"#[A-Za-z_][-\w.]*", re.ASCII)
@@ -38,20 +38,29 @@ def upgraded(document: Json, uri: str) -> Json:
 
 
 def _locator(document: dict[str, Json], uri: str) -> Callable[[str], str]:
-    """Turns a reference to something that the file names with `$id` into one that needs no root `$id`."""
-    root = document.get("$id")
-    if not isinstance(root, str) or not (root := urldefrag(root).url):
-        return lambda reference: reference
-    names = [name for keys, name in walk(document) if keys[-1:] == ("$id",) and isinstance(name, str)]
-    places = {urljoin(root, name): urljoin(uri, name) for name in names} | {
-        urljoin(root, root): uri,
-        root: uri,
-    }
+    """Turns a reference that relies on an `$id` into one that needs no root `$id`."""
+    names = [(keys[:-1], name) for keys, name in walk(document) if keys[-1:] == ("$id",)]
+    names = [(keys, name) for keys, name in names if isinstance(name, str)]
+    # TypeBox lets an `$id` be any text, even one that looks like a JSON Pointer.
+    pointers = {name: f"{uri}#{quote(pointer(keys))}" for keys, name in names if name.startswith("#/")}
+    root = urldefrag(dict(names).get((), "")).url
+    places = {urljoin(root, name): urljoin(uri, name) for _, name in names}
+    places |= {urljoin(root, root): uri, root: uri}
+    folder = urljoin(root, ".") if "://" in root else None
 
     def locate(reference: str) -> str:
         address, fragment = urldefrag(reference)
-        place = address and (places.get(address) or places.get(urljoin(root, address)))
-        return f"{place}#{fragment}" if place else reference
+        if lookup(document, unquote(fragment)) is ABSENT and reference in pointers:
+            return pointers[reference]
+        if not (root and address):
+            return reference
+        if place := places.get(address) or places.get(urljoin(root, address)):
+            return f"{place}#{fragment}"
+        return (
+            urljoin(uri, reference.removeprefix(folder))
+            if folder and reference.startswith(folder)
+            else reference
+        )
 
     return locate
 
@@ -72,17 +81,31 @@ def _upgraded(schema: Json, dialect: str, locate: Callable[[str], str]) -> Json:
         elif keyword != "$schema":
             keywords[keyword] = value
 
-    # TypeBox names no dialect, but a list here has only ever meant a tuple.
-    if isinstance(keywords.get("items"), list) and "prefixItems" not in keywords:
-        if prefix := keywords.pop("items"):
-            keywords["prefixItems"] = prefix
-        if "additionalItems" in keywords:
-            keywords["items"] = keywords["additionalItems"]
+    _from_any_dialect(keywords)
     if isinstance(keywords.get("$ref"), str):
         keywords["$ref"] = _TUPLE_ITEM.sub("/prefixItems", locate(keywords["$ref"]))
     if "draft/2019-09/" in dialect:
         _from_2019(keywords)
     return _from_before_2019(keywords) if _BEFORE_2019.search(dialect) else keywords
+
+
+def _from_any_dialect(keywords: dict[str, Json]) -> None:
+    """Forms that have only ever meant one thing. TypeBox and OpenAPI use them without naming a dialect."""
+    if isinstance(keywords.get("items"), list) and "prefixItems" not in keywords:
+        keywords["prefixItems"] = keywords.pop("items")
+        if "additionalItems" in keywords:
+            keywords["items"] = keywords["additionalItems"]
+    if keywords.get("prefixItems") == []:
+        del keywords["prefixItems"]
+    for bound, flag in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
+        if isinstance(keywords.get(flag), bool) and keywords.pop(flag) and bound in keywords:
+            keywords[flag] = keywords.pop(bound)
+    if keywords.get("nullable") is True and isinstance(kind := keywords.get("type"), str) and kind != "null":
+        keywords["type"] = [kind, "null"]
+    if isinstance(name := keywords.get("$id"), str) and name.startswith("#"):
+        del keywords["$id"]
+        if _ANCHOR.fullmatch(name):
+            keywords["$anchor"] = name[1:]
 
 
 def _from_2019(keywords: dict[str, Json]) -> None:
@@ -94,16 +117,8 @@ def _from_2019(keywords: dict[str, Json]) -> None:
 def _from_before_2019(keywords: dict[str, Json]) -> dict[str, Json]:
     if "$ref" in keywords:
         keywords = {name: value for name, value in keywords.items() if name in _KEPT_BESIDE_A_REFERENCE}
-    name = keywords.get("$id")
-    if isinstance(name, str) and name.startswith("#"):
-        del keywords["$id"]
-        if _ANCHOR.fullmatch(name):
-            keywords["$anchor"] = name[1:]
     if isinstance(dependencies := keywords.get("dependencies"), dict):
         for name, needed in dependencies.items():
             keyword = "dependentRequired" if isinstance(needed, list) else "dependentSchemas"
             keywords[keyword] = {**keywords.get(keyword, {}), name: needed}
-    for bound, flag in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
-        if isinstance(keywords.get(flag), bool) and keywords.pop(flag) and bound in keywords:
-            keywords[flag] = keywords.pop(bound)
     return keywords

@@ -11,6 +11,7 @@ from ..values import Json
 INTEGER_RANGES = {
     **{f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64, 128)},
     **{f"uint{bits}": (0, 2**bits - 1) for bits in (8, 16, 32, 64, 128)},
+    "int": (-(2**63), 2**63 - 1),
     "uint": (0, 2**64 - 1),
 }
 
@@ -52,6 +53,7 @@ _SYNONYMS = {
     "idn-email": "email",
     "idn-hostname": "hostname",
     "ip": "ipv4",
+    "ipvanyaddress": "ipv4",
     "url": "uri",
     "iri": "uri",
     "byte": "base64",

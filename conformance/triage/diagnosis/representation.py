@@ -49,7 +49,7 @@ def misrepresented(suite: Suite, failure: Failure) -> Cause | None:
     frame = failure.frames[-1]
     # `null` for 0 may be the rules' own doing (nobody has won, or player 0 has), unless no rule has run yet
     # or the schema rules it out.
-    certain = frame.step == 0 or not suite.state.admits(frame.actual)
+    certain = frame.step == 0 or suite.state.problem(frame.actual) is not None
     if reshaped(frame.expected, failure.differences):
         return None
     causes = []

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -116,6 +119,12 @@ def test_draft_7_is_read_as_such(load, keywords, good, bad):
         ({"$id": "Tree", "type": "array", "items": {"$ref": "Tree"}}, [[]], [1]),
         ({"$id": "urn:a", "$defs": {"n": INTEGER}, "items": {"$ref": "urn:a#/$defs/n"}}, [1], ["a"]),
         ({"$id": "https://example.com/a/b.json", "items": {"$ref": "other.json"}}, [1], ["a"]),
+        ({"$id": "https://example.com/a/b.json", "$ref": "https://example.com/a/other.json"}, 1, "a"),
+        ({"$id": "#/components/Tree", "type": "array", "items": {"$ref": "#/components/Tree"}}, [[]], [1]),
+        ({"minimum": 0, "exclusiveMinimum": True}, 1, 0),
+        ({**INTEGER, "nullable": True}, None, "a"),
+        ({"prefixItems": [], "items": False}, [], [1]),
+        ({"maximum": 1.152921504606847e18}, 1152921504606847000, 2**61),
         ({"multipleOf": 0.01}, 0.07, 0.075),
         ({"pattern": r"^\p{L}+\_$"}, "é中_", "é1_"),
         ({"pattern": r"^(?<rank>\d)\k<rank>$"}, "11", "12"),
@@ -145,6 +154,19 @@ def test_a_stored_value_stays_valid_though_the_harness_would_not_make_it_up(load
     assert (schema.admits(value), schema.problem(value)) == (False, None)
 
 
+@pytest.mark.parametrize(
+    "contents",
+    [
+        {"not": {"format": "uuid"}},
+        {"oneOf": [{"format": "uuid"}, True]},
+        {"if": {"format": "uuid"}, "then": False},
+    ],
+)
+def test_a_format_never_lets_the_harness_make_up_an_invalid_value(load, contents):
+    schema = load(contents)
+    assert (schema.admits("abc"), bool(schema.problem("abc"))) == (False, True)
+
+
 def test_a_pattern_overrules_a_format(load):
     assert load({"format": "duration", "pattern": r"^\d+s$"}).admits("5s")
 
@@ -153,6 +175,19 @@ def test_the_hash_is_of_the_files_as_written(load):
     """The expected value is what the first release gives."""
     schema = load({**DRAFT_7, "$id": "a", "dependencies": {"a": ["b"]}, "maximum": 2**64 - 1})
     assert schema.hash == "631ff30ad1b557dd3658b28283beede95d521ffadcf3fbacd6bd0117d3d0344f"
+
+
+def test_the_hash_of_a_schema_in_several_files_is_the_same_in_every_process(load):
+    for name in "abc":
+        load({"const": name}, name)
+    path = load({"not": {"$ref": "a"}, "items": {"$ref": "b"}, "contains": {"$ref": "c"}}).path
+    code = "import pathlib, sys; from conformance.core.schemas import *; "
+    code += "print(load_schema(pathlib.Path(sys.argv[1])).hash)"
+    hashes = {
+        subprocess.check_output([sys.executable, "-c", code, path], env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "123"
+    }
+    assert len(hashes) == 1
 
 
 def test_a_pattern_that_cannot_be_read_is_named(load):
@@ -173,6 +208,24 @@ def test_a_recursive_tagged_union_is_checked_and_explained_at_any_depth(load):
     assert schema.problem(formula({"op": "const", "value": -1}))[0] == f"{path}/value"
     place, message = schema.problem(formula({"op": "pow"}))
     assert (place, message[:31]) == (f"{path}/op", "'pow' is not one of ['const', '")
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"oneOf": [{"properties": {"next": {"$ref": "#"}, "n": {"const": n}}} for n in (1, 2)]},
+        {
+            "if": {"properties": {"next": {"$ref": "#"}, "n": True}},
+            "then": {"properties": {"next": {"$ref": "#"}}},
+        },
+    ],
+)
+def test_a_recursive_schema_that_forbids_unevaluated_properties_is_checked_at_any_depth(load, keywords):
+    schema, value = load({**keywords, "unevaluatedProperties": False}), {"n": 1}
+    for _ in range(30):
+        value = {"next": value, "n": 1}
+    assert schema.admits(value)
+    assert schema.problem(value | {"odd": 0}) == ("", "unknown key 'odd'")
 
 
 def test_a_recursive_union_without_tags_is_checked_at_any_depth(load):
