@@ -67,12 +67,33 @@ def test_the_wheel_certifies_with_only_node_and_is_not_written_to(installed, tmp
     assert {path: path.stat().st_mtime_ns for path in builtin.rglob("*")} == before
 
 
-@pytest.mark.slow
+def install_from_git(folder, *pins):
+    """The last commit, with its dependencies from the registries: what is declared must be enough."""
+    run(sys.executable, "-m", "venv", folder)
+    scripts = folder / ("Scripts" if os.name == "nt" else "bin")
+    run(scripts / "python", "-m", "pip", "install", f"git+{ROOT.as_uri()}", *pins)
+    return scripts
+
+
+@pytest.mark.install
 def test_an_install_from_git_certifies_every_suite(tmp_path):
-    """Of the last commit, with its dependencies from the registries: what is declared must be enough."""
-    run(sys.executable, "-m", "venv", tmp_path / "env")
-    scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
-    run(scripts / "python", "-m", "pip", "install", f"git+{ROOT.as_uri()}")
     suites = [folder.name for folder in (ROOT / "vectors").iterdir()]
     expected = {(name, suite, "passed") for name in ("python", "typescript") for suite in suites}
-    assert certify_builtin(scripts, tmp_path) == expected
+    assert certify_builtin(install_from_git(tmp_path / "env"), tmp_path) == expected
+
+
+@pytest.mark.install
+def test_the_oldest_dependencies_explain_a_failure(tmp_path):
+    """Some of them are imported only once there is a difference to show, so a green run proves too little."""
+    floors = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    conformance = install_from_git(tmp_path / "env", *(f.replace(">=", "==") for f in floors)) / "conformance"
+    run(conformance, "init", "game", cwd=tmp_path)
+    port = tmp_path / "game/javascript/pig.mjs"
+    port.write_text(port.read_text().replace("die > 1", "die > 2"))
+    (tmp_path / "game/a.jsonl").write_text('{"hand": ["ace", "two", "three", "four"]}')
+    (tmp_path / "game/b.jsonl").write_text('{"hand": ["two", "three", "four", "five", "six"]}')
+    for words, paths in ((["certify"], "/pot"), (["diff", "a.jsonl", "b.jsonl"], "/hand/0")):
+        command = [conformance, *words, "--json", "-", "--html", "report.html"]
+        done = subprocess.run(command, cwd=tmp_path / "game", capture_output=True, encoding="utf-8")
+        assert done.returncode == 1, done.stderr
+        assert paths in json.loads(done.stdout)["failures"][0]["paths"]

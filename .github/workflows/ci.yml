@@ -23,18 +23,20 @@ jobs:
           - { python: "3.11", node: "20" }
           - { python: "3.13", node: "22" }
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
           go-version: stable
           cache: false
       - run: python -m pip install tox
       - run: tox
+      - run: tox -e install
+        if: matrix.python == '3.11' # The oldest dependencies have no wheels for later ones.

@@ -100,6 +100,14 @@ def _explained(error: ValidationError) -> str:
     return message if len(message) <= 240 else f"{message[:100]} ... {message[-130:]}"
 
 
+def file_at(uri: str, root_uri: str) -> str:
+    """The path of a schema. Only one that is on a Windows share may refer to a host, and only to its own."""
+    address = urlsplit(uri)
+    if address.scheme != "file" or address.netloc not in ("", urlsplit(root_uri).netloc):
+        raise InputError("it is not a file on this machine, and nothing is ever fetched")
+    return (address.netloc and f"//{address.netloc}") + url2pathname(address.path)
+
+
 def load_schema(path: Path, *, trusted: bool = False) -> Schema:
     """Read a schema and the files that it refers to. One that is not `trusted` is checked as a schema."""
     path = path.resolve()
@@ -107,9 +115,7 @@ def load_schema(path: Path, *, trusted: bool = False) -> Schema:
 
     @cache
     def retrieve(uri: str) -> Resource[Json]:
-        if not uri.startswith("file:///"):
-            raise InputError("it is not a file on this machine, and nothing is ever fetched")
-        file = Path(url2pathname(urlsplit(uri).path))
+        file = Path(file_at(uri, path.as_uri()))
         documents[uri] = read_json(file)
         schema = upgraded(documents[uri], uri)
         if not trusted:

@@ -2,7 +2,7 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft7Validator, Draft202012Validator
 
 from conformance.core.errors import InputError
-from conformance.core.schemas import load_schema
+from conformance.core.schemas import file_at, load_schema
 from conformance.generation.drawing import examples
 from conformance.generation.strategies import from_schema
 
@@ -235,3 +235,12 @@ def test_a_recursive_union_without_tags_is_checked_at_any_depth(load):
         value = {"next": value, "n": 1}
     assert schema.admits(value)
     assert schema.problem({"next": value, "n": 0})
+
+
+def test_a_schema_on_a_windows_share_may_refer_to_that_machine_alone():
+    root, neighbour = (f"file://studio/games/spec/{name}.schema.json" for name in ("state", "unit"))
+    assert PureWindowsPath(file_at(neighbour, root)) == PureWindowsPath(
+        r"\\studio\games\spec\unit.schema.json"
+    )
+    with pytest.raises(InputError, match="nothing is ever fetched"):
+        file_at(neighbour, "file:///games/spec/state.schema.json")
