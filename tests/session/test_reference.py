@@ -1,0 +1,123 @@
+"""`--reference NAME` and `--against REV`, with a real git repository."""
+
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+RESET = "        total = 0\n", "        total = 1\n"
+FUZZ = ["fuzz", "--jobs", 1, "--seed", 1, "--cases", 200]
+
+
+def git(toy, *words):
+    identity = [
+        "-c",
+        "user.name=Tests",
+        "-c",
+        "user.email=tests@example.invalid",
+        "-c",
+        "commit.gpgSign=false",
+    ]
+    return subprocess.run(["git", *identity, *words], cwd=toy.root, check=True, capture_output=True).stdout
+
+
+def release(toy, tag="v1"):
+    git(toy, "init")
+    git(toy, "add", ".")
+    git(toy, "commit", "--message", tag)
+    git(toy, "tag", tag)
+    return f"model@{git(toy, 'rev-parse', tag).decode()[:7]}"
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("conformance.project.revisions.user_cache_path", lambda *_, **__: tmp_path / "cache")
+
+
+def test_unchanged_rules_pass_and_the_report_names_the_old_reference(toy):
+    old = release(toy)
+    run = toy.report("certify", "--against", "v1")
+    assert run.statuses() == {"model": "passed", "port": "passed"}
+    assert run.report["references"] == {"climb": old}
+
+
+@pytest.mark.parametrize("command", [["certify"], FUZZ])
+def test_a_rule_changed_on_every_side_fails_with_a_command_that_shows_it_again(toy, command):
+    old = release(toy)
+    toy.edit_both(*RESET)
+    assert toy.run("vectors").status == 0
+    run = toy.report(*command, "--against", "v1")
+    assert run.statuses() == {"model": "failed", "port": "failed"}
+    failure = run.report["failures"][0]
+    assert (failure["against"], failure["case"]["commands"]) == (old, ["reset"])
+    assert toy.run(*shlex.split(failure["reproduce"])[1:]).status == 1
+
+
+def test_a_project_with_one_implementation_is_compared_with_its_own_past(toy):
+    toy.edit("conformance.toml", '[implementations.port]\ncommand = ["{python}", "-S", "port.py"]\n', "")
+    release(toy)
+    assert toy.report(*FUZZ, "--against", "v1").report["warnings"] == []
+    toy.edit("model.py", *RESET)
+    assert toy.report(*FUZZ, "--against", "v1").statuses() == {"model": "failed"}
+
+
+def test_an_absolute_path_does_not_lead_the_old_reference_to_todays_code(toy):
+    toy.edit("conformance.toml", '"model.py"', f"'{toy.root / 'model.py'}'")
+    release(toy)
+    toy.edit_both(*RESET)
+    assert toy.report(*FUZZ, "--against", "v1").status == 1
+
+
+def test_the_revision_is_built_once_and_the_checkout_is_not_touched(toy, tmp_path):
+    build = """build = ["{python}", "-c", "open('builds', 'a').write('x')"]\n"""
+    toy.edit("conformance.toml", '"model.py"]\n', f'"model.py"]\n{build}')
+    release(toy)
+    toy.edit("conformance.toml", build, "")
+    toy.write("staged.txt", "")
+    git(toy, "add", "staged.txt")
+
+    def checkout():
+        paths = (path for path in toy.root.rglob("*") if path.is_file() and ".conformance" not in path.parts)
+        return {path: path.read_bytes() for path in paths}
+
+    before = checkout()
+    assert [toy.run(*FUZZ, "--against", "v1").status for _ in range(2)] == [0, 0]
+    assert [path.read_text() for path in tmp_path.glob("cache/**/builds")] == ["x"]
+    assert checkout() == before
+
+
+def test_a_revision_that_cannot_serve_is_explained(toy):
+    assert "to be in a git repository" in toy.refusal("certify", "--against", "v1")
+    toy.edit(
+        "conformance.toml", '"model.py"]\n', '"model.py"]\nbuild = ["{python}", "-c", "exit(\'oops\')"]\n'
+    )
+    release(toy)
+    assert "there is no revision 'v2'" in toy.refusal("certify", "--against", "v2")
+    message = toy.refusal("certify", "--against", "v1")
+    assert "at the revision v1" in message
+    assert "the build of model failed with status 1" in message
+    assert "oops" in message
+    toy.edit("spec/climb/config.schema.json", "500", "600")
+    assert "had another config.schema.json" in toy.refusal("certify", "--against", "v1")
+
+
+def test_a_suite_that_is_newer_than_the_revision_is_named_as_not_checked(toy):
+    release(toy)
+    shutil.copytree(toy.root / "spec/climb", toy.root / "spec/other")
+    [warning] = toy.report(*FUZZ, "--against", "v1").report["warnings"]
+    assert "does not have it: other" in warning
+    assert "cannot be the reference of other" in toy.refusal(*FUZZ, "--against", "v1", "--suite", "other")
+
+
+def test_another_implementation_can_be_the_reference(toy):
+    toy.edit("port.py", *RESET)
+    run = toy.report(*FUZZ, "--reference", "port")
+    assert (run.failure["implementation"], run.failure["against"]) == ("model", "port")
+    assert toy.run(*shlex.split(run.failure["reproduce"])[1:]).status == 1
+    assert "'port'" in toy.refusal(*FUZZ, "--reference", "prot")
+
+
+def test_a_chosen_reference_is_still_held_to_the_vectors(toy):
+    toy.edit("port.py", *RESET)
+    assert toy.report("certify", "--reference", "port").statuses() == {"model": "passed", "port": "failed"}

@@ -1,0 +1,87 @@
+"""Green means compared, in the exit status, the badge and JUnit alike."""
+
+import json
+import shutil
+
+import pytest
+
+from conformance.session import locales
+
+PORT = '[implementations.port]\ncommand = ["{python}", "-S", "port.py"]\n'
+NEEDS_A_TOOL = 'optional = true\nrequires = ["no-such-compiler"]\n'
+FUZZ = ["fuzz", "--jobs", 1, "--seed", 1, "--cases", 100]
+
+
+def known_failure(toy, pattern):
+    toy.append("conformance.toml", f'[implementations.port.known-failures]\n"{pattern}" = "Soon"\n')
+
+
+@pytest.mark.parametrize("command", [["certify"], FUZZ, ["explore", "case.json", "--jobs", 1]])
+def test_the_only_port_cannot_be_skipped(toy, command):
+    toy.case([])
+    toy.append("conformance.toml", NEEDS_A_TOOL)
+    assert "nothing to compare" in toy.refusal(*command)
+
+
+def test_a_project_with_one_implementation_passes_and_is_told_what_that_means(toy):
+    toy.edit("conformance.toml", PORT, "")
+    run = toy.report("certify")
+    assert run.statuses() == {"model": "passed"}
+    assert any("only its vectors were checked" in warning for warning in run.report["warnings"])
+
+
+def test_a_suite_that_the_only_port_leaves_out_passes_only_in_part(toy):
+    shutil.copytree(toy.root / "spec/climb", toy.root / "spec/other")
+    toy.edit("model.py", '["climb"]', '["climb", "other"]')
+    toy.append("conformance.toml", 'suites = ["climb"]\n')
+    toy.run("vectors")
+    results = toy.report("certify", "--badge", "badge.svg").report["results"]
+    assert {r["suite"]: r["status"] for r in results if r["implementation"] == "model"} == {
+        "climb": "passed",
+        "other": "partial",
+    }
+    assert "conformance: partial" in (toy.root / "badge.svg").read_text()
+
+
+def test_an_implementation_that_ran_only_some_shards_has_not_passed(toy):
+    toy.append("conformance.toml", PORT.replace(".port", ".third"))
+    for shard in (1, 2):
+        assert toy.run(*FUZZ, "--cases", 1000, "--shard", f"{shard}/2", "--json", f"{shard}.json").status == 0
+    report = json.loads((toy.root / "2.json").read_bytes())
+    report["results"][-1] |= {"status": "skipped", "cases": 0}
+    run = toy.report("merge", "1.json", toy.write("2.json", report))
+    assert (run.status, run.statuses()["third"]) == (1, "incomplete")
+
+
+def test_known_failures_that_cover_every_vector_leave_nothing_to_compare(toy):
+    toy.edit("port.py", "def start(config, seed):", "def start(config, seed):\n    seed += 1")
+    known_failure(toy, "climb")
+    assert "every vector that reaches a state is a known failure" in toy.refusal("certify")
+
+
+def test_a_known_failure_on_a_deep_vector_is_judged_only_when_that_is_run(toy):
+    toy.edit("spec/climb/cases/rules.json", '"id": "reset",', '"id": "reset", "deep": true,')
+    toy.run("vectors")
+    known_failure(toy, "climb/rules/reset")
+    assert toy.report("certify", "--junit", "junit.xml").statuses()["port"] == "partial"
+    assert "<skipped" in (toy.root / "junit.xml").read_text()
+
+
+def test_an_included_suite_that_nobody_takes_is_neither_run_nor_counted(toy):
+    alone = toy.report("certify").report
+    toy.edit("conformance.toml", "\n\n", '\ninclude = ["rng"]\n\n')
+    for name in ("model", "port"):
+        toy.edit("conformance.toml", f'{name}.py"]', f'{name}.py"]\nsuites = ["climb"]')
+    report = toy.report("certify").report
+    assert (report["cases"], report["results"]) == (alone["cases"], alone["results"])
+    assert "builtin" not in report["versions"]
+    assert "none of the implementations takes" in toy.refusal("certify", "--suite", "rng")
+
+
+def test_a_port_that_needs_a_missing_locale_is_not_blamed_for_it(toy, monkeypatch):
+    monkeypatch.setattr(locales, "OTHER_LOCALE", "xx_XX.UTF-8")
+    toy.edit("port.py", "import json\n", "import json, locale\nlocale.setlocale(locale.LC_ALL, '')\n")
+    monkeypatch.setenv("LC_ALL", "C")
+    run = toy.report("certify")
+    assert run.status == 0
+    assert any("xx_XX.UTF-8 is not installed" in note for note in run.report["notes"])
