@@ -9,14 +9,14 @@ from ..comparison.outcomes import agree, divergence, frames
 from ..core.cases import Case, Outcome
 from ..core.equality import EXACT
 from ..core.errors import InputError, unknown_name
-from ..core.files import read_json, shown, write_atomically
+from ..core.files import read_back, read_json, shown
 from ..core.report import Baseline, Failure
 from ..core.schemas import format_schema
 from ..core.values import ABSENT, Difference, Json, fingerprint, lookup, same
+from ..project.strays import case_files
 from ..project.suite import Suite
-from .store import REGENERATE, Vector, read_vectors
+from .store import GENERATED, REGENERATE, Vector, lacks_generated, read_vectors
 
-GENERATED = "generated"
 REGRESSIONS = "regressions"
 
 
@@ -45,15 +45,17 @@ class CaseDefinition:
         return self.id.partition("/")[0]
 
 
-def read_definitions(suite: Suite) -> list[CaseDefinition]:
-    paths = sorted(path for path in suite.folder.glob("cases/*.json") if not path.name.startswith("."))
-    return [source for path in paths for source in read_definition_file(suite, path)]
+def read_definitions(suite: Suite, unwritten: Mapping[Path, str] | None = None) -> list[CaseDefinition]:
+    """`unwritten` holds the texts of files that are about to be added or replaced."""
+    unwritten = unwritten or {}
+    paths = sorted({*case_files(suite.folder), *unwritten})
+    return [source for path in paths for source in read_definition_file(suite, path, unwritten.get(path))]
 
 
-def read_definition_file(suite: Suite, path: Path) -> list[CaseDefinition]:
-    if path.stem == GENERATED:
+def read_definition_file(suite: Suite, path: Path, text: str | None = None) -> list[CaseDefinition]:
+    if path.stem.lower() == GENERATED:
         raise InputError(f"{shown(path)}: that name is kept for the drawn vectors", "Rename the file.")
-    fields = read_json(path)
+    fields = read_json(path) if text is None else read_back(path, text)
     format_schema("cases").require(fields, shown(path), "docs/suites.md describes this file.")
     ids = [entry["id"] for entry in fields["cases"]]
     defaults = {"seed": suite.only_seed, "config": ABSENT} | fields
@@ -149,6 +151,8 @@ def current_vectors(suite: Suite) -> list[Vector]:
     vectors, sources = read_vectors(suite), read_definitions(suite)
     if not vectors:
         raise InputError(f"{shown(suite.vector_folder)}: the suite {suite.name} has no vectors", REGENERATE)
+    if lacks_generated(suite):
+        raise InputError(f"{shown(suite.vector_folder)}: has no {GENERATED}.json", REGENERATE)
     recorded = {vector.id: vector for vector in vectors}
     for source in sources:
         if source.id not in recorded or not same(source.case.to_json(), recorded[source.id].case.to_json()):
@@ -162,18 +166,21 @@ def current_vectors(suite: Suite) -> list[Vector]:
     return vectors
 
 
-def add_regression(suite: Suite, case: Case, catches: str, error: str | None) -> str:
-    """Add a case to the suite's regressions, unless it is there, and return its vector's id."""
+def with_regressions(suite: Suite, additions: Sequence[tuple[Case, str, str | None]]) -> dict[Path, str]:
+    """The new text of the suite's regressions, given cases with what each catches and its error, if any."""
     path = suite.folder / "cases" / f"{REGRESSIONS}.json"
     fields: dict[str, Json] = {"cases": []}
     if path.exists():
         read_definition_file(suite, path)
         fields = read_json(path)
-    inputs = {"config": case.config, "seed": case.seed, "commands": case.commands}
-    name = fingerprint(inputs)[:8]
-    if all(entry["id"] != name for entry in fields["cases"]):
-        fields["cases"].append(
-            {"id": name, "catches": catches, **inputs} | ({"error": error} if error else {})
-        )
-        write_atomically(path, json.dumps(fields, ensure_ascii=False, indent=2) + "\n")
-    return f"{REGRESSIONS}/{name}"
+    before = len(fields["cases"])
+    for case, catches, error in additions:
+        inputs = {"config": case.config, "seed": case.seed, "commands": case.commands}
+        name = fingerprint(inputs)[:8]
+        if all(entry["id"] != name for entry in fields["cases"]):
+            fields["cases"].append(
+                {"id": name, "catches": catches, **inputs} | ({"error": error} if error else {})
+            )
+    if len(fields["cases"]) == before:
+        return {}
+    return {path: json.dumps(fields, ensure_ascii=False, indent=2) + "\n"}

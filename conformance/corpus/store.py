@@ -8,12 +8,13 @@ from pathlib import Path
 
 from ..core.cases import Case
 from ..core.errors import InputError
-from ..core.files import read_json, shown
+from ..core.files import read_back, read_json, shown
 from ..core.schemas import format_schema
 from ..core.values import Json, keys_of, replaced, sorted_line
 from ..project.suite import Suite
 
 FORMAT = 1
+GENERATED = "generated"
 REGENERATE = "Run `conformance vectors`, and review what changes."
 
 
@@ -82,7 +83,20 @@ def _rows(rows: Iterable[str]) -> str:
 
 def read_vector_file(path: Path) -> tuple[str, list[Vector]]:
     """The hash of the schemas that a file was made from, and its vectors."""
-    fields, source = read_json(path), shown(path)
+    return _vectors_in(read_json(path), path)
+
+
+def require_readable(path: Path, text: str) -> None:
+    """Refuse a file before it is written, if it would stop every later run."""
+    try:
+        _vectors_in(read_back(path, text), path)
+    except InputError as error:
+        hint = "Nothing was written. Shorten the cases, spread them over more files, or ignore bulky fields."
+        raise InputError(f"the new vectors could not be read back: {error.message}", hint) from None
+
+
+def _vectors_in(fields: Json, path: Path) -> tuple[str, list[Vector]]:
+    source = shown(path)
     hint = "Restore the file from version control, or delete it and run `conformance vectors`."
     if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
         raise InputError(
@@ -117,6 +131,14 @@ def _vector(suite: str, entry: Json) -> Vector:
         entry.get("changes", ()),
         {int(step): digest for step, digest in entry.get("digests", {}).items()},
     )
+
+
+def generated_file(suite: Suite) -> Path:
+    return suite.vector_folder / f"{GENERATED}.json"
+
+
+def lacks_generated(suite: Suite) -> bool:
+    return suite.settings.generated > 0 and not generated_file(suite).exists()
 
 
 def vector_files(suite: Suite) -> list[Path]:

@@ -126,3 +126,50 @@ def test_a_broken_file_is_named_and_nothing_is_lost(toy, file, old, new, message
     before = toy.vectors()
     assert message in toy.refusal("vectors")
     assert toy.vectors() == before
+
+
+def test_lost_generated_vectors_are_noticed_and_drawn_again(toy):
+    before = toy.vectors()
+    (toy.root / "vectors/climb/generated.json").unlink()
+    assert "has no generated.json" in toy.refusal("certify")
+    assert toy.report("vectors", "--check").failure["message"] == "is missing"
+    assert toy.run("vectors").status == 0
+    assert toy.vectors() == before
+
+
+def test_a_search_that_adds_nothing_to_the_hand_written_cases_is_not_taken_for_a_loss(toy, monkeypatch):
+    monkeypatch.setattr("conformance.commands.vectors.Search.choices", lambda _: [])
+    assert toy.run("vectors", "--redraw").status == 0
+    assert json.loads(toy.vectors()["generated.json"])["vectors"] == []
+    assert toy.run("vectors", "--check").status == 0
+
+
+@pytest.mark.parametrize(("command", "status"), [({"add": 99}, 2), ("rest", 2), ({"add": 7}, 1)])
+def test_a_case_that_cannot_be_added_leaves_the_project_as_it_was(toy, command, status):
+    before = toy.vectors()
+    toy.write(
+        "spec/climb/invariants.py", "def check(config, s):\n    if config['goal'] == 77: yield 'unlucky'"
+    )
+    assert toy.run("vectors", "--add", toy.case([command], goal=77)).status == status
+    assert not (toy.root / "spec/climb/cases/regressions.json").exists()
+    assert toy.vectors() == before
+
+
+def test_runs_at_once_keep_each_others_cases(toy):
+    case = json.loads((toy.root / toy.case(["roll"])).read_bytes())
+    toy.edit("model.py", "import json\n", "import json, time\ntime.sleep(0.2)\n")
+    runs = [toy.spawn("vectors", "--add", toy.write(f"{n}.json", case | {"seed": n})) for n in (1, 2, 3)]
+    assert [run.communicate() and run.returncode for run in runs] == [0, 0, 0]
+    assert sorted(vector["seed"] for vector in json.loads(toy.vectors()["regressions.json"])["vectors"]) == [
+        1,
+        2,
+        3,
+    ]
+
+
+def test_vectors_that_could_not_be_read_back_are_not_written(toy, monkeypatch):
+    before = toy.vectors()
+    monkeypatch.setattr("conformance.core.files.MAX_FILE_BYTES", 100_000)
+    toy.edit("model.py", 'f"total=', "f\"{'.' * 50_000 * (config['goal'] != 20)}total=")
+    assert "could not be read back" in toy.refusal("vectors")
+    assert toy.vectors() == before

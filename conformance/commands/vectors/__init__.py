@@ -1,6 +1,7 @@
 """Making the vectors from the reference, or checking that they would come out the same."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -9,11 +10,22 @@ from ...comparison.outcomes import agree, divergence
 from ...core.cases import Case, Outcome
 from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
+from ...core.locking import locked
 from ...core.report import Baseline, Failure, Report, Result
 from ...core.values import same
 from ...corpus.discoveries import Discoveries
-from ...corpus.handwritten import GENERATED, CaseDefinition, add_regression, contradictions, read_definitions
-from ...corpus.store import REGENERATE, Vector, read_vector_file, render, vector_files
+from ...corpus.handwritten import CaseDefinition, contradictions, read_definitions
+from ...corpus.store import (
+    GENERATED,
+    REGENERATE,
+    Vector,
+    generated_file,
+    lacks_generated,
+    read_vector_file,
+    render,
+    require_readable,
+    vector_files,
+)
 from ...project.project import Project
 from ...project.suite import Suite
 from ...session.checking import check_every_step, check_untraced
@@ -21,7 +33,7 @@ from ...session.comparator import MAX_FAULTS, Comparator
 from ...session.loop import Progress
 from ...session.session import Selection, Session, open_session
 from ...transport.launcher import Launcher
-from ...transport.protocol import AdapterFault
+from .additions import with_additions
 from .recording import record_all
 from .searching import Search
 
@@ -44,64 +56,66 @@ def regenerate(
     """
     selection = selection or Selection()
     selection = replace(selection, suites=selection.suites or project.own_suites)
-    with Launcher(selection.timeouts) as launcher:
+    with Launcher(selection.timeouts) as launcher, ExitStack() as stack:
+        if not check:  # Two runs at once would each write the files without the other's cases.
+            stack.enter_context(locked(project.scratch / "vectors.lock"))
         session = open_session(project, selection, launcher, references_only=True)
         for suite in session.suites:
             if suite.read_only and not check:
                 raise InputError(f"{suite.name} is a built-in suite, and its vectors cannot be changed here")
-        for case, catches in additions:
-            _add(session, case, catches)
         texts: dict[Path, str] = {}
         parts = []
         for suite in session.suites:
             progress(f"recording {suite.name}")
+            added = with_additions(session, suite, additions)
             part, rendered = _regenerate_suite(
-                session, suite, progress, check=check, redraw=redraw, adopt=adopt
+                session, suite, added, progress, check=check, redraw=redraw, adopt=adopt
             )
             parts.append(part)
-            texts |= rendered
-    report = session.report("vectors", parts)
-    if check:
-        return report
-    if not report.ok:
-        return replace(report, notes=("No vectors were written.",))
-    write_together(
-        {path: text for path, text in texts.items() if not path.exists() or read_text(path) != text}
-    )
-    for path in {path for suite in session.suites for path in vector_files(suite)} - texts.keys():
-        path.unlink()
-    for suite in session.suites if adopt else ():
-        Discoveries.of(project, suite).path.unlink(missing_ok=True)
+            texts |= added | rendered
+        report = session.report("vectors", parts)
+        if check:
+            return report
+        if not report.ok:
+            return replace(report, notes=("No vectors were written.",))
+        _write(session.suites, texts)
+        for suite in session.suites if adopt else ():
+            Discoveries.of(project, suite).path.unlink(missing_ok=True)
     return report
 
 
-def _add(session: Session, case: Case, catches: str) -> None:
-    suite = session.project.suite(case.suite)
-    with session.connect(suite.reference) as reference:
-        try:
-            error = reference.run(case).error
-        except AdapterFault as fault:
-            raise InputError(
-                f"the case cannot become a vector: the reference {fault.message}", fault.stderr
-            ) from None
-    add_regression(suite, case, catches, error)
+def _write(suites: Sequence[Suite], texts: Mapping[Path, str]) -> None:
+    changed = {path: text for path, text in texts.items() if not path.exists() or read_text(path) != text}
+    for path, text in changed.items():
+        if any(path.parent == suite.vector_folder for suite in suites):
+            require_readable(path, text)
+    write_together(changed)
+    for path in {path for suite in suites for path in vector_files(suite)} - texts.keys():
+        path.unlink()
 
 
 def _regenerate_suite(
-    session: Session, suite: Suite, progress: Progress, *, check: bool, redraw: bool, adopt: bool
+    session: Session,
+    suite: Suite,
+    added: Mapping[Path, str],
+    progress: Progress,
+    *,
+    check: bool,
+    redraw: bool,
+    adopt: bool,
 ) -> tuple[Report, dict[Path, str]]:
     name = suite.reference
     if not session.offers(name, suite):
         results, absent = session.absences(suite)
         return Report("vectors", results=tuple(results), failures=tuple(absent)), {}
     stored = [vector for path in vector_files(suite) for vector in read_vector_file(path)[1]]
-    sources = read_definitions(suite)
+    sources = read_definitions(suite, added)
     for source in sources:
         if not source.error:
             file = shown(suite.folder / "cases" / f"{source.group}.json")
             suite.require_valid(source.case, f"{file}: case {source.id.partition('/')[2]!r}")
 
-    draw = redraw or not (stored or check)
+    draw = redraw or (lacks_generated(suite) and not check)
     kept = [] if draw else _kept_cases(suite, stored)
     with session.connect(name) as reference:
         vectors, failures = record_all(suite, reference, sources + kept)
@@ -127,6 +141,8 @@ def _regenerate_suite(
 
     groups = groupby(vectors, key=lambda vector: vector.id.partition("/")[0])
     texts = {suite.vector_folder / f"{group}.json": render(suite, members) for group, members in groups}
+    if suite.settings.generated:  # Even with no vectors, since a missing file means one that was lost.
+        texts.setdefault(generated_file(suite), render(suite, []))
     changes = [] if failures else list(_changes(suite, stored, vectors, texts))
     if check:
         failures += changes[:MAX_FAULTS]
@@ -192,6 +208,8 @@ def _changes(
         yield drift(shown(suite.vector_folder), f"is new, with {len(new)} vectors")
         return
     changes = [drift(name, "is removed") for name in stored if name not in fresh]
+    if lacks_generated(suite):
+        changes.append(drift(shown(generated_file(suite)), "is missing"))
     for name, vector in fresh.items():
         if name not in stored:
             changes.append(drift(name, "is new"))
