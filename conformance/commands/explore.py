@@ -96,7 +96,7 @@ def explore(
         "depth": search.depth,
         "exhaustive": search.exhausted,
     }
-    return replace(report, complete=search.exhausted, notes=(note,), extra=extra)
+    return replace(report, complete=search.exhausted, notes=(*report.notes, note), extra=extra)
 
 
 class _Search:

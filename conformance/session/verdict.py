@@ -11,6 +11,7 @@ from .comparator import MAX_FAULTS
 from .reaching import judged_by_reach, require_play
 from .saving import saved
 from .session import Session
+from .substance import require_substance
 from .tally import Tally
 
 
@@ -78,6 +79,8 @@ def final_report(
     if not report.interrupted and not report.failures:
         _require_a_state(report, parts)
         require_play(report, session.suites)
+        for suite in session.suites:
+            require_substance(session, suite)
     report = judged_by_reach(report) if whole else report
     if without_ports is not None:
         report = _with_lone_references(session, report, without_ports)

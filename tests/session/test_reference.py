@@ -57,7 +57,9 @@ def test_a_rule_changed_on_every_side_fails_with_a_command_that_shows_it_again(t
 def test_a_project_with_one_implementation_is_compared_with_its_own_past(toy):
     toy.edit("conformance.toml", '[implementations.port]\ncommand = ["{python}", "-S", "port.py"]\n', "")
     release(toy)
-    assert toy.report(*FUZZ, "--against", "v1").report["warnings"] == []
+    report = toy.report(*FUZZ, "--against", "v1").report
+    assert (report["ok"], report["warnings"]) == (True, [])
+    assert report["notes"][0].startswith("The reference is model as it was at v1")
     toy.edit("model.py", *RESET)
     assert toy.report(*FUZZ, "--against", "v1").statuses() == {"model": "failed"}
 

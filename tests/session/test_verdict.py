@@ -85,3 +85,20 @@ def test_a_port_that_needs_a_missing_locale_is_not_blamed_for_it(toy, monkeypatc
     run = toy.report("certify")
     assert run.status == 0
     assert any("xx_XX.UTF-8 is not installed" in note for note in run.report["notes"])
+
+
+def test_known_differences_cannot_cover_all_that_commands_change(toy):
+    toy.append("conformance.toml", "[implementations.port.known-differences]\n")
+    for field in ("rng", "total", "over"):
+        toy.append("conformance.toml", f'"climb/{field}" = "Soon"\n')
+    toy.edit("port.py", 'if state["over"]:', "if True:")
+    assert "even if it ignored every command" in toy.refusal(*FUZZ)
+
+
+@pytest.mark.parametrize("setup_only", ["true", "false"])
+def test_ignore_cannot_cover_the_whole_state(toy, setup_only):
+    toy.write("spec/climb/suite.toml", f'setup-only = {setup_only}\nignore = ["/*"]\n[fuzz]\ncases = 20')
+    toy.edit_both(', "digest": digest}', "}")
+    shutil.rmtree(toy.root / "spec/climb/cases")
+    assert toy.run("vectors", "--redraw").status == 0
+    assert "`ignore`" in toy.refusal("certify")

@@ -77,6 +77,7 @@ def fuzz(
                 with loop.limited_to(seconds and seconds / len(campaigns)):
                     campaign.run(workers, loop)
         notes = [
+            *session.notes,
             *loop.reasons,
             *(note for campaign in campaigns for note in _keep(campaign, kept[campaign.suite.name])),
         ]
