@@ -1,8 +1,6 @@
 // The adapter library for JavaScript and TypeScript: turns `start` and `step` functions into an adapter.
-// It needs only Node. Its types are JSDoc, so one file serves both languages (TypeScript needs `allowJs`).
-
-import { Console } from "node:console";
-import process from "node:process";
+// Only `serve` needs Node, so an engine that imports `Refusal` also loads in a browser.
+// Its types are JSDoc, so one file serves both languages (TypeScript needs `allowJs`).
 
 /**
  * A module or object with `start` and `step`.
@@ -22,6 +20,7 @@ import process from "node:process";
  */
 
 /** @typedef {abstract new (...args: never[]) => Error & { code: string, detail?: unknown }} RefusalClass */
+/** @typedef {{ name?: string, language?: string, version?: string, refusal?: RefusalClass }} Options */
 /** @typedef {{ seed?: unknown, state?: unknown, game?: number, digests?: number[], commands: unknown[] }} Case */
 /** @typedef {{ trace?: boolean, from?: number, moves?: boolean, checksum?: string[] }} Wishes */
 /** @typedef {Wishes & { config: unknown, cases: Case[] }} Run */
@@ -36,6 +35,7 @@ export class Refusal extends Error {
    */
   constructor(code, message = code, detail = undefined) {
     super(message);
+    this.name = "Refusal";
     this.code = code;
     this.detail = detail;
   }
@@ -45,10 +45,57 @@ export class Refusal extends Error {
  * Answers requests on standard input until it ends. What an engine logs goes to standard error.
  *
  * @param {Record<string, Engine>} engines The engine for each suite name.
- * @param {{ name?: string, language?: string, version?: string, refusal?: RefusalClass }} [options]
- *   `refusal` is the error that refuses a case, for engines that keep their own.
+ * @param {Options & { listen?: string | number }} [options]
+ *   `refusal` is the error that refuses a case, for engines that keep their own. With `listen`, a port on this
+ *   machine or "HOST:PORT", it answers over TCP instead, until it is stopped. The variable CONFORMANCE_LISTEN
+ *   does the same, and comes first.
  */
 export async function serve(engines, options = {}) {
+  const { default: process } = await import("node:process");
+  const address = process.env.CONFORMANCE_LISTEN || options.listen;
+  if (address !== undefined) return listen(`${address}`, (chunks) => replies(engines, chunks, options));
+  const { Console } = await import("node:console");
+  globalThis.console = new Console(process.stderr);
+  for await (const reply of replies(engines, process.stdin.setEncoding("utf8"), options)) {
+    process.stdout.write(reply);
+  }
+}
+
+/**
+ * An exception ends only the connection, since the harness may have no way to start the adapter again.
+ *
+ * @param {string} address
+ * @param {(chunks: AsyncIterable<string>) => AsyncIterable<string>} answer
+ */
+async function listen(address, answer) {
+  const { createServer } = await import("node:net");
+  const colon = address.lastIndexOf(":");
+  const host = address.slice(0, Math.max(colon, 0)).replace(/[[\]]/g, "") || "127.0.0.1";
+  const server = createServer({ noDelay: true }, async (client) => {
+    client.on("error", () => client.destroy());
+    const chunks = client.setEncoding("utf8").iterator({ destroyOnReturn: false });
+    try {
+      for await (const reply of answer(chunks)) client.write(reply);
+    } catch (error) {
+      if (client.destroyed) return;
+      console.error(error);
+      client.end(`${JSON.stringify({ log: String(Object(error).stack ?? error) })}\n`).resume();
+    }
+  });
+  server.listen(Number(address.slice(colon + 1)), host, () => {
+    console.error(`listening on ${host}:${Object(server.address()).port}`);
+  });
+  await new Promise((_, reject) => server.on("error", reject));
+}
+
+/**
+ * The reply to each request of one conversation, with its line feed.
+ *
+ * @param {Record<string, Engine>} engines
+ * @param {AsyncIterable<string>} chunks The text of the requests, cut anywhere.
+ * @param {Options} options
+ */
+export async function* replies(engines, chunks, options) {
   const { name = "javascript", language = "javascript", version = "0", refusal = Refusal } = options;
   const suites = Object.keys(engines);
   const offered = Object.entries(engines).map(([suite, engine]) => [suite, capabilitiesOf(engine)]);
@@ -57,15 +104,14 @@ export async function serve(engines, options = {}) {
   const hello = { protocol: 1, name, language, version, suites, capabilities, suiteCapabilities };
   /** @type {Games} */
   const games = new Map();
-  globalThis.console = new Console(process.stderr);
 
-  for await (const line of lines(process.stdin.setEncoding("utf8"))) {
+  for await (const line of lines(chunks)) {
     const request = JSON.parse(line);
     const engine = engines[request.suite];
     if (request.op === "hello") {
-      process.stdout.write(`${JSON.stringify(hello)}\n`);
+      yield `${JSON.stringify(hello)}\n`;
     } else if (engine) {
-      process.stdout.write(`{"id":${request.id},"results":[${run(engine, request, games, refusal)}]}\n`);
+      yield `{"id":${request.id},"results":[${run(engine, request, games, refusal)}]}\n`;
     } else {
       throw new Error(`no engine for the suite ${request.suite}`);
     }

@@ -6,11 +6,14 @@ interpreter that does not have the harness. `adapter.mjs` is the same library fo
 
 import gc
 import json
+import os
+import socket
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import cache
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 __all__ = ["Engine", "Refusal", "serve"]
 
@@ -56,11 +59,15 @@ def serve(
     name: str = "python",
     version: str = "0",
     refusal: type[Exception] = Refusal,
+    listen: str | int | None = None,
 ) -> None:
     """Answer requests on standard input until it ends.
 
     `engines` maps suite names to engines. `refusal` is the exception that refuses a case, for engines that
     keep their own; it needs a `code` attribute. What an engine prints goes to standard error.
+
+    With `listen`, a port on this machine or `"HOST:PORT"`, it answers over TCP instead, one client after
+    another, until it is stopped. The variable `CONFORMANCE_LISTEN` does the same, and comes first.
     """
     offered = {suite: _capabilities(engine) for suite, engine in engines.items()}
     hello = {
@@ -73,18 +80,45 @@ def serve(
         "suiteCapabilities": offered,
     }
     gc.set_threshold(100_000)  # A batch is many small containers and no cycles, so collect seldom.
-    replies, encode = sys.stdout.buffer, _quickest_encoder()
-    games: _Games = {}
-    with redirect_stdout(sys.stderr):
-        for line in sys.stdin.buffer:
+    encode = _quickest_encoder()
+
+    def replies(lines: Iterable[bytes]) -> Iterator[bytes]:
+        games: _Games = {}
+        for line in lines:
             request = json.loads(line)
             if request["op"] == "hello":
-                reply = encode(hello)
+                yield encode(hello) + b"\n"
             else:
                 results = _run(engines[request["suite"]], request, games, refusal, encode)
-                reply = b'{"id":%b,"results":[%b]}' % (encode(request["id"]), b",".join(results))
-            replies.write(reply + b"\n")
-            replies.flush()
+                yield b'{"id":%b,"results":[%b]}\n' % (encode(request["id"]), b",".join(results))
+
+    if (address := os.environ.get("CONFORMANCE_LISTEN") or listen) is not None:
+        _listen(str(address), replies)
+    output = sys.stdout.buffer
+    with redirect_stdout(sys.stderr):
+        for reply in replies(sys.stdin.buffer):
+            output.write(reply)
+            output.flush()
+
+
+def _listen(address: str, replies: Callable[[Iterable[bytes]], Iterator[bytes]]) -> NoReturn:
+    """An exception ends only the connection, since the harness may have no way to start the adapter again."""
+    host, _, port = address.rpartition(":")
+    host = host.strip("[]") or "127.0.0.1"
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with socket.create_server((host, int(port)), family=family) as server:
+        print(f"listening on {host}:{server.getsockname()[1]}", file=sys.stderr, flush=True)
+        while True:
+            with suppress(ConnectionError), server.accept()[0] as client, client.makefile("rb") as lines:
+                client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+                try:
+                    for reply in replies(lines):
+                        client.sendall(reply)
+                except ConnectionError:
+                    pass
+                except Exception:
+                    traceback.print_exc()
+                    client.sendall(json.dumps({"log": traceback.format_exc()}).encode() + b"\n")
 
 
 def _capabilities(engine: Engine) -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -109,3 +110,47 @@ def test_the_javascript_library_refuses_what_json_would_turn_into_another_value(
 def test_the_javascript_library_keeps_a_real_null_and_a_real_empty_object(tmp_path):
     done = javascript_reply("{ a: null, b: {}, c: 'NaN', absent: undefined }", tmp_path)
     assert json.loads(done.stdout)["results"] == [{"states": [{"a": None, "b": {}, "c": "NaN"}]}]
+
+
+LISTENERS = {
+    "python": [
+        sys.executable,
+        "-c",
+        "import types, conformance.adapter as a\n"
+        "game = types.SimpleNamespace(start=lambda _, seed: seed, step=lambda _, n, add: n + add['by'])\n"
+        "a.serve({'game': game}, listen=0)",
+    ],
+    "javascript": [
+        "node",
+        "--input-type=module",
+        "--eval",
+        f"import {{ serve }} from '{LIBRARY.with_suffix('.mjs').as_uri()}';"
+        "const game = { start: (_, seed) => seed, step: (_, n, add) => n + add.by };"
+        "await serve({ game }, { listen: 0 });",
+    ],
+}
+
+
+@pytest.mark.parametrize("language", LISTENERS)
+def test_a_library_listens_on_loopback_and_outlives_an_exception_and_a_rude_client(language):
+    def run(*commands):
+        cases = [{"seed": 1, "commands": commands}]
+        return (
+            json.dumps({"op": "run", "id": 1, "suite": "game", "config": {}, "cases": cases}).encode() + b"\n"
+        )
+
+    with subprocess.Popen(LISTENERS[language], stderr=subprocess.PIPE) as process:
+        try:
+            host, port = process.stderr.readline().decode().split()[-1].split(":")
+            assert host == "127.0.0.1"
+            with socket.create_connection((host, port)) as client:
+                client.sendall(run(None))
+                [last_words] = client.makefile("rb")
+                assert "TypeError" in json.loads(last_words)["log"]
+            with socket.create_connection((host, port)) as client:
+                client.sendall(run() * 100)
+            with socket.create_connection((host, port)) as client:
+                client.sendall(run(*[{"by": 2}] * 50_000))
+                assert json.loads(client.makefile("rb").readline())["results"] == [{"states": [100_001]}]
+        finally:
+            process.kill()

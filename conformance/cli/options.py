@@ -4,6 +4,7 @@ import math
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,6 +34,14 @@ def positive_seconds(text: str) -> float:
     if not 0 < seconds < math.inf:
         raise ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
     return seconds
+
+
+def time_limit(text: str) -> float:
+    """Seconds, of which 0 means no limit."""
+    with suppress(ValueError):
+        if float(text) == 0:
+            return math.inf
+    return positive_seconds(text)
 
 
 def add_selection(parser: ArgumentParser, *, implementations: bool = True) -> None:
@@ -69,17 +78,20 @@ def add_selection(parser: ArgumentParser, *, implementations: bool = True) -> No
         )
     else:
         parser.set_defaults(impl=[], adapter=None, no_skips=False, reference=None, against=None)
-    for flag, default, purpose in (
-        ("--timeout", Timeouts.reply, "one reply"),
-        ("--startup-timeout", Timeouts.startup, "an adapter to start"),
-    ):
-        group.add_argument(
-            flag,
-            type=positive_seconds,
-            default=default,
-            metavar="SECONDS",
-            help=f"the wait for {purpose} (default: {default})",
-        )
+    group.add_argument("--no-build", action="store_true", help="do not run the `build` commands")
+    group.add_argument(
+        "--timeout",
+        type=time_limit,
+        default=Timeouts.reply,
+        metavar="SECONDS",
+        help=f"the wait for one reply (default: {Timeouts.reply}); 0 waits at a breakpoint for any time",
+    )
+    group.add_argument(
+        "--startup-timeout",
+        type=time_limit,
+        metavar="SECONDS",
+        help=f"the wait for an adapter to start (default: {Timeouts.startup}, or no limit with --timeout 0)",
+    )
 
 
 def add_case(parser: ArgumentParser) -> None:
@@ -112,7 +124,8 @@ def project_of(arguments: Namespace) -> Project:
 
 
 def selection_of(arguments: Namespace) -> Selection:
-    timeouts = Timeouts(arguments.timeout, arguments.startup_timeout)
+    usual_startup = math.inf if arguments.timeout == math.inf else Timeouts.startup
+    timeouts = Timeouts(arguments.timeout, arguments.startup_timeout or usual_startup)
     return Selection(
         arguments.suite,
         arguments.impl,
@@ -121,6 +134,7 @@ def selection_of(arguments: Namespace) -> Selection:
         skips=not arguments.no_skips,
         reference=arguments.reference,
         against=arguments.against,
+        builds=not arguments.no_build,
     )
 
 

@@ -51,11 +51,12 @@ def certify(
             progress("building")
             session = open_session(project, selection, launcher)
             checks = [_SuiteCheck(session, suite, deep, progress) for suite in session.suites]
+            width = session.jobs(len(checks))
             with loop.stage("checking the vectors"):
                 # The adapters do most of this work, in their own processes, so threads are enough.
-                list(loop.in_order(lambda check: threads.submit(check.check_vectors), checks, len(checks)))
-                _play(session, checks, loop, jobs or 1)
-                list(loop.in_order(lambda check: threads.submit(check.investigate), checks, len(checks)))
+                list(loop.in_order(lambda check: threads.submit(check.check_vectors), checks, width))
+                _play(session, checks, loop, session.jobs(jobs or 1))
+                list(loop.in_order(lambda check: threads.submit(check.investigate), checks, width))
         finally:
             launcher.close()
             threads.shutdown(cancel_futures=True)

@@ -76,7 +76,10 @@ def explore(
     with loop.stage("exploring"):
         with loop.limited_to(bounds.seconds):
             search.run(
-                [Comparator(suite, {name: session.connect(name) for name in names}) for _ in range(jobs)]
+                [
+                    Comparator(suite, {name: session.connect(name) for name in names})
+                    for _ in range(session.jobs(jobs))
+                ]
             )
         failures = investigate(session, suite, search.tally.mismatches)
     failures = grouped(search.tally.mismatches) if failures is None else failures

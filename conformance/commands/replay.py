@@ -34,7 +34,9 @@ def judge(session: Session, case: Case) -> Report:
                 # One run of a port that does not repeat itself may agree, or suggest another cause.
                 failure = reproducer.varies(replace(case, resume=None)) or failure
             if failure:
-                failure = replace(failure, cause=diagnose(Evidence(suite, failure, reproducer.outcomes)))
+                failure = replace(
+                    failure, cause=failure.cause or diagnose(Evidence(suite, failure, reproducer.outcomes))
+                )
     return session.report("replay", [suite_report(session, suite, tally, [failure] if failure else [])])
 
 

@@ -28,19 +28,22 @@ def implementation_hashes(implementations: Mapping[str, Implementation]) -> dict
 
 
 def _hash(implementation: Implementation) -> str:
-    digest = hashlib.sha256(repr((implementation.command, implementation.build)).encode())
-    if implementation.sources:
-        files = [path for source in implementation.sources for path in _files(implementation.folder / source)]
-    else:
-        files = _likely_sources(implementation)
-    for path in files:
+    settings = (implementation.command, implementation.build, *sorted(implementation.env.items()))
+    digest = hashlib.sha256(repr(settings).encode())
+    for path in source_files(implementation):
         digest.update(path.name.encode(errors="replace") + hashlib.sha256(_contents(path)).digest())
     return digest.hexdigest()
 
 
+def source_files(implementation: Implementation) -> list[Path]:
+    if implementation.sources:
+        return [path for source in implementation.sources for path in _files(implementation.folder / source)]
+    return _likely_sources(implementation)
+
+
 def _likely_sources(implementation: Implementation) -> list[Path]:
     """The files that the command names, all the code that they might import, and the data that it names."""
-    root, words = implementation.folder, implementation.command
+    root, words = implementation.working_folder, implementation.command
     modules = [words[index + 1].replace(".", "/") for index, word in enumerate(words[:-1]) if word == "-m"]
     paths = (root / word for word in (*words, *modules, *(f"{module}.py" for module in modules)))
     named = [path for path in paths if len(str(path)) < 255 and path.exists()]
@@ -50,7 +53,9 @@ def _likely_sources(implementation: Implementation) -> list[Path]:
             {path if path.is_dir() else path.parent for path in named if path != root / words[0]}
         )
     else:
-        folders = [root, *(path for path in named if path.is_dir())]
+        # What runs in a `cwd` may import from anywhere in the project.
+        tops = [implementation.folder, *([root] if ".." in Path(implementation.cwd).parts else [])]
+        folders = [*tops, *(path for path in named if path.is_dir())]
     nearby = [path for folder in folders for path in _files(folder)]
     code = [path for path in nearby if path.suffix.lower() in _CODE]
     mentioned = {name.decode() for path in code for name in _DATA_NAME.findall(_contents(path))}

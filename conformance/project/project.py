@@ -2,15 +2,17 @@
 
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
+from typing import Self
 
 from ..core.errors import InputError, unknown_name
 from ..core.files import read_toml, shown
 from ..core.schemas import builtin_root, format_schema
 from ..core.values import Json
+from .addresses import LOOPBACK, Address
 from .suite import SCHEMA_FILES, Suite
 
 PROJECT_FILE = "conformance.toml"
@@ -37,8 +39,12 @@ class Implementation:
 
     name: str
     command: tuple[str, ...]
+    """Empty for an adapter that the harness does not start."""
     folder: Path
     build: tuple[str, ...] = ()
+    cwd: str = "."
+    env: Mapping[str, str] = field(default_factory=dict)
+    connect: Address | None = None
     suites: tuple[str, ...] | None = None
     """The suites that it must offer; `None` is all of them."""
     optional: bool = False
@@ -50,6 +56,21 @@ class Implementation:
     """For an old revision, the commit that it was built from."""
     read_only: bool = False
     """Python must write no bytecode into its folder."""
+
+    @property
+    def working_folder(self) -> Path:
+        """Where it is built and started."""
+        return self.folder / self.cwd
+
+    def rewritten(self, change: Callable[[str], str]) -> Self:
+        """With a change made to every word that says how it is built and started."""
+        return replace(
+            self,
+            command=tuple(map(change, self.command)),
+            build=tuple(map(change, self.build)),
+            cwd=change(self.cwd),
+            env={name: change(value) for name, value in self.env.items()},
+        )
 
     def lists(self, suite: str) -> bool:
         return self.suites is None or suite in self.suites
@@ -133,9 +154,13 @@ def _load(root: Path) -> Project:
     source = shown(root / PROJECT_FILE)
     fields = read_toml(root / PROJECT_FILE)
     format_schema("project").require(fields, source, "docs/project.md describes this file.")
-    implementations = {
-        name: _implementation(name, table, root) for name, table in fields.get("implementations", {}).items()
-    }
+    try:
+        implementations = {
+            name: _implementation(name, table, root) for name, table in fields["implementations"].items()
+        }
+        _require_own_addresses(implementations)
+    except InputError as error:
+        raise InputError(f"{source}: {error.message}", error.hint) from None
     suites = {
         folder.name: Suite(folder, root / "vectors" / folder.name, fields.get("reference", ""))
         for folder in _suite_folders(root)
@@ -159,17 +184,37 @@ def _load(root: Path) -> Project:
 
 
 def _implementation(name: str, table: Json, root: Path) -> Implementation:
+    address = Address.parse(str(table["connect"])) if "connect" in table else None
+    if "command" not in table and not address:
+        raise InputError(f"{name} needs a `command` or `connect`", "docs/project.md describes this file.")
+    if "command" not in table and address and address.port == 0:
+        hint = "Give the port that it listens on, or a `command` that the harness can start on any free port."
+        raise InputError(f"{name} cannot be reached at port 0", hint)
     return Implementation(
         name,
-        tuple(table["command"]),
+        tuple(table.get("command", ())),
         root,
         build=tuple(table.get("build", ())),
+        cwd=table.get("cwd", "."),
+        env={variable: str(value) for variable, value in table.get("env", {}).items()},
+        connect=address,
         suites=tuple(table["suites"]) if "suites" in table else None,
         optional=table.get("optional", False),
         requires=tuple(table.get("requires", ())),
         sources=tuple(table.get("sources", ())),
         known_failures=table.get("known-failures", {}),
     )
+
+
+def _require_own_addresses(implementations: Mapping[str, Implementation]) -> None:
+    """Two names for one listening program would always agree."""
+    owners: dict[Address, str] = {}
+    for name, one in implementations.items():
+        if one.connect and one.connect.port:
+            address = one.connect._replace(host=one.connect.host.replace("localhost", LOOPBACK))
+            if (owner := owners.setdefault(address, name)) != name:
+                hint = "Give each a port of its own, or port 0 if the harness starts it."
+                raise InputError(f"{owner} and {name} are both at {address}", hint)
 
 
 def _with_known_differences(project: Project, tables: Json) -> Project:

@@ -8,7 +8,7 @@ from ..core.report import Cause, Failure
 from ..core.values import ABSENT, Json
 from ..transport.connection import Connection
 from ..transport.playback import SHORT, Playback
-from ..transport.protocol import AdapterFault, ReplyTooLong, Request
+from ..transport.protocol import AdapterFault, AdapterLost, ReplyTooLong, Request
 
 LONG_LINE_BYTES = 64 * 1024
 
@@ -35,6 +35,8 @@ def isolate(
     """
     name = connection.implementation.name
     results: list[Json] = [None] * len(request.cases)
+    if isinstance(fault, AdapterLost):
+        return results, [(None, failure_of(fault, name, request.suite))] * allowed
     if len(request.line) > LONG_LINE_BYTES and _fails_on_long_lines(connection, request):
         return results, [(None, replace(failure_of(fault, name, request.suite), cause=_LINE_LIMIT))] * allowed
     if len(request.cases) == 1 and not _may_have_asked_too_much(request, fault):
@@ -45,12 +47,15 @@ def isolate(
     for index, case in enumerate(request.cases):
         try:
             results[index] = _alone(connection, request, case, after_timeout=fault.kind == "timeout")
+        except AdapterLost:
+            break
         except AdapterFault as own_fault:
             failures.append((index, failure_of(own_fault, name, request.suite)))
             if len(failures) == allowed:
                 break
     merely_slow = fault.kind == "timeout" and time.monotonic() - started > connection.timeout / 2
-    if not (failures or merely_slow or isinstance(fault, ReplyTooLong)):
+    excused = (merely_slow or isinstance(fault, ReplyTooLong)) and not connection.channel.lost
+    if not (failures or excused):
         *before, last = map(request.case, range(len(request.cases)))
         together = replace(last, before=tuple(case for case in before if case.seed is not None))
         failures.append((len(before), failure_of(fault, name, request.suite, together)))

@@ -24,7 +24,12 @@ def in_another_locale(
 
     def run(names: Sequence[str], locale: str | None) -> Comparator:
         with ExitStack() as stack:
-            connections = {name: stack.enter_context(session.connect(name, locale)) for name in names}
+            connections = {
+                name: stack.enter_context(
+                    session.connect(name, locale if session.channel(name).restartable else None)
+                )
+                for name in names
+            }
             check(fresh := Comparator(comparator.suite, connections))
             return fresh
 

@@ -1,6 +1,6 @@
 """Choosing a run's reference: another implementation, or one as it was at a git revision."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -73,6 +73,9 @@ def _at_revision(
                 raise InputError(f"there is no {(folder / PROJECT_FILE).as_posix()}", hint)
             then = find_project(revision.tree / folder)
             old = _confined(then.implementation(name or then.reference), revision)
+            if old.connect and old.connect.port:
+                hint = "Choose another with --reference, or give it a `command` and port 0 in `connect`."
+                raise InputError(f"{old.name} is whatever listens at {old.connect} today", hint)
             taken = [
                 suite
                 for suite in then.own_suites
@@ -94,16 +97,13 @@ def _at_revision(
 def _confined(implementation: Implementation, revision: Revision) -> Implementation:
     """Point absolute paths at the copy, or the old command would run today's files and agree with them."""
 
-    def moved(words: Sequence[str]) -> tuple[str, ...]:
-        return tuple(map(in_the_copy, words))
-
     def in_the_copy(word: str) -> str:
         path = Path(word).resolve()
         if not Path(word).is_absolute() or not path.is_relative_to(revision.repository):
             return word
         return str(revision.tree / path.relative_to(revision.repository))
 
-    return replace(implementation, command=moved(implementation.command), build=moved(implementation.build))
+    return implementation.rewritten(in_the_copy)
 
 
 def _require_same_schemas(then: Suite, now: Suite) -> None:

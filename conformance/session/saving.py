@@ -1,6 +1,7 @@
 """Saving each failure as a case file, with the command that shows it again."""
 
 import json
+import math
 import os
 import shlex
 import subprocess
@@ -56,7 +57,11 @@ def command_line(session: Session, name: str, words: list[str]) -> str:
     elif project.root != Path.cwd():
         words += ["--project", shown(project.root)]
     if selection.timeouts.reply != Timeouts.reply:
-        words += ["--timeout", f"{selection.timeouts.reply:g}"]
+        words += ["--timeout", _seconds(selection.timeouts.reply)]
     if selection.timeouts.startup != Timeouts.startup:
-        words += ["--startup-timeout", f"{selection.timeouts.startup:g}"]
+        words += ["--startup-timeout", _seconds(selection.timeouts.startup)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _seconds(limit: float) -> str:
+    return "0" if limit == math.inf else f"{limit:g}"

@@ -11,6 +11,7 @@ from ..core.report import Failure, Report, Result
 from ..project.project import Implementation, Project, Role, unregistered_adapter
 from ..project.strays import require_no_strays
 from ..project.suite import Suite
+from ..transport.channels import Channel, channel_to
 from ..transport.connection import Connection
 from ..transport.launcher import Launcher, Timeouts
 from ..transport.protocol import AdapterFault, Hello
@@ -36,6 +37,8 @@ class Selection:
     """The implementation to compare with, in place of the project's reference."""
     against: str | None = None
     """The git revision to take the reference from."""
+    builds: bool = True
+    """Whether to run the implementations' `build` commands."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,19 @@ class Session:
 
     def connect(self, name: str, locale: str | None = None) -> Connection:
         return Connection(self.launcher, self.implementations[name], locale)
+
+    def channel(self, name: str) -> Channel:
+        return channel_to(self.implementations[name], self.launcher)
+
+    @property
+    def exclusive(self) -> list[str]:
+        """Those of the running adapters that take one connection at a time."""
+        running = (name for name, hello in self.greetings.items() if isinstance(hello, Hello))
+        return [name for name in running if self.channel(name).exclusive]
+
+    def jobs(self, wanted: int) -> int:
+        """How many threads or processes may talk to the adapters at once."""
+        return 1 if self.exclusive else wanted
 
     def offers(self, name: str, suite: Suite) -> bool:
         hello = self.greetings.get(name)
@@ -160,7 +176,7 @@ def open_session(
     # The included suites' reference waits until it is known whether anybody takes one of them.
     started = {name: one for name, one in references.items() if one.role is not Role.INCLUDED} | subjects
     started |= {name: project.implementation(name) for name in also if name not in started}
-    greetings = _greet(started, launcher, required if selection.skips else started)
+    greetings = _greet(started, launcher, required if selection.skips else started, selection.builds)
     roll = Roll(started | references, greetings, selection.suites, selection.implementations)
     roster = {
         suite.name: roll.duties(suite, [suite.reference] if references_only else list(subjects))
@@ -170,7 +186,7 @@ def open_session(
     late = {
         suite.reference: references[suite.reference] for suite in suites if suite.reference not in started
     }
-    greetings |= _greet(late, launcher, late)
+    greetings |= _greet(late, launcher, late, selection.builds)
     for suite in suites:
         [duty] = roll.duties(suite, [suite.reference]).values()
         if duty is not Duty.RUNS and Duty.RUNS in roster[suite.name].values():
@@ -185,8 +201,19 @@ def open_session(
         greetings,
         roster,
         choice.notes,
-        choice.warnings,
+        (*choice.warnings, *_checks_left_out(started | late, greetings, launcher)),
     )
+
+
+def _checks_left_out(
+    implementations: Mapping[str, Implementation], greetings: Mapping[str, Greeting], launcher: Launcher
+) -> list[str]:
+    return [
+        f"{name} cannot be restarted, so these checks were left out for it: the same result in a fresh "
+        "process, a saved game restored in a fresh process, and another locale."
+        for name, implementation in implementations.items()
+        if isinstance(greetings[name], Hello) and not channel_to(implementation, launcher).restartable
+    ]
 
 
 def _selected_suites(project: Project, selection: Selection) -> list[Suite]:
@@ -221,13 +248,13 @@ def _is_wanted(suite: Suite, duties: Mapping[str, Duty], selection: Selection) -
 
 
 def _greet(
-    implementations: Mapping[str, Implementation], launcher: Launcher, required: Collection[str]
+    implementations: Mapping[str, Implementation], launcher: Launcher, required: Collection[str], builds: bool
 ) -> dict[str, Greeting]:
     """Build and start each one. Only an optional one that is not `required` may lack its toolchain."""
 
     def greet(implementation: Implementation) -> Greeting:
         try:
-            launcher.build(implementation)
+            launcher.build(implementation if builds else replace(implementation, build=()))
             with Connection(launcher, implementation) as connection:
                 return connection.hello()
         except AdapterFault as fault:

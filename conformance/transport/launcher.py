@@ -5,16 +5,22 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 
 from ..core.errors import InputError, MissingProgram, RunAborted
+from ..project.addresses import Address
 from ..project.project import Implementation
 from .process import Process
 
+T = TypeVar("T")
+
+LISTEN_VARIABLE = "CONFORMANCE_LISTEN"
 BUILD_SECONDS = 900
+_LISTENER_SECONDS = 2
 _EXIT_SECONDS = 0.5
 
 _WHAT_TO_INSTALL = {
@@ -31,10 +37,15 @@ _WHAT_TO_INSTALL = {
 
 @dataclass(frozen=True)
 class Timeouts:
-    """Seconds for one reply, and for an adapter to start and answer `hello`."""
+    """Seconds for one reply, and for an adapter to start and answer `hello`. Either may be infinite."""
 
     reply: float = 10
     startup: float = 30
+
+    @property
+    def listener(self) -> float:
+        """Seconds for an adapter that somebody else starts to be listening: few, unless the user said."""
+        return _LISTENER_SECONDS if self.startup == Timeouts.startup else self.startup
 
 
 class Launcher:
@@ -43,6 +54,9 @@ class Launcher:
     def __init__(self, timeouts: Timeouts) -> None:
         self.timeouts = timeouts
         self._running: set[Process] = set()
+        self._kept: dict[str, Any] = {}
+        self.at_close = ExitStack()
+        """For what must be cleared away once every process has ended."""
         self._lock = threading.Lock()
         self._closed = False
 
@@ -58,6 +72,14 @@ class Launcher:
             running = list(self._running)
         for process in running:
             process.end()
+        self.at_close.close()
+
+    def kept(self, name: str, make: Callable[[], T]) -> T:
+        """The one thing of this name that the whole run shares, made when it is first asked for."""
+        with self._lock:
+            if name not in self._kept:
+                self._kept[name] = make()
+            return cast(T, self._kept[name])
 
     def check_open(self) -> None:
         if self._closed:
@@ -65,11 +87,17 @@ class Launcher:
 
     def build(self, implementation: Implementation) -> None:
         """Check that the programs it needs are there, and run its build command."""
+        if not implementation.working_folder.is_dir():
+            hint = "`cwd` is relative to the folder of conformance.toml, and must be there before the build."
+            raise InputError(
+                f"{implementation.name} needs the folder {implementation.cwd}, which does not exist", hint
+            )
         for program in implementation.requires:
             _locate(program, implementation)
         if implementation.build:
             self.run_to_end(implementation.build, implementation, {}, task="the build of ")
-        _locate(implementation.command[0], implementation)
+        if implementation.command:
+            _locate(implementation.command[0], implementation)
 
     def run_to_end(
         self, command: Sequence[str], owner: Implementation, variables: dict[str, str], task: str = ""
@@ -83,9 +111,15 @@ class Launcher:
             outcome = f"ran past {BUILD_SECONDS} s" if status is None else f"failed with status {status}"
             raise InputError(f"{task}{owner.name} {outcome}: {' '.join(command)}", process.tail)
 
-    def start(self, implementation: Implementation, locale: str | None = None) -> Process:
+    def start(
+        self, implementation: Implementation, locale: str | None = None, *, listen: Address | None = None
+    ) -> Process:
+        """An adapter that is to `listen` has its standard output taken for a log."""
         variables = {"LANG": locale, "LC_ALL": locale} if locale else {}
-        return self._spawn(implementation.command, implementation, variables)
+        if listen:
+            variables[LISTEN_VARIABLE] = str(listen)
+            implementation = implementation.rewritten(lambda word: word.replace("{port}", str(listen.port)))
+        return self._spawn(implementation.command, implementation, variables, all_to_tail=bool(listen))
 
     def stop(self, *processes: Process, politely: bool = False) -> None:
         """End processes; `politely` first gives them a moment to exit at end of input."""
@@ -111,14 +145,15 @@ class Launcher:
         words = [word.replace("{python}", sys.executable) for word in command]
         words[0] = _locate(words[0], implementation)
         # tox fixes the hash seed, which would hide an engine that depends on the order of a set.
-        environment = {name: value for name, value in os.environ.items() if name != "PYTHONHASHSEED"}
-        environment |= variables
+        withheld = ("PYTHONHASHSEED", LISTEN_VARIABLE)
+        environment = {name: value for name, value in os.environ.items() if name not in withheld}
+        environment |= {**implementation.env, **variables}
         if implementation.read_only:
             environment["PYTHONDONTWRITEBYTECODE"] = "1"
         with self._lock:
             self.check_open()
             try:
-                process = Process(words, implementation.folder, environment, all_to_tail=all_to_tail)
+                process = Process(words, implementation.working_folder, environment, all_to_tail=all_to_tail)
             except (OSError, ValueError) as error:
                 raise InputError(f"{implementation.name} cannot be started: {error}") from None
             self._running.add(process)
@@ -128,13 +163,13 @@ class Launcher:
 def _locate(program: str, implementation: Implementation) -> str:
     program = program.replace("{python}", sys.executable)
     if Path(program).name != program:
-        path = implementation.folder / program
+        path = implementation.working_folder / program
         if found := shutil.which(path) or shutil.which(f"{path}.exe"):
             return found
         problem = "is not executable" if path.exists() else "does not exist"
         hint = "Build it first, or put its interpreter before it in the command."
         raise InputError(f"{implementation.name} needs {program}, which {problem}", hint)
-    if found := shutil.which(program):
+    if found := shutil.which(program, path=implementation.env.get("PATH")):
         return str(Path(found).absolute())
     wanted = _WHAT_TO_INSTALL.get(program, program)
     raise MissingProgram(

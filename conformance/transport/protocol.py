@@ -39,6 +39,10 @@ class ReplyTooLong(AdapterFault):
     """The fault is the adapter's only if no less could have been asked of it."""
 
 
+class AdapterLost(AdapterFault):
+    """An adapter that cannot be restarted is gone. The request at hand is not to blame."""
+
+
 @dataclass(frozen=True)
 class Hello:
     capabilities: Mapping[str, frozenset[str]]

@@ -43,7 +43,10 @@ def investigate(session: Session, suite: Suite, mismatches: Sequence[Failure]) -
                 failures = grouped([*failures, _explained(reproducer, unrepeatable)])
                 own = [mismatch for mismatch in own if mismatch.kind != "divergence"]
             for mismatch in own:
-                if failure := _follow(reproducer, mismatch, failures):
+                failure = _follow(reproducer, mismatch, failures)
+                if session.channel(name).lost or session.channel(suite.reference).lost:
+                    failures = grouped([*failures, _unexamined(mismatch)])
+                elif failure:
                     failures = grouped([*failures, _explained(reproducer, failure)])
     return failures
 
@@ -166,6 +169,17 @@ def _in_fresh_processes(reproducer: Reproducer, case: Case) -> Failure | None:
                 if failure := own.examine(candidate, fresh=True, soundness=False):
                     return shrink(own, failure, fresh=True)
     return None
+
+
+def _unexamined(mismatch: Failure) -> Failure:
+    """Once an adapter is gone every case fails, so nothing can be learnt from trying smaller ones."""
+    if mismatch.case is None:
+        return mismatch
+    case = replace(mismatch.case, before=()) if mismatch.kind == "divergence" else mismatch.case
+    hint = (
+        "The case is as it was first seen: an adapter that cannot be restarted was lost before it was shrunk."
+    )
+    return replace(mismatch, case=case, hint=hint)
 
 
 def _as_seen(mismatch: Failure, case: Case) -> Failure:

@@ -5,7 +5,7 @@ from typing import Self
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Case, Outcome
-from ..core.report import Baseline, Failure
+from ..core.report import Baseline, Cause, Failure
 from ..project.suite import Suite
 from ..session.session import Session
 from ..transport.connection import Connection
@@ -15,6 +15,15 @@ from ..transport.tracing import measure
 
 FULL_SET = 6
 """Enough processes that a result which varies seldom comes out the same in all."""
+
+_UNSEEDED_OR_LEAKED = Cause(
+    "unseeded",
+    "Something that the seed does not fix, or that survives from one case to the next",
+    "The same case gives different results when it is run again. The adapter cannot be restarted, which "
+    "would tell the two apart.",
+    "Look for a global or static field that a case changes, the engine's own random generator, or a clock.",
+    family=True,
+)
 
 
 class RepeatabilityCheck:
@@ -28,6 +37,7 @@ class RepeatabilityCheck:
         self._suite = suite
         self._name = name
         self._locale = locale
+        self._channel = session.channel(name)
         self._connections: list[Connection] = []
         self.grow_to(count)
 
@@ -53,8 +63,11 @@ class RepeatabilityCheck:
             return None
         first = 0 if self._is_traceable(case) else len(case.commands)
         failure = divergence(self._suite, self._name, case, outcomes[0], outcomes[1], first)
-        message = f"is not repeatable: in another fresh process it {failure.message}"
-        return replace(failure, kind="nondeterminism", message=message, against=Baseline.FIRST_RUN)
+        failure = replace(failure, kind="nondeterminism", against=Baseline.FIRST_RUN)
+        if not self._channel.restartable:
+            message = f"is not repeatable: run again, it {failure.message}"
+            return replace(failure, message=message, cause=_UNSEEDED_OR_LEAKED)
+        return replace(failure, message=f"is not repeatable: in another fresh process it {failure.message}")
 
     def steady_disagreement(self, case: Case, variety: int) -> Failure | None:
         """Twice in a row: among the many cases that shrinking tries, a tame one will pass once by luck."""
@@ -63,16 +76,30 @@ class RepeatabilityCheck:
     def _is_traceable(self, case: Case) -> bool:
         return self.state_bytes * len(case.commands) < REPLY_BYTES
 
-    def _distinct(self, case: Case) -> list[Outcome]:
+    def _outcome(self, connection: Connection, case: Case) -> Outcome:
+        playback, last = Playback(connection, case), len(case.commands)
+        return playback.states(0, last) if self._is_traceable(case) else playback.outcome(last)
+
+    def _side_by_side(self, case: Case) -> list[Outcome]:
         for connection in self._connections:
             connection.start()
+        # All get the same requests, or something that leaks between cases would set them apart.
+        self.state_bytes = max(measure(connection, case)[1] for connection in self._connections)
+        return [self._outcome(connection, case) for connection in self._connections]
+
+    def _in_turn(self, case: Case) -> list[Outcome]:
+        """Where there is room for one process at a time, each ends before the next begins."""
+        with self._connections[0] as connection:
+            self.state_bytes = measure(connection, case)[1]
+        outcomes = []
+        for connection in self._connections:
+            with connection:
+                outcomes.append(self._outcome(connection, case))
+        return outcomes
+
+    def _distinct(self, case: Case) -> list[Outcome]:
         try:
-            # All get the same requests, or something that leaks between cases would set them apart.
-            self.state_bytes = max(measure(connection, case)[1] for connection in self._connections)
-            playbacks, last = [Playback(one, case) for one in self._connections], len(case.commands)
-            outcomes = [
-                one.states(0, last) if self._is_traceable(case) else one.outcome(last) for one in playbacks
-            ]
+            outcomes = self._in_turn(case) if self._channel.exclusive else self._side_by_side(case)
         except AdapterFault:
             for connection in self._connections:
                 connection.close()

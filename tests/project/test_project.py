@@ -71,3 +71,18 @@ def test_the_python_api(toy):
     assert (failure.implementation, failure.case.commands) == ("port", ["reset"])
     with pytest.raises(conformance.InputError, match="list of names"):
         conformance.certify(suites="climb")
+
+
+def test_an_implementation_is_built_and_started_in_its_folder_with_its_variables(toy):
+    toy.edit(
+        "port.py", "import sys", "import os, sys\nassert open('built').read() == os.environ['EDITION'] == '2'"
+    )
+    toy.write("server/main.py", (toy.root / "port.py").read_text(encoding="utf-8"))
+    build = "import os; open('built', 'w').write(os.environ['EDITION'])"
+    toy.edit("conformance.toml", '"port.py"]', f'"main.py"]\nbuild = ["{{python}}", "-c", "{build}"]\n')
+    toy.append("conformance.toml", 'env = {EDITION = 2}\ncwd = "servre"')
+    assert "port needs the folder servre" in toy.refusal("certify")
+    toy.edit("conformance.toml", "servre", "server")
+    replay = ("replay", toy.case(["roll"]), "--impl", "port")
+    assert "FileNotFoundError" in toy.run(*replay, "--no-build").out
+    assert toy.run(*replay).status == 0

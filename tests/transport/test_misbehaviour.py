@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from conformance.core.schemas import format_schema
+from conformance.transport.launcher import Timeouts
 
 LOOP = "for line in sys.stdin.buffer:"
 WRITE = 'sys.stdout.buffer.write(json.dumps(reply).encode() + b"\\n")'
@@ -211,3 +212,12 @@ def test_real_traffic_keeps_to_the_protocol_schema(toy):
     assert any("state" in case for line in lines for case in line.get("cases", ()))
     assert [line for line in lines if not format_schema("protocol").admits(line)] == []
     assert not format_schema("protocol").admits({"id": 1, "results": [{}]})
+
+
+def test_a_timeout_of_0_lifts_both_limits_and_is_handed_on(toy, monkeypatch):
+    monkeypatch.setattr(Timeouts, "startup", 0.1)
+    monkeypatch.setattr(Timeouts, "reply", 0.1)
+    toy.edit("port.py", LOOP, f"import time; time.sleep(0.2)\n{LOOP}", RESET, "        total = 1\n")
+    failure = toy.report("certify", "--timeout", 0).failure
+    assert failure["kind"] == "divergence"
+    assert "--timeout 0" in failure["reproduce"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.transport import process, protocol
+from conformance.transport import protocol, streams
 
 LIBRARY = Path(__file__).parents[2] / "conformance/adapter.py"
 # The toy game behind the adapter library. It notes its work on leaving, and has ballast for a large state.
@@ -69,14 +69,14 @@ def test_a_field_that_the_digest_leaves_out_is_found_at_a_checkpoint_and_traced_
 
 
 def test_states_that_swell_in_the_middle_of_a_game_are_not_blamed_on_the_adapter(large, monkeypatch):
-    monkeypatch.setattr(process, "MAX_LINE_BYTES", 600_000)
+    monkeypatch.setattr(streams, "MAX_LINE_BYTES", 600_000)
     monkeypatch.setattr(protocol, "REPLY_BYTES", 200_000)
     large.edit_both("5000", '(50_000 if 0 < state["steps"] < 60 else 0)')
     assert large.run("replay", large.case(["roll"] * 60), "--impl", "port").status == 0
 
 
 def test_a_reply_that_is_too_long_for_one_state_is_the_adapters_fault(large, monkeypatch):
-    monkeypatch.setattr(process, "MAX_LINE_BYTES", 600_000)
+    monkeypatch.setattr(streams, "MAX_LINE_BYTES", 600_000)
     large.edit("port.py", "5000", '(2_000_000 if state["steps"] == 30 else 5000)')
     run = large.run("replay", large.case(["roll"] * 60), "--impl", "port")
     assert "wrote a line past the limit" in run.out

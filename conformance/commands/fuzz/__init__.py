@@ -131,7 +131,10 @@ def _workers(
     session: Session, pools: Mapping[str, Pool], jobs: int, scheduler: str | None
 ) -> AbstractContextManager[Workers]:
     if scheduler is None:
-        return local_workers(WorkerSetup.of(session, pools), session.launcher, jobs)
+        return local_workers(WorkerSetup.of(session, pools), session.launcher, session.jobs(jobs))
+    if session.exclusive:
+        hint = "Leave out --scheduler, or give it a `command` and port 0 in `connect`."
+        raise InputError(f"{session.exclusive[0]} has one fixed address, which workers cannot share", hint)
     from .cluster import cluster_workers
 
     return cluster_workers(session, pools, scheduler)

@@ -44,7 +44,8 @@ class WorkerSetup:
     def of(cls, session: Session, pools: Mapping[str, Pool]) -> Self:
         # Copies leave behind the validators and hooks that a suite has cached, which cannot be pickled.
         suites = {suite.name: replace(suite) for suite in session.suites}
-        return cls(session.implementations, suites, pools, session.selection.timeouts)
+        implementations = {name: session.channel(name).for_workers() for name in session.implementations}
+        return cls(implementations, suites, pools, session.selection.timeouts)
 
     def worker(self, launcher: Launcher) -> "Worker":
         connections = {name: Connection(launcher, one) for name, one in self.implementations.items()}

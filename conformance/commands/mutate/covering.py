@@ -10,6 +10,7 @@ from ...core.errors import InputError
 from ...corpus.store import Vector
 from ...project.suite import Suite
 from ...session.loop import Progress
+from ...transport.channels.pipe import PipeLink
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher
 from .trials import rehearse
@@ -48,9 +49,10 @@ def measure_coverage(
         with Connection(launcher, variants.measured(path)) as connection:
             connection.timeout *= _SLOWDOWN
             rehearse(connection, suite, played)
-            process = connection.start()
-            process.close_input()
-            process.wait(launcher.timeouts.startup)
+            link = connection.start()
+            assert isinstance(link, PipeLink)
+            link.process.close_input()
+            link.process.wait(launcher.timeouts.startup)
         if not path.exists():
             hint = "It must exit at end of input, by returning or with sys.exit."
             raise InputError(f"the reference, {suite.reference}, left no record of what it ran", hint)

@@ -18,7 +18,9 @@ def keep_failures(project: Project, selection: Selection, report: Report) -> Rep
     ]
     if not additions:
         return report
-    selection = Selection(sorted({case.suite for case, _ in additions}), timeouts=selection.timeouts)
+    selection = Selection(
+        sorted({case.suite for case, _ in additions}), timeouts=selection.timeouts, builds=selection.builds
+    )
     try:
         # Regenerating would also bless whatever else has changed in the reference.
         if not regenerate(project, selection, check=True).ok:

@@ -1,0 +1,19 @@
+"""The ways to reach an adapter."""
+
+from ...project.project import Implementation
+from ..launcher import Launcher
+from .channel import Channel, Link
+from .pipe import PipeChannel
+from .tcp import AttachedChannel, OwnPortChannel, SharedPortChannel
+
+__all__ = ["Channel", "Link", "channel_to"]
+
+
+def channel_to(implementation: Implementation, launcher: Launcher) -> Channel:
+    address = implementation.connect
+    if address is None:
+        return PipeChannel(implementation, launcher)
+    if address.port == 0:
+        return OwnPortChannel(implementation, launcher, address)
+    kind = SharedPortChannel if implementation.command else AttachedChannel
+    return launcher.kept(implementation.name, lambda: kind(implementation, launcher, address))
