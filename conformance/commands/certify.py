@@ -12,6 +12,7 @@ from ..corpus.handwritten import current_vectors
 from ..corpus.store import Vector
 from ..generation.pool import FIXED_SEED, Pool, load_pool, starting_points
 from ..generation.reach import reach_of
+from ..project.known_differences import unseen_differences
 from ..project.known_failures import excuses, stale_entries, stray_entries
 from ..project.project import Project, Role
 from ..project.suite import Suite
@@ -95,6 +96,7 @@ class _SuiteCheck:
         self.pool: Pool | None = None
         self.stale: list[Failure] = []
         self.partial: dict[str, str] = {}
+        self.skipped_vectors = False
         self.notes: list[str] = []
         self.failures: list[Failure] | None = None
 
@@ -103,6 +105,7 @@ class _SuiteCheck:
             self.progress(f"checking {self.suite.name}")
             stored = current_vectors(self.suite)
             vectors = [vector for vector in stored if self.deep or not vector.deep]
+            self.skipped_vectors = len(vectors) < len(stored)
             if self.session.implementations[self.suite.reference].role is Role.REVISION:
                 # The stored outcomes are today's, and the question is whether they are still the old ones.
                 vectors, breakdowns = recorded_again(self.session, self.suite, vectors)
@@ -125,10 +128,29 @@ class _SuiteCheck:
         total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
         interrupted = self.failures is None
         failures = [*(grouped(self._mismatches()) if self.failures is None else self.failures), *self.stale]
+        unseen = [] if interrupted or not self.campaign else self._unseen_differences(total, failures)
+        warnings = [
+            f"{one.implementation} {one.message}. Only `certify --deep` can tell that it is gone."
+            for one in unseen
+            if self.skipped_vectors
+        ]
+        failures += [] if self.skipped_vectors else unseen
         report = suite_report(
             self.session, self.suite, total, failures, interrupted=interrupted, partial=self.partial
         )
-        return replace(report, notes=(*report.notes, *self.notes))
+        return replace(report, notes=(*report.notes, *self.notes), warnings=(*report.warnings, *warnings))
+
+    def _unseen_differences(self, total: Tally, failures: Sequence[Failure]) -> list[Failure]:
+        """Only a whole run against the project's own reference shows that a known difference is gone."""
+        if self.suite.reference != self.session.project.suite(self.suite.name).reference:
+            return []
+        cut_short = {failure.implementation for failure in failures} | self.partial.keys()
+        return [
+            failure
+            for name in self.session.subjects_of(self.suite)
+            if cut_short.isdisjoint((name, self.suite.reference))
+            for failure in unseen_differences(self.suite, name, total.forgiven.entries)
+        ]
 
     def _mismatches(self) -> list[Failure]:
         # A few from the vectors leave room for the fuzzer's, which may be another fault or shrink further.

@@ -176,6 +176,7 @@ class _Search:
         tally.refused += counts.refused
         tally.commands += counts.commands
         tally.ran += counts.ran
+        tally.forgiven.take(counts.forgiven)
         self._state_bytes = len(reply.line) // len(reply.results) + 1
         numbers, schema = may_hold_odd_numbers(reply.line), True
         for index, ((parent, path), result) in enumerate(zip(transitions, reply.results, strict=True)):

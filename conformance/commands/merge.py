@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.files import read_json, shown
+from ..core.forgiveness import Ledger
 from ..core.reach import Reach
 from ..core.report import Report, Result, Status
 from ..core.schemas import format_schema
@@ -128,5 +129,6 @@ def _summed(reports: Sequence[Report]) -> Report:
         results=tuple(results),
         failures=tuple(grouped(failure for report in reports for failure in report.failures)),
         reach=reach,
+        forgiven=Ledger(one for report in reports for one in report.forgiven).entries,
         warnings=tuple(dict.fromkeys(warnings)),
     )

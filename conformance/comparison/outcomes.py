@@ -35,7 +35,7 @@ def agree(suite: Suite, expected: Json, actual: Json, name: str = "", forgiven: 
             if (gaps := rules.forgiven(*pair)) is None:
                 return False
             if forgiven is not None:
-                forgiven.enter(name, suite.name, gaps)
+                forgiven.enter(name, suite.name, rules, gaps)
     # The digest is of the last state, and cannot be expected to match if that had to be forgiven.
     return bool(gaps) or expected.get("digest") in (None, actual.get("digest"))
 

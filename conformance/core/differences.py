@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import islice
 
 from .alignment import Link, by_content, by_id, by_position, id_field
 from .equality import EXACT, Rules, Scope
-from .values import ABSENT, Difference, Json, Keys, compact, lookup, pointer
+from .values import ABSENT, Difference, Json, Keys, compact, keys_of, lookup, pointer
 
 MAX_DIFFERENCES = 50
 
@@ -23,6 +23,13 @@ def differences(
     Unless lists are `lined_up` by id or content, their items are compared index by index.
     """
     return tuple(_differences(Pair.of(expected, actual, rules, lined_up=lined_up), limit))
+
+
+def differences_at(path: str, expected: Json, actual: Json, rules: Rules) -> list[Difference]:
+    """The same for the parts of two states that are at a JSON Pointer, and hold no ignored paths."""
+    keys = keys_of(path)
+    scope = reduce(Scope.child, keys, rules.top)
+    return _differences(Pair(expected, actual, scope, True, keys), MAX_DIFFERENCES)
 
 
 def _differences(pair: Pair, limit: int) -> list[Difference]:

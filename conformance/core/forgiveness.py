@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from .equality import Gaps, RuleKind
+from .equality import Gaps, RuleKind, Rules
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Forgiven:
     """How many of the states compared needed it."""
     gap: float = 0
     """For a tolerance, the largest gap between two numbers."""
+    within: float = 0
+    """For a tolerance, the gap that it allows."""
+    reason: str = ""
+    """For a known difference, what the project says of it."""
 
 
 class Ledger:
@@ -32,16 +36,21 @@ class Ledger:
     def entries(self) -> tuple[Forgiven, ...]:
         return tuple(self._entries[key] for key in sorted(self._entries))
 
-    def enter(self, implementation: str, suite: str, gaps: Gaps) -> None:
+    def enter(self, implementation: str, suite: str, rules: Rules, gaps: Gaps) -> None:
         """Count one state."""
-        for rule, gap in gaps.items():
-            self._add(Forgiven(implementation, suite, rule.kind, rule.path, 1, gap))
+        for (kind, path), gap in gaps.items():
+            within = rules.tolerance[path] if kind == "tolerance" else 0
+            self._add(Forgiven(implementation, suite, kind, path, 1, gap, within))
 
     def _add(self, entry: Forgiven) -> None:
         key = entry.suite, entry.implementation, entry.rule, entry.path
         if earlier := self._entries.get(key):
             entry = replace(entry, states=earlier.states + entry.states, gap=max(earlier.gap, entry.gap))
         self._entries[key] = entry
+
+    def take(self, other: "Ledger") -> None:
+        for entry in other.entries:
+            self._add(entry)
 
     def __add__(self, other: "Ledger") -> "Ledger":
         return Ledger([*self.entries, *other.entries])

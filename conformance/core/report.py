@@ -1,12 +1,13 @@
 """The report: the one value that every command gives and every rendering reads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import Enum
 from typing import Literal, Self, TypeAlias
 
 from .cases import Case
 from .equality import EXACT, Rules
+from .forgiveness import Forgiven
 from .reach import Reach
 from .values import ABSENT, Difference, Json
 
@@ -175,6 +176,9 @@ class Report:
     """The name of each suite's reference in this run."""
     reach: Mapping[str, Reach] = field(default_factory=dict)
     """How far the commands went, for each suite that was played."""
+    ignored: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By suite, the paths that were left out of every comparison."""
+    forgiven: tuple[Forgiven, ...] = ()
     seed: int | None = None
     notes: tuple[str, ...] = ()
     """Sentences that the renderings show below the table."""
@@ -235,6 +239,8 @@ class Report:
             **{name: getattr(self, name) for name in _REPORT_FIELDS},
             "references": dict(self.references),
             "reach": {suite: reach.to_json() for suite, reach in self.reach.items()},
+            "ignored": {suite: list(paths) for suite, paths in self.ignored.items()},
+            "forgiven": [asdict(one) for one in self.forgiven],
             **self.extra,
             "notes": list(self.notes),
             "warnings": list(self.warnings),
@@ -247,6 +253,8 @@ class Report:
         known = {
             "format",
             "ok",
+            "ignored",
+            "forgiven",
             "references",
             "reach",
             "notes",
@@ -259,6 +267,8 @@ class Report:
             **{name: fields[name] for name in _REPORT_FIELDS},
             references=fields.get("references", {}),
             reach={suite: Reach.from_json(reach) for suite, reach in fields.get("reach", {}).items()},
+            ignored={suite: tuple(paths) for suite, paths in fields.get("ignored", {}).items()},
+            forgiven=tuple(Forgiven(**one) for one in fields.get("forgiven", ())),
             notes=tuple(fields["notes"]),
             warnings=tuple(fields.get("warnings", ())),
             results=tuple(Result(**result) for result in fields["results"]),

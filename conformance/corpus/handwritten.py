@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..comparison.outcomes import agree, divergence, frames
 from ..core.cases import Case, Outcome
-from ..core.equality import EXACT
+from ..core.differences import differences_at
 from ..core.errors import InputError, unknown_name
 from ..core.files import read_back, read_json, shown
 from ..core.report import Baseline, Failure
@@ -119,7 +119,7 @@ def _contradictions(
             yield divergence(suite, suite.reference, case, expected, actual)
         return
 
-    failure = Failure(suite.reference, suite.name, "divergence", "", case=case)
+    failure = Failure(suite.reference, suite.name, "divergence", "", case=case, rules=suite.settings.rules)
     for expected_at in source.expectations:
         step, state = expected_at.step, vector.states[expected_at.step]
         failure = replace(
@@ -128,8 +128,12 @@ def _contradictions(
             step=step,
             frames=frames(case, (), vector.states[: step + 1]),
         )
-        places = [Difference(path, value, lookup(state, path)) for path, value in expected_at.state.items()]
-        if wrong := tuple(place for place in places if not EXACT.equal(place.expected, place.actual)):
+        wrong = tuple(
+            place
+            for path, value in expected_at.state.items()
+            for place in differences_at(path, value, lookup(state, path), suite.settings.rules)
+        )
+        if wrong:
             yield replace(failure, aspect="state", differences=wrong)
             return
         if expected_at.digest not in (None, digest := vector.digests.get(step, ABSENT)):

@@ -153,13 +153,12 @@ class Suite:
 
     @cached_property
     def _rules(self) -> dict[str, Rules]:
-        known = self.known_differences
-        # A run may choose a reference that has known differences of its own.
-        shared = known.get(self.reference, {})
-        return {
-            name: replace(self.settings.rules, known=tuple({**known.get(name, {}), **shared}))
-            for name in (self.reference, *known)
-        }
+        names = (self.reference, *self.known_differences)
+        return {name: replace(self.settings.rules, known=tuple(self.known_paths(name))) for name in names}
+
+    def known_paths(self, name: str) -> dict[str, str]:
+        """Where an implementation is known to differ, and why. A run's reference may have its own."""
+        return {**self.known_differences.get(self.reference, {}), **self.known_differences.get(name, {})}
 
     def require_valid(self, case: Case, source: str) -> None:
         """Raise an error that names `source` and the place unless a case keeps to the schemas."""

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..core.report import Check, Report
-from .wording import counted, described, visible
+from .wording import counted, described, forgiveness, visible
 
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -14,7 +14,7 @@ def render(report: Report) -> str:
     for check in report.checks:
         if (name := check.result.implementation) not in groups:
             groups[name] = SubElement(root, "testsuite", name=visible(name))
-        groups[name].append(_test_case(check))
+        groups[name].append(_test_case(check, report))
     for group in groups.values() if report.warnings else ():
         SubElement(group, "system-err").text = visible("\n".join(report.warnings))
     for element in (root, *groups.values()):
@@ -25,7 +25,7 @@ def render(report: Report) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _test_case(check: Check) -> Element:
+def _test_case(check: Check, report: Report) -> Element:
     result, failures = check.result, check.failures
     case = Element("testcase", classname=visible(result.implementation), name=visible(result.suite))
     message = visible(result.note or result.status.replace("-", " "))
@@ -34,8 +34,12 @@ def _test_case(check: Check) -> Element:
         element = SubElement(case, "failure", type=failures[0].kind, message=visible(failures[0].message))
         element.text = "\n\n".join(map(described, failures))
     elif check.outcome == "pass":
-        note = f"; {message}" if result.note else ""
-        SubElement(case, "system-out").text = counted(result.cases, "case") + note
+        cell = result.implementation, result.suite
+        forgiven = [
+            visible(forgiveness(one)) for one in report.forgiven if (one.implementation, one.suite) == cell
+        ]
+        notes = [message] if result.note else []
+        SubElement(case, "system-out").text = "; ".join([counted(result.cases, "case"), *notes, *forgiven])
     else:
         SubElement(case, check.outcome, message=message)
     return case

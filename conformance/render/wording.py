@@ -2,6 +2,7 @@
 
 import re
 
+from ..core.forgiveness import Forgiven
 from ..core.reach import Reach
 from ..core.report import Cause, Failure, Report, Result
 from ..core.values import ABSENT, Difference, Json, compact
@@ -62,11 +63,25 @@ def totals(report: Report) -> str:
 
 
 def notes(report: Report) -> list[str]:
-    """The sentences below the table: how far each suite was played, and then the report's own."""
+    """The sentences below the table: how far play went, what was let pass, and then the report's own."""
     return [
         *(f"{suite}: {_reached(reach)}" for suite, reach in report.reach.items() if reach.tried),
+        *(f"{suite}: ignored {', '.join(paths)}." for suite, paths in report.ignored.items()),
+        *(f"{one.implementation} on {one.suite}: {forgiveness(one)}" for one in report.forgiven),
         *report.notes,
     ]
+
+
+def forgiveness(one: Forgiven) -> str:
+    path = one.path or "the whole state"
+    match one.rule:
+        case "tolerance":
+            what = f"gaps of up to {one.gap:.3g} in {path}, within {one.within:g},"
+        case "unordered":
+            what = f"the order of {path}"
+        case "known-difference":
+            what = f"a known difference in {path} ({one.reason})"
+    return f"forgave {what} in {counted(one.states, 'state')}."
 
 
 def _reached(reach: Reach) -> str:

@@ -140,7 +140,7 @@ class Comparator:
         """Record mismatches for the first results that differ. True if all of them are there and agree."""
         found = 0
         for index, (wanted, got) in enumerate(zip(expected, actual, strict=True)):
-            if wanted is None or got is None or agree(self.suite, wanted, got, name):
+            if wanted is None or got is None or agree(self.suite, wanted, got, name, self.tally.forgiven):
                 continue
             case = (case_of or request.case)(index)
             first = request.first if request.trace else len(case.commands)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Outcome
+from ..core.forgiveness import Ledger
 from ..core.report import Failure
 from ..core.values import compact
 from ..project.suite import Suite
@@ -48,6 +49,7 @@ class Lockstep:
     expected: Playback
     actual: Playback
     inspect: Inspect = lambda outcome, first: None
+    forgiven: Ledger | None = None
 
     def by_states(self, first: int, last: int) -> Failure | None:
         while True:
@@ -89,7 +91,7 @@ class Lockstep:
         return self.by_states(agreed, differs)
 
     def agree(self, expected: Outcome, actual: Outcome) -> bool:
-        return agree(self.suite, expected.to_json(), actual.to_json(), self.actual.name)
+        return agree(self.suite, expected.to_json(), actual.to_json(), self.actual.name, self.forgiven)
 
     def _judged(self, expected: Outcome, actual: Outcome, first: int, end: int) -> Failure | None:
         if self.agree(expected, actual):

@@ -142,6 +142,8 @@ class Session:
             spec={suite.name: suite.hash for suite in self.suites},
             references={suite.name: suite.reference for suite in self.suites},
             reach={suite: reach for part in parts for suite, reach in part.reach.items()},
+            ignored={suite.name: paths for suite in self.suites if (paths := suite.settings.rules.ignore)},
+            forgiven=tuple(one for part in parts for one in part.forgiven),
             notes=tuple(dict.fromkeys(chain(self.notes, *(part.notes for part in parts)))),
             warnings=tuple(dict.fromkeys(chain(self.warnings, *(part.warnings for part in parts)))),
         )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..core.forgiveness import Ledger
 from ..core.reach import Reach
 from ..core.report import Failure
 from ..transport.protocol import Reply, Request
@@ -21,6 +22,7 @@ class Tally:
     reach: Reach = field(default_factory=Reach)
     reasons: Counter[str] = field(default_factory=Counter)
     """Why the reference refused generated set-ups, in its own words."""
+    forgiven: Ledger = field(default_factory=Ledger)
 
     def count(self, request: Request, expected: Reply, answered: Mapping[str, int]) -> None:
         """Add a request, given the reference's reply and how many cases each implementation answered."""
@@ -41,4 +43,5 @@ class Tally:
             self.mismatches + other.mismatches,
             self.reach + other.reach,
             self.reasons + other.reasons,
+            self.forgiven + other.forgiven,
         )

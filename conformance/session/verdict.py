@@ -48,6 +48,12 @@ def suite_report(
         results=tuple(results),
         failures=(*absent, *failures),
         reach={} if tally.reach == Reach() else {suite.name: tally.reach},
+        forgiven=tuple(
+            replace(one, reason=suite.known_paths(one.implementation)[one.path])
+            if one.rule == "known-difference"
+            else one
+            for one in tally.forgiven.entries
+        ),
         warnings=tuple(_refusal_warnings(suite, tally)),
     )
 

@@ -8,6 +8,7 @@ from typing import Self
 
 from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome
+from ..core.forgiveness import Ledger
 from ..core.report import Baseline, Failure
 from ..core.values import Json, compact
 from ..project.suite import Suite
@@ -39,6 +40,7 @@ class Reproducer:
         self.name = name
         self.reference = session.connect(suite.reference)
         self.subject = session.connect(name)
+        self.forgiven = Ledger()
         self.state_bytes = 0
         """The size of the last case's states."""
         self.bytes_read = 0
@@ -122,19 +124,21 @@ class Reproducer:
                 # A refusal has no steps, and earlier cases must share a request with this one.
                 first = max(start, steps + 1 - items_a_reply(self.state_bytes))
                 wanted, got = expected.states(first, steps), self._run_subject(case, first)
-                if not agree(self.suite, wanted.to_json(), got.to_json(), self.name):
+                if not agree(self.suite, wanted.to_json(), got.to_json(), self.name, self.forgiven):
                     return divergence(self.suite, self.name, case, wanted, got, first)
                 failure = inspect(wanted, first)
             elif self._goes_by_digest(last, steps - start, fresh):
                 actual = self._playback(case)
-                failure = Lockstep(self.suite, expected, actual, inspect).by_digests(start, steps)
+                failure = Lockstep(self.suite, expected, actual, inspect, self.forgiven).by_digests(
+                    start, steps
+                )
                 self.bytes_read = expected.bytes_read + steps * _BYTES_A_COMMAND
                 return failure and replace(failure, case=case)
             else:
                 expected.state_bytes = self.state_bytes
-                failure = Lockstep(self.suite, expected, self._playback(case), inspect).by_states(
-                    start, steps
-                )
+                failure = Lockstep(
+                    self.suite, expected, self._playback(case), inspect, self.forgiven
+                ).by_states(start, steps)
             return replace(failure, case=case) if failure else self._untraced(case, last, fresh)
 
     def _goes_by_digest(self, last: Outcome, steps: int, fresh: bool) -> bool:

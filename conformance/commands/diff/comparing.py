@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...core.equality import Gaps
 from ...core.errors import InputError
+from ...core.forgiveness import Ledger
 from ...core.values import keys_of, walk
 from ...session.loop import RunLoop
 from .judging import Judge
@@ -13,6 +13,7 @@ from .log import Log
 from .slips import Slip, find_slip, repeated_tick
 from .ticks import Entry
 
+SUITE = "log"
 _FRAMES = 10
 _ROWS_A_REPORT = 5000
 
@@ -70,7 +71,7 @@ class Comparison:
         self.everything = everything
         self.compared = 0
         self.saw_a_field = not (judge.rules.ignore or tick)
-        self.gaps: Gaps = {}
+        self.forgiven = Ledger()
         self.rows: deque[tuple[int, Row]] = deque(maxlen=_FRAMES)
         self.damage: InputError | None = None
         self._going = list(logs)
@@ -147,7 +148,7 @@ class Comparison:
             for camp in camps:
                 if (gaps := self.judge.forgiven(row[camp[0]], entry)) is not None:
                     camp.append(log)
-                    self.gaps |= {rule: max(gap, self.gaps.get(rule, 0)) for rule, gap in gaps.items()}
+                    self.forgiven.enter(log.name, SUITE, self.judge.rules, gaps)
                     break
             else:
                 camps.append([log])

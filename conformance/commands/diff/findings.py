@@ -7,12 +7,11 @@ from ...core.differences import differences
 from ...core.equality import Rules
 from ...core.report import Failure, Frame, Report, Result, Status
 from ...render.wording import counted
-from .comparing import Comparison, Course, Departure, Row
+from .comparing import SUITE, Comparison, Course, Departure, Row
 from .judging import has_several, state_of
 from .log import Log
 from .reading import Reading
 
-_SUITE = "log"
 _SHOWN_RANGES = 8
 
 
@@ -26,7 +25,7 @@ def report_of(comparison: Comparison, reading: Reading, *, interrupted: bool = F
         if departure
     ]
     stops = ["Interrupted before the end of the logs."] if interrupted else list(_stops(comparison))
-    results = [Result(log.name, _SUITE, _status(course, bool(stops)), 1) for log, course in courses.items()]
+    results = [Result(log.name, SUITE, _status(course, bool(stops)), 1) for log, course in courses.items()]
     frames, rules = _frames(comparison, list(comparison.rows), first, second)
     differing = {log.name: course.differing for log, course in courses.items() if course.differing}
     return Report(
@@ -37,6 +36,8 @@ def report_of(comparison: Comparison, reading: Reading, *, interrupted: bool = F
         commands=max(0, comparison.compared - 1),
         results=tuple(results if others else results[1:]),
         failures=tuple(sorted(failures, key=lambda failure: failure.step or 0)),
+        ignored={SUITE: paths} if (paths := comparison.judge.rules.ignore) else {},
+        forgiven=comparison.forgiven.entries,
         notes=(*_outcome(comparison), *_left_out(comparison, reading), *stops),
         warnings=tuple(_header_warnings(comparison)),
         frames=frames,
@@ -74,7 +75,7 @@ def _failure(comparison: Comparison, log: Log, departure: Departure) -> Failure:
         hints.append("No state has most of the logs behind it, so any of them may be the wrong one.")
     return Failure(
         log.name,
-        _SUITE,
+        SUITE,
         "divergence",
         message,
         aspect="state",
@@ -125,16 +126,7 @@ def _outcome(comparison: Comparison) -> Iterator[str]:
 
 
 def _left_out(comparison: Comparison, reading: Reading) -> Iterator[str]:
-    """Everything that the verdict does not cover."""
-    rules = comparison.judge.rules
-    if rules.ignore:
-        yield f"Ignored: {', '.join(rules.ignore)}."
-    for (kind, path), gap in sorted(comparison.gaps.items()):
-        if kind == "tolerance":
-            allowed = rules.tolerance[path]
-            yield f"Forgiven: gaps of up to {gap:.3g} in {path or 'any number'}, within {allowed:g}."
-        else:
-            yield f"Forgiven: the order of {path or 'the records of a tick'}."
+    """What the verdict does not cover, besides what was ignored or forgiven."""
     if reading.skip:
         yield f"Skipped in each log: the first {counted(reading.skip, 'line')}."
     if reading.match:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...comparison.outcomes import agree, broken_invariant, may_hold_odd_numbers, unsound_state
 from ...core.cases import Case, Outcome, Resume
+from ...core.forgiveness import Ledger
 from ...core.report import Baseline
 from ...core.values import Json
 from ...generation.playing.games import Game, Refusal
@@ -89,7 +90,9 @@ class RoundCheck:
         request = self._request([game.case(last) for game, last in stretches], trace=True, first=first)
         expected = [game.result(first, last) for game, last in stretches]
         replies = self._comparator.run(request, ORIGIN, self._ports())
-        if all(self._agree(expected, reply.results) for reply in replies.values()):
+        forgiven = Ledger()
+        if all(self._agree(name, expected, reply.results, forgiven) for name, reply in replies.items()):
+            self._tally.forgiven.take(forgiven)
             return
         # The reference played in pieces. If it plays the whole game otherwise, the ports are not at fault.
         reference = self._suite.reference
@@ -115,9 +118,9 @@ class RoundCheck:
         for name, reply in replies.items():
             self._comparator.compare(name, request, expected, reply.results, origin=ORIGIN, against=reference)
 
-    def _agree(self, expected: Sequence[Json], actual: Sequence[Json]) -> bool:
+    def _agree(self, name: str, expected: Sequence[Json], actual: Sequence[Json], forgiven: Ledger) -> bool:
         return all(
-            got is None or agree(self._suite, wanted, got)
+            got is None or agree(self._suite, wanted, got, name, forgiven)
             for wanted, got in zip(expected, actual, strict=True)
         )
 

@@ -10,6 +10,7 @@ from ...comparison.outcomes import agree, divergence
 from ...core.cases import Case, Outcome
 from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
+from ...core.forgiveness import Ledger
 from ...core.locking import locked
 from ...core.report import Baseline, Failure, Report, Result
 from ...core.values import same
@@ -139,6 +140,8 @@ def _regenerate_suite(
         failures or _unrepeatable(session, suite, vectors) or list(contradictions(suite, sources, vectors))
     )
 
+    forgiven, earlier = Ledger(), {vector.id: vector for vector in stored}
+    vectors = [_steadied(suite, earlier.get(vector.id), vector, forgiven) for vector in vectors]
     groups = groupby(vectors, key=lambda vector: vector.id.partition("/")[0])
     texts = {suite.vector_folder / f"{group}.json": render(suite, members) for group, members in groups}
     if suite.settings.generated:  # Even with no vectors, since a missing file means one that was lost.
@@ -154,6 +157,7 @@ def _regenerate_suite(
         commands=sum(len(vector.changes) for vector in vectors),
         results=(Result(name, suite.name, "failed" if failures else "passed", len(vectors)),),
         failures=tuple(failures),
+        forgiven=forgiven.entries,
         notes=tuple(summary or ([] if failures else [f"{suite.name}: {len(vectors)} vectors, unchanged"])),
     )
     return report, texts
@@ -193,6 +197,22 @@ def _unrepeatable(session: Session, suite: Suite, vectors: Sequence[Vector]) -> 
         )
         for mismatch in comparator.mismatches[:1]
     ]
+
+
+def _steadied(suite: Suite, old: Vector | None, new: Vector, forgiven: Ledger) -> Vector:
+    """Keep the stored outcome if only a rule sets it apart, or each machine would rewrite the file."""
+    if (
+        not old
+        or not same(old.case.to_json(), new.case.to_json())
+        or old.digests.keys() != new.digests.keys()
+    ):
+        return new
+    steps, needed = len(new.case.commands), Ledger()
+    agrees = agree(suite, old.result(0, steps), new.result(0, steps), suite.reference, needed)
+    if not (agrees and needed.entries) or _changed_outcome(suite, old, new):
+        return new
+    forgiven.take(needed)
+    return replace(new, state=old.state, changes=old.changes, digests=old.digests)
 
 
 def _changes(

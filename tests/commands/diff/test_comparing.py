@@ -3,6 +3,7 @@ import json
 import pytest
 
 from conformance.core.errors import InputError
+from conformance.render.wording import notes
 
 
 def log(*states):
@@ -21,11 +22,12 @@ def test_a_pass_names_its_logs_and_all_that_it_let_by(compare):
     a, b = log({"at": 1, "x": 1.0, "hand": [1, 2]}), log({"at": 2, "x": 1.25, "hand": [2, 1]})
     report = compare(a, b, ignore=["/at"], tolerance={"/x": 0.5}, unordered=["/hand"])
     assert report.ok
-    assert report.notes[:2] == ("a and b agree in every state compared: 1.", "Ignored: /at.")
-    assert report.notes[2:] == (
-        "Forgiven: gaps of up to 0.25 in /x, within 0.5.",
-        "Forgiven: the order of /hand.",
-    )
+    assert notes(report) == [
+        "log: ignored /at.",
+        "b on log: forgave gaps of up to 0.25 in /x, within 0.5, in 1 state.",
+        "b on log: forgave the order of /hand in 1 state.",
+        "a and b agree in every state compared: 1.",
+    ]
 
 
 def test_a_tolerance_hides_no_exact_field(compare):

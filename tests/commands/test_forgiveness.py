@@ -1,0 +1,91 @@
+"""Tolerances, unordered lists and known differences, in each command that compares."""
+
+import pytest
+
+STATE = '"over": total == config["goal"]'
+RULES = 'numbers = "binary64"\nunordered = ["/hand"]\n[tolerance]\n"/facing" = 1e-3\n[fuzz]'
+KNOWN = '[implementations.port.known-differences]\n"climb/label" = "Shouts"\n'
+EXACT = '"facing": total / 8, "hand": [rng, -1], "label": "up"'
+LOOSE = '"facing": total / 8 + 2**-12, "hand": [-1, rng], "label": "UP"'
+
+
+@pytest.fixture
+def loose(toy):
+    toy.edit("spec/climb/suite.toml", "[fuzz]", RULES, "200", "20")
+    toy.edit_both(STATE, f"{STATE}, {EXACT}")
+    assert toy.run("vectors").status == 0
+    toy.edit("port.py", EXACT, LOOSE)
+    toy.append("conformance.toml", KNOWN)
+    return toy
+
+
+def test_each_command_passes_and_says_what_it_forgave(loose):
+    case = loose.case(["roll"], goal=3)
+    for arguments in (["certify"], ["fuzz", "--cases", 20], ["explore", case, "--depth", 2]):
+        run = loose.report(*arguments, "--jobs", 1)
+        assert run.statuses() == {"model": "passed", "port": "passed"}
+        forgiven = {(one["implementation"], one["path"], one["gap"]) for one in run.report["forgiven"]}
+        assert forgiven == {("port", "/facing", 2**-12), ("port", "/hand", 0), ("port", "/label", 0)}
+    run = loose.run(
+        "replay", case, "--impl", "port", "--junit", "a.xml", "--markdown", "a.md", "--html", "a.html"
+    )
+    for text in (run.out, *((loose.root / name).read_text("utf-8") for name in ("a.xml", "a.md", "a.html"))):
+        assert "forgave gaps of up to 0.000244 in /facing, within 0.001, in 1 state" in text
+        assert "forgave the order of /hand" in text
+        assert "forgave a known difference in /label (Shouts)" in text
+
+
+def test_shards_add_up_what_they_forgave(loose):
+    parts = [
+        loose.report("fuzz", "--cases", 100, "--seed", 1, "--jobs", 1, "--shard", f"{index}/2").report
+        for index in (1, 2)
+    ]
+    whole = loose.report("merge", *(loose.write(f"{index}.json", part) for index, part in enumerate(parts)))
+    first, second, total = (report["forgiven"][0]["states"] for report in (*parts, whole.report))
+    assert first + second == total
+
+
+def test_a_fault_behind_forgiven_fields_is_shrunk_and_shown_alone(loose):
+    loose.edit("port.py", "total += rng", "total += rng + (total > 5)")
+    failure = loose.report("certify", "--jobs", 1).failure
+    assert {"/total"} <= set(failure["paths"]) <= {"/facing", "/over", "/total"}
+    assert len(failure["case"]["commands"]) == 2
+
+
+def test_a_gap_past_the_tolerance_fails(loose):
+    loose.edit("port.py", "2**-12", "2**-9")
+    assert loose.report("certify", "--jobs", 1).failure["paths"] == ["/facing"]
+
+
+def test_a_known_difference_that_is_gone_fails_certify(loose):
+    loose.edit("port.py", '"UP"', '"up"')
+    assert "'climb/label', that did not show" in loose.report("certify", "--jobs", 1).failure["message"]
+    deep = {"id": "slow", "catches": "a", "config": {"goal": 9}, "seed": 1, "commands": [], "deep": True}
+    loose.write("spec/climb/cases/deep.json", {"cases": [deep]})
+    assert loose.run("vectors").status == 0
+    run = loose.report("certify", "--jobs", 1)
+    assert run.status == 0
+    assert any("certify --deep" in warning for warning in run.report["warnings"])
+
+
+def test_vectors_and_hand_written_values_hold_while_the_reference_only_drifts(loose):
+    expect = [{"state": {"/facing": 0.5001, "/hand": [-1, 4]}}]
+    own = {
+        "id": "a",
+        "catches": "b",
+        "config": {"goal": 9},
+        "seed": 1,
+        "commands": ["roll"],
+        "expect": expect,
+    }
+    loose.write("spec/climb/cases/own.json", {"cases": [own]})
+    assert loose.run("vectors").status == 0
+    before = loose.vectors()
+    loose.edit("model.py", EXACT, LOOSE.replace("UP", "up"))
+    assert [one["path"] for one in loose.report("vectors", "--check").report["forgiven"]] == [
+        "/facing",
+        "/hand",
+    ]
+    assert (loose.run("vectors").status, loose.vectors()) == (0, before)
+    loose.edit("model.py", "2**-12", "2**-9")
+    assert loose.report("vectors").failure["paths"] == ["/facing"]
