@@ -1,14 +1,19 @@
 """Lining up two lists, so that one missing item is one difference and not one for each item after it."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import combinations, groupby, product
+from math import comb
 from typing import NamedTuple
 
-from .values import Json, compact
+from .values import Json, normalised, sorted_line
 
 _ID_NAMES = ("id", "uid", "uuid", "guid", "key", "name")
 _MOST_REPEATING_ITEMS = 400
 _FEW_CHANGES = 4
+_MOST_PAIRINGS = 50
+_MOST_CHANGED_ITEMS = 20
 
 
 class Link(NamedTuple):
@@ -26,7 +31,7 @@ def id_field(expected: Sequence[Json], actual: Sequence[Json]) -> str | None:
         return None
     names = [name for wanted in _ID_NAMES for name in items[0] if name.lower() == wanted]
     for name in names + [name for name in items[0] if name.endswith(("Id", "ID", "_id"))]:
-        if all(type(item.get(name)) in (int, str) for item in items):
+        if all(type(normalised(item.get(name))) in (int, str) for item in items):
             ours, theirs = ({item[name] for item in side} for side in (expected, actual))
             distinct = len(ours) + len(theirs) == len(items)
             # Where few ids are shared, it is the ids that are wrong.
@@ -44,7 +49,7 @@ def by_position(expected: int, actual: int) -> list[Link]:
 
 
 def by_id(expected: Sequence[Json], actual: Sequence[Json], field: str) -> list[Link]:
-    ours, theirs = ([compact(item[field]) for item in side] for side in (expected, actual))
+    ours, theirs = ([sorted_line(item[field]) for item in side] for side in (expected, actual))
     removed, added, changed = _edits(ours, theirs)
     both = set(ours) & set(theirs)
     # An item whose id alone is new has been given another id, and the others have come or gone.
@@ -52,8 +57,11 @@ def by_id(expected: Sequence[Json], actual: Sequence[Json], field: str) -> list[
     return _links(ours, theirs, removed | {i for i, _ in swapped}, added | {j for _, j in swapped})
 
 
-def by_content(ours: Sequence[str], theirs: Sequence[str]) -> list[Link]:
-    """Links between lists given as a text for each item."""
+def by_content(
+    expected: Sequence[Json], actual: Sequence[Json], outline: Callable[[Json], str]
+) -> list[Link]:
+    """Links between lists without ids. `outline` gives a text that equal items share."""
+    ours, theirs = [*map(outline, expected)], [*map(outline, actual)]
     in_place = by_position(len(ours), len(theirs))
     changes = sum(a != b for a, b in zip(ours, theirs, strict=False))
     fixed_length = len(ours) == len(theirs)
@@ -63,7 +71,41 @@ def by_content(ours: Sequence[str], theirs: Sequence[str]) -> list[Link]:
     # The squares of a board keep their places, so lists of one length shift only on strong evidence.
     if fixed_length and 2 * (len(removed) + len(added) + len(changed)) > changes:
         return in_place
-    return _links(ours, theirs, removed, added)
+    links = _links(ours, theirs, removed, added)
+
+    def is_unchanged(link: Link) -> bool:
+        return (
+            link.expected is not None
+            and link.actual is not None
+            and ours[link.expected] == theirs[link.actual]
+        )
+
+    return [
+        link
+        for unchanged, run in groupby(links, is_unchanged)
+        for link in (run if unchanged else _by_likeness(expected, actual, [*run]))
+    ]
+
+
+def _by_likeness(expected: Sequence[Json], actual: Sequence[Json], run: list[Link]) -> list[Link]:
+    """Among neighbours that have changed or gone, the ones most unlike any partner have gone."""
+    from deepdiff import DeepDiff
+
+    ours = [link.expected for link in run if link.expected is not None]
+    theirs = [link.actual for link in run if link.actual is not None]
+    count = sum(link.expected is not None and link.actual is not None for link in run)
+    pairings = comb(len(ours), count) * comb(len(theirs), count)
+    if not 1 < pairings <= _MOST_PAIRINGS or len(run) > _MOST_CHANGED_ITEMS:
+        return run
+
+    @cache
+    def distance(i: int, j: int) -> int:
+        return len(DeepDiff(expected[i], actual[j], ignore_numeric_type_changes=True).affected_paths)
+
+    choices = product(combinations(ours, count), combinations(theirs, count))
+    partners = dict(zip(*min(choices, key=lambda choice: sum(map(distance, *choice))), strict=True))
+    extra = [Link(None, j) for j in theirs if j not in partners.values()]
+    return [Link(i, partners.get(i)) for i in ours] + extra
 
 
 def _edits(ours: Sequence[str], theirs: Sequence[str]) -> tuple[set[int], set[int], list[tuple[int, int]]]:
@@ -108,4 +150,13 @@ def _links(ours: Sequence[str], theirs: Sequence[str], removed: set[int], added:
             links.append(Link(index, arrivals[text].popleft(), moved=True))
         else:
             links.append(Link(index, None))
-    return links + [Link(None, index) for index in sorted(set[int]().union(*arrivals.values()))]
+    extra = deque(sorted(set[int]().union(*arrivals.values())))
+    return [*_in_order(links, extra), *(Link(None, index) for index in extra)]
+
+
+def _in_order(links: Sequence[Link], extra: deque[int]) -> Iterator[Link]:
+    """The links, with each extra item before the first item that follows it and has stayed."""
+    for link in links:
+        while extra and link.actual is not None and not link.moved and extra[0] < link.actual:
+            yield Link(None, extra.popleft())
+        yield link

@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from itertools import islice
 
 from .alignment import Link, by_content, by_id, by_position, id_field
 from .equality import EXACT, Rules, Scope
-from .values import ABSENT, Difference, Json, Keys, compact, keys_of, lookup, pointer
+from .values import ABSENT, Difference, Json, Keys, keys_of, lookup, pointer, sorted_line
 
 MAX_DIFFERENCES = 50
 
@@ -38,7 +37,10 @@ def _differences(pair: Pair, limit: int) -> list[Difference]:
     if not pair.differs:
         return found
     every = sorted(pair.parts, key=lambda part: part.keys) if isinstance(pair.expected, dict) else pair.parts
-    parts = list(islice((part for part in every if part.differs or part.move), limit))
+    parts = [part for part in every if part.differs or part.move]
+    # Where not all fit, what has come or gone tells more than one more changed field.
+    chosen = sorted(range(len(parts)), key=lambda index: not parts[index].is_lone)[:limit]
+    parts = [parts[index] for index in sorted(chosen)]
     if not parts:
         return [*found, pair.difference][:limit]
     for index, part in enumerate(parts):
@@ -70,6 +72,10 @@ class Pair:
         return not self.scope.equal(self.expected, self.actual, {})
 
     @property
+    def is_lone(self) -> bool:
+        return self.expected is ABSENT or self.actual is ABSENT
+
+    @property
     def difference(self) -> Difference:
         return Difference(pointer(self.keys), self.expected, self.actual, self._note)
 
@@ -79,7 +85,7 @@ class Pair:
             return ""
         if inside := self.keys[self.item_depth :]:
             return f"{pointer(inside)[1:]} of {self.item}"
-        if self.expected is ABSENT or self.actual is ABSENT:
+        if self.is_lone:
             return f"{self.item} is {'missing' if self.actual is ABSENT else 'extra'}"
         return self.item
 
@@ -106,8 +112,7 @@ class Pair:
             return by_position(len(self.expected), len(self.actual))
         if field:
             return by_id(self.expected, self.actual, field)
-        outline = self.scope.child("*").outline
-        return by_content([*map(outline, self.expected)], [*map(outline, self.actual)])
+        return by_content(self.expected, self.actual, self.scope.child("*").outline)
 
     def _unordered_links(self, field: str | None) -> list[Link]:
         """Equal items are partners. So are those left over that share an id or, without ids, a turn."""
@@ -137,7 +142,7 @@ class Pair:
         if link.moved and link.expected != link.actual:
             note = f"{part.item} moved from index {link.expected} to {link.actual}"
             instead = lookup(self.actual, pointer([index]))
-            part = replace(part, move=Difference(pointer(part.keys), ours, instead, note))
+            part = replace(part, move=Difference(pointer(part.keys), ours, instead, note, link.actual))
         return part
 
 
@@ -145,4 +150,4 @@ def _name(identifier: str | int, keys: Keys) -> str:
     """`unit 96` for the id 96 in a list called `units`."""
     plural = keys[-1] if keys and isinstance(keys[-1], str) else ""
     noun, count = re.subn(r"ies$|(?<![sueo])s$|(?<=[^hsxo]e)s$", lambda end: "y" * (end[0] == "ies"), plural)
-    return f"{noun if count else 'item'} {compact(identifier)[:40]}"
+    return f"{noun if count else 'item'} {sorted_line(identifier)[:40]}"

@@ -174,6 +174,7 @@ class Scope:
             alike[scope.outline(item)].append(index)
         outlines = [scope.outline(item) for item in expected]
         owners = dict(partners)
+        unowned = {outline: deque(i for i in some if i not in owners) for outline, some in alike.items()}
 
         def find_partner(start: int) -> None:
             """Being within a tolerance is not transitive, so a new pair may have to shift earlier ones."""
@@ -194,8 +195,16 @@ class Scope:
                         partners[taker], free = free, partners.get(taker)
                     return
 
-        for index in range(len(expected)):
-            if index not in partners:
+        for index, outline in enumerate(outlines):
+            if index in partners:
+                continue
+            # Without a tolerance, the first free item of the same outline will do.
+            free = unowned.get(outline, deque())
+            while free and free[0] in owners:
+                free.popleft()
+            if free and scope.equal(expected[index], actual[free[0]], {}):
+                partners[index], owners[free[0]] = free[0], index
+            elif free:
                 find_partner(index)
         return partners
 

@@ -79,7 +79,8 @@ class Failure:
 
     @property
     def paths(self) -> list[str]:
-        return [] if self.aspect in ("digest", "error") else [place.path for place in self.differences]
+        places = () if self.aspect in ("digest", "error") else self.differences
+        return list(dict.fromkeys(place.path for place in places))
 
     @property
     def expected_side(self) -> str:
@@ -94,7 +95,7 @@ class Failure:
             "paths": self.paths,
             "cause": self.cause and asdict(self.cause),
             "shrunkFrom": self.shrunk_from,
-            "differences": [_present(place) for place in self.differences],
+            "differences": [_difference_json(place) for place in self.differences],
             "frames": [_present(frame) for frame in self.frames],
             "rules": self.rules.to_json(),
         }
@@ -107,10 +108,7 @@ class Failure:
             case=fields["case"] and Case.from_json(fields["case"]),
             cause=fields["cause"] and Cause(**fields["cause"]),
             shrunk_from=fields["shrunkFrom"],
-            differences=tuple(
-                Difference(**{"expected": ABSENT, "actual": ABSENT} | place)
-                for place in fields["differences"]
-            ),
+            differences=tuple(map(_difference, fields["differences"])),
             frames=tuple(Frame(**frame) for frame in fields["frames"]),
             rules=Rules.from_json(fields.get("rules", {})),
         )
@@ -124,8 +122,18 @@ _PLAIN_FIELDS = (
 
 
 def _present(record: Difference | Frame) -> dict[str, Json]:
-    fields = vars(record).items()
-    return {name: value for name, value in fields if value is not ABSENT and (value or name != "note")}
+    return {name: value for name, value in vars(record).items() if value is not ABSENT}
+
+
+def _difference_json(place: Difference) -> dict[str, Json]:
+    fields = _present(place)
+    extras = {"note": fields.pop("note") or None, "movedTo": fields.pop("moved_to")}
+    return fields | {name: value for name, value in extras.items() if value is not None}
+
+
+def _difference(fields: Json) -> Difference:
+    expected, actual = fields.get("expected", ABSENT), fields.get("actual", ABSENT)
+    return Difference(fields["path"], expected, actual, fields.get("note", ""), fields.get("movedTo"))
 
 
 @dataclass(frozen=True)

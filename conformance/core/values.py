@@ -39,6 +39,8 @@ class Difference:
     actual: Json
     note: str = field(default="", compare=False)
     """The place in words, where a list was lined up: "hp of unit 114", "unit 96 is missing"."""
+    moved_to: int | None = None
+    """For an item of a list that has only moved, its index in the actual list."""
 
 
 def same(a: Json, b: Json) -> bool:

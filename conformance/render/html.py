@@ -10,7 +10,7 @@ from ..core.report import Failure, Report, Result
 from ..core.values import ABSENT, compact
 from .markup import table, tag
 from .viewer import difference_table, viewer
-from .wording import cause_title, clipped, counted, headline, matrix, notes, shrinking, totals
+from .wording import cause_title, clipped, counted, headline, matrix, notes, shrinking, summary, totals
 
 _OPEN_FAILURES = 5
 
@@ -94,7 +94,9 @@ def _failure(failure: Failure, number: int) -> Element:
         "details.failure",
         tag(
             "summary",
-            tag("h2", tag("b", failure.implementation), " · ", tag("b", failure.suite), " ", failure.message),
+            tag(
+                "h2", tag("b", failure.implementation), " · ", tag("b", failure.suite), " ", summary(failure)
+            ),
             tag("span.muted", " · ".join(remarks)),
         ),
         id=f"failure-{number}",

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..core.report import Check, Report
-from .wording import counted, described, forgiveness, visible
+from .wording import counted, described, forgiveness, summary, visible
 
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -31,7 +31,7 @@ def _test_case(check: Check, report: Report) -> Element:
     message = visible(result.note or result.status.replace("-", " "))
     if failures:
         # Many readers show only a test case's first <failure>, so one holds them all.
-        element = SubElement(case, "failure", type=failures[0].kind, message=visible(failures[0].message))
+        element = SubElement(case, "failure", type=failures[0].kind, message=visible(summary(failures[0])))
         element.text = "\n\n".join(map(described, failures))
     elif check.outcome == "pass":
         cell = result.implementation, result.suite

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..core.report import Failure, Report, Result
-from .wording import counted, described, headline, matrix, notes, totals, visible
+from .wording import counted, described, headline, matrix, notes, summary, totals, visible
 
 _MAX_FAILURES = 20
 # Whatever could start markup, a link, a mention, an emoji code or, at the start of a line, a list.
@@ -52,4 +52,5 @@ def _cell(result: Result | None) -> str:
 def _failure(failure: Failure) -> str:
     body = described(failure)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    return f"### {_text(failure.implementation)}, {_text(failure.suite)}\n\n{fence}text\n{body}\n{fence}"
+    heading = f"{_text(failure.implementation)}, {_text(failure.suite)}: {_text(summary(failure))}"
+    return f"### {heading}\n\n{fence}text\n{body}\n{fence}"

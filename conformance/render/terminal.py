@@ -13,7 +13,9 @@ from .wording import (
     clipped,
     contrasted,
     field_name,
+    foremost,
     headline,
+    item_sentence,
     matrix,
     notes,
     shrinking,
@@ -128,9 +130,12 @@ def _commands(commands: Sequence[object]) -> str:
 
 def _differences(failure: Failure) -> Iterator[str]:
     sides = _one_line(failure.expected_side or "expected"), _one_line(failure.implementation)
+    places = foremost(failure.differences, _SHOWN_FIELDS)
+    yield from (wrapped("  ", sentence, lines=2) for sentence in map(item_sentence, places) if sentence)
     rows = [
         [_one_line(text) for text in (field_name(failure, place), *contrasted(place.expected, place.actual))]
-        for place in failure.differences[:_SHOWN_FIELDS]
+        for place in places
+        if not item_sentence(place)
     ]
     if failure.kind == "invariant":
         yield from (f"  {path} is {actual}" for path, _, actual in rows)

@@ -12,7 +12,7 @@ from ..core.equality import EXACT, Rules
 from ..core.report import Frame
 from ..core.values import ABSENT, Difference, Json, compact, pointer, same
 from .markup import table, tag
-from .wording import clipped, contrasted, counted, shared_start, spelled
+from .wording import clipped, contrasted, counted, exposed, shared_start, spelled
 
 _MAX_FRAMES = 200
 _MAX_CHARACTERS = 2_000_000
@@ -185,5 +185,10 @@ def _differing_row(place: Difference, whole: str) -> Element:
         end = len(text) - tail
         return tag(name, text[:head], tag("mark", text[head:end]), text[end:])
 
-    heading = tag("th", place.path or whole, tag("small", place.note) if place.note else None, scope="row")
+    heading = tag(
+        "th",
+        exposed(place.path) or whole,
+        tag("small", exposed(place.note)) if place.note else None,
+        scope="row",
+    )
     return tag("tr.differs", heading, cell("td.expected", left), cell("td.actual", right))

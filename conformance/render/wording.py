@@ -1,15 +1,25 @@
 """What the renderings for files say alike: the verdict, the counts, and a failure as plain text."""
 
+import json
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 
 from ..core.forgiveness import Forgiven
 from ..core.reach import Reach
 from ..core.report import Cause, Failure, Report, Result
-from ..core.values import ABSENT, Difference, Json, compact
+from ..core.values import ABSENT, Difference, Json, compact, keys_of
 
 _MAX_VALUE = 400
 # Controls, line separators, direction overrides, and what XML cannot hold.
 _UNSHOWABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_NOT_ASCII = re.compile("[^ -~]")
+# Joiners, fillers, the blank Braille pattern and variation selectors, which Python counts as printable.
+_PRINTS_NOTHING = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+_PLACES_IN_A_HEADING = 3
 
 
 def visible(text: str) -> str:
@@ -17,12 +27,25 @@ def visible(text: str) -> str:
     return _UNSHOWABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
 
 
+def exposed(text: str) -> str:
+    """Compared text, with JSON's escapes for the characters that look like nothing or like a space."""
+    return _NOT_ASCII.sub(lambda found: _escaped(found[0]) if _is_blank(found[0]) else found[0], text)
+
+
+def _is_blank(character: str) -> bool:
+    return not character.isprintable() or bool(_PRINTS_NOTHING.match(character))
+
+
+def _escaped(text: str) -> str:
+    return _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def spelled(value: Json) -> str:
-    return "(absent)" if value is ABSENT else compact(value)
+    return "(absent)" if value is ABSENT else exposed(compact(value))
 
 
 def clipped(text: str, start: int = 0) -> str:
@@ -39,6 +62,8 @@ def shared_start(a: str, b: str) -> int:
 def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
     """Two values as texts, clipped so that the place where they part stays in view."""
     left, right = spelled(expected), spelled(actual)
+    if left != right and unicodedata.normalize("NFKC", left) == unicodedata.normalize("NFKC", right):
+        left, right = _escaped(left), _escaped(right)  # Such as é in one character and in two.
     parting = shared_start(left, right)
     start = parting - _MAX_VALUE // 4 if parting > _MAX_VALUE * 3 // 4 else 0
     return clipped(left, start), clipped(right, start)
@@ -46,7 +71,35 @@ def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
 
 def field_name(failure: Failure, place: Difference) -> str:
     name = place.path or failure.aspect or "state"
-    return f"{name} ({place.note})" if place.note else name
+    return exposed(f"{name} ({place.note})" if place.note else name)
+
+
+def item_sentence(place: Difference) -> str:
+    """For a whole item that is missing, extra or has moved, the sentence that says so. Otherwise nothing."""
+    lone = ABSENT in (place.expected, place.actual) and place.note.endswith((" is missing", " is extra"))
+    if not lone and place.moved_to is None:
+        return ""
+    item = place.actual if place.expected is ABSENT else place.expected
+    return exposed(f"{place.path}: {place.note}") + (f": {clipped(spelled(item))}" if lone else "")
+
+
+def foremost(places: Sequence[Difference], count: int) -> list[Difference]:
+    """So many of the places, in their order. Fields take turns, so that one long list crowds out no other."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    turns = []
+    for place in places:
+        field = tuple("*" if key.isdecimal() else key for key in keys_of(place.path))
+        turns.append((counts[field[:1]] > 0, counts[field]))
+        counts.update({field, field[:1]})
+    return [places[index] for index in sorted(sorted(range(len(places)), key=turns.__getitem__)[:count])]
+
+
+def summary(failure: Failure) -> str:
+    """What happened, and to which fields: "diverges at step 3: unit 96 is missing, /winner"."""
+    places = [place for place in failure.differences if place.path and failure.kind != "invariant"]
+    names = [exposed(place.note or place.path) for place in foremost(places, _PLACES_IN_A_HEADING)]
+    more = " and more" if len(places) > len(names) else ""
+    return f"{failure.message}: {', '.join(names)}{more}" if names else failure.message
 
 
 def headline(report: Report) -> str:
@@ -125,6 +178,9 @@ def described(failure: Failure) -> str:
         fields = failure.case.to_json()
         lines += [f"{name}: {clipped(compact(value))}" for name, value in fields.items() if name != "suite"]
     for place in failure.differences:
+        if sentence := item_sentence(place):
+            lines.append(sentence)
+            continue
         expected, actual = contrasted(place.expected, place.actual)
         lines += [
             f"{field_name(failure, place)}:",

@@ -57,6 +57,24 @@ def test_a_queue_without_ids_is_lined_up_by_content():
     ]
 
 
+def test_without_ids_the_item_most_unlike_its_neighbours_is_the_one_that_has_gone():
+    shots = [{"x": number, "y": -number, "ttl": 5} for number in range(9)]
+    theirs = [*shots[:3], {**shots[4], "ttl": 0}, *shots[5:]]
+    assert notes(shots, theirs) == [("/3", "item 3 is missing"), ("/4/ttl", "")]
+    assert notes(theirs, shots) == [("/3/ttl", ""), ("/3", "item 3 is extra")]
+
+
+def test_an_id_is_the_same_however_it_is_spelt():
+    assert notes(UNITS, [{**unit, "id": float(unit["id"])} for unit in UNITS[1:]]) == [
+        ("/0", "item 1 is missing")
+    ]
+
+
+def test_a_missing_item_is_listed_however_many_differences_come_before_it():
+    theirs = [{**unit, "hp": 0} for unit in UNITS if unit["id"] != 150]
+    assert notes({"units": UNITS}, {"units": theirs})[-1] == ("/units/149", "unit 150 is missing")
+
+
 def test_a_long_list_of_differences_leaves_room_for_the_next_field():
     theirs = [{**unit, "hp": 0} for unit in UNITS]
     found = notes({"units": UNITS, "winner": 1}, {"units": theirs, "winner": 2})

@@ -27,7 +27,7 @@ def test_each_cell_is_a_test_case(passing):
 
 def test_a_failure_says_which_side_had_which_value(failing):
     element = parsed(failing).find(".//testcase[@classname='port'][@name='dice']/failure")
-    assert element.attrib == {"type": "divergence", "message": "diverges at step 2"}
+    assert element.attrib == {"type": "divergence", "message": "diverges at step 2: /hp"}
     assert element.text.splitlines() == [
         "diverges at step 2 (shrunk from 41 commands to 2)",
         'config: {"sides":6}',

@@ -17,7 +17,7 @@ def test_the_summary_has_the_verdict_the_table_and_the_failure(failing):
         "| dice | passed, 1,200 cases | **failed**, 1,200 cases | skipped, go is not installed |",
         "| cards |  | not offered |  |",
         "",
-        "### port, dice",
+        r"### port, dice: diverges at step 2\: /hp",
     ]
     assert lines[-2:] == ["reproduce: conformance replay dice-3f9a1c.json --impl port", "```"]
 
