@@ -15,7 +15,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from ..comparison.outcomes import may_hold_odd_numbers, unsound_state
-from ..core.cases import Case
+from ..core.cases import Case, Outcome
 from ..core.errors import InputError
 from ..core.report import Report
 from ..core.values import Json, encoded, normalised
@@ -27,7 +27,7 @@ from ..session.loop import Progress, RunLoop
 from ..session.session import Session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
-from ..transport.protocol import REPLY_BYTES, Reply, Request
+from ..transport.protocol import REPLY_BYTES, Answers, Request
 from ..triage.investigation import grouped, investigate
 
 ORIGIN = "explore"
@@ -157,7 +157,7 @@ class _Search:
             islice(transitions, min(_TRANSITIONS_A_REQUEST, max(1, REPLY_BYTES // self._state_bytes)))
         )
 
-    def _play(self, transitions: list[_Transition]) -> tuple[list[_Transition], Request, Reply, Tally]:
+    def _play(self, transitions: list[_Transition]) -> tuple[list[_Transition], Request, Answers, Tally]:
         comparator = self._idle.get()
         try:
             cases = [{"seed": self.case.seed, "commands": path} for _, path in transitions]
@@ -168,7 +168,7 @@ class _Search:
             self._idle.put(comparator)
 
     def _take(
-        self, transitions: list[_Transition], request: Request, reply: Reply, counts: Tally
+        self, transitions: list[_Transition], request: Request, reply: Answers, counts: Tally
     ) -> Iterator[_Node]:
         """Count a reply's transitions, and yield each new state."""
         suite, tally = self.suite, self.tally
@@ -177,14 +177,14 @@ class _Search:
         tally.commands += counts.commands
         tally.ran += counts.ran
         tally.forgiven.take(counts.forgiven)
-        self._state_bytes = len(reply.line) // len(reply.results) + 1
+        self._state_bytes = len(reply.line) // len(reply.outcomes) + 1
         numbers, schema = may_hold_odd_numbers(reply.line), True
-        for index, ((parent, path), result) in enumerate(zip(transitions, reply.results, strict=True)):
-            if result is None or result.get("error") is not None:
+        for index, ((parent, path), outcome) in enumerate(zip(transitions, reply.outcomes, strict=True)):
+            if outcome is None or outcome.error is not None:
                 if parent:
                     tally.reach.count(self._kinds(path[-1]), effective=False)
                 continue
-            [state] = result["states"]
+            [state] = outcome.states
             spelt = normalised(state) if numbers else state
             # States that differ only in an ignored field are told apart, since their futures may differ.
             key = _hash(spelt)
@@ -202,15 +202,13 @@ class _Search:
                 tally.mismatches.append(replace(failure, origin=ORIGIN))
                 return
             schema = False  # Once a request: it costs as much as several transitions.
-            moves = self._moves(result)
+            moves = self._moves(outcome)
             if parent is None:
                 self._kinds = Kinds.of(suite.command, moves)
             yield _Node(path, effective, look, moves)
 
-    def _moves(self, result: Json) -> Sequence[Json]:
-        listed = (
-            result["moves"] if self._lists_moves else self.suite.moves(self.case.config, result["states"][0])
-        )
+    def _moves(self, outcome: Outcome) -> Sequence[Json]:
+        listed = outcome.moves if self._lists_moves else self.suite.moves(self.case.config, outcome.states[0])
         if listed is None:
             return self._every_command
         if (key := encoded(listed)) not in self._valid_moves:

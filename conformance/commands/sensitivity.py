@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from ..core.cases import Case
+from ..core.cases import Case, Outcome
 from ..core.report import Failure, Report
 from ..core.values import ABSENT, Json, same, walk
 from ..corpus.handwritten import read_definitions
@@ -101,22 +101,26 @@ class _Trial:
         sources = {source.id: source for source in read_definitions(self.suite)}
         for source in sources.values():
             if source.differs_from and not source.deep:
-                results = [self._compare([one.case])[0] for one in (source, sources[source.differs_from])]
-                if None not in results and same(*map(self._ending, results)):
+                pair = [
+                    found
+                    for one in (source, sources[source.differs_from])
+                    for found in self._compare([one.case])
+                ]
+                if len(pair) == 2 and same(*map(self._ending, pair)):
                     yield self._failure(f"ends {source.id} as it ends {source.differs_from}", source.case)
 
     def run(self, edit: Edit) -> None:
-        results = self._compare([edit.original, edit.mutant])
-        if any(result is None or result.get("error") is not None for result in results):
+        outcomes = self._compare([edit.original, edit.mutant])
+        if len(outcomes) < 2 or any(outcome.error is not None for outcome in outcomes):
             return
         self.made[edit.kind] += 1
         self.example.setdefault(edit.kind, edit.mutant)
-        endings = [self._ending(result) for result in results]
+        endings = [self._ending(outcome) for outcome in outcomes]
         if not same(*endings):
             self.mattered[edit.kind] += not _only_echoes_seed(edit, *endings)
             return
         original, mutant = (
-            [self.suite.comparable(state) for state in result["states"]] for result in results
+            [self.suite.comparable(state) for state in outcome.states] for outcome in outcomes
         )
         self.unchanged[why_unchanged(edit, original, mutant, lambda: self._finished(edit))] += 1
 
@@ -152,11 +156,13 @@ class _Trial:
         share = f"{self.unchanged.total() / total:.0%} of {self.made.total()} edits change nothing"
         return f"{self.suite.name}: {share}" + (f" ({causes})" if causes else "")
 
-    def _compare(self, cases: Sequence[Case]) -> Sequence[Json]:
-        return self.comparator.compare_with_reference(Request.of(cases, trace=True), ORIGIN).results
+    def _compare(self, cases: Sequence[Case]) -> list[Outcome]:
+        """The reference's outcomes, without any that it broke down on."""
+        answers = self.comparator.compare_with_reference(Request.of(cases, trace=True), ORIGIN)
+        return [outcome for outcome in answers.outcomes if outcome]
 
-    def _ending(self, result: Json) -> Json:
-        return result.get("error") or result.get("digest") or self.suite.comparable(result["states"][-1])
+    def _ending(self, outcome: Outcome) -> Json:
+        return outcome.error or outcome.digest or self.suite.comparable(outcome.states[-1])
 
     def _finished(self, edit: Edit) -> bool:
         case, reference = edit.original, self.suite.reference
@@ -166,7 +172,7 @@ class _Trial:
             replace(case, commands=[*prefix, *more]) for more in ([], *([one] for one in tried.values()))
         ]
         reply = self.comparator.run(Request.of(cases), ORIGIN, [reference]).get(reference)
-        return bool(reply and all(result == reply.results[0] for result in reply.results))
+        return bool(reply and all(outcome == reply.outcomes[0] for outcome in reply.outcomes))
 
     def _failure(self, message: str, case: Case) -> Failure:
         return Failure(self.suite.reference, self.suite.name, "invariant", message, case=case, origin=ORIGIN)

@@ -18,26 +18,27 @@ MAX_FRAMES = 60
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
 
 
-def agree(suite: Suite, expected: Json, actual: Json, name: str = "", forgiven: Ledger | None = None) -> bool:
-    """Whether two of the protocol's result objects say the same.
+def agree(
+    suite: Suite, expected: Outcome, actual: Outcome, name: str = "", forgiven: Ledger | None = None
+) -> bool:
+    """Whether two outcomes say the same.
 
     `name` is the implementation that gave `actual`, for its known differences. What the rules forgive is
     entered in `forgiven`.
     """
-    if expected.get("error") is not None or actual.get("error") is not None:
-        detail = expected.get("detail")
-        same_detail = detail is None or EXACT.equal(detail, actual.get("detail"))
-        return expected.get("error") == actual.get("error") and same_detail
+    if expected.error is not None or actual.error is not None:
+        same_detail = expected.detail is None or EXACT.equal(expected.detail, actual.detail)
+        return expected.error == actual.error and same_detail
     gaps: Gaps | None = {}
-    if not same(expected["states"], actual["states"]):
+    if not same(expected.states, actual.states):
         rules = suite.rules_for(name)
-        for pair in zip(expected["states"], actual["states"], strict=True):
+        for pair in zip(expected.states, actual.states, strict=True):
             if (gaps := rules.forgiven(*pair)) is None:
                 return False
             if forgiven is not None:
                 forgiven.enter(name, suite.name, rules, gaps)
     # The digest is of the last state, and cannot be expected to match if that had to be forgiven.
-    return bool(gaps) or expected.get("digest") in (None, actual.get("digest"))
+    return bool(gaps) or expected.digest in (None, actual.digest)
 
 
 def same_state(suite: Suite, expected: Json, actual: Json, name: str = "") -> bool:

@@ -67,6 +67,10 @@ class Outcome:
     error: str | None = None
     detail: Json = None
     message: str | None = field(default=None, compare=False)
+    moves: list[Json] | None = field(default=None, compare=False, repr=False)
+    """The legal commands in the last state, if they were asked for."""
+    digests: Sequence[Json] = field(default=(), compare=False, repr=False)
+    """The digests or checksums at the steps that were asked for."""
 
     @property
     def reason(self) -> str:

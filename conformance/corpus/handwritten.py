@@ -115,7 +115,7 @@ def _contradictions(
     if source.error or vector.error:
         expected = Outcome(error=source.error, detail=source.detail)
         actual = Outcome(error=vector.error, detail=vector.detail)
-        if not agree(suite, expected.to_json(), actual.to_json()):
+        if not agree(suite, expected, actual):
             yield divergence(suite, suite.reference, case, expected, actual)
         return
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ..core.cases import Case
+from ..core.cases import Case, Outcome
 from ..core.errors import InputError
 from ..core.files import read_back, read_json, shown
 from ..core.schemas import format_schema
@@ -43,11 +43,11 @@ class Vector:
             states.append(state)
         return states
 
-    def result(self, first: int, last: int) -> dict[str, Json]:
-        """The protocol's result for the case cut off at step `last` and traced from `first`."""
+    def outcome(self, first: int, last: int) -> Outcome:
+        """That of the case cut off at step `last` and traced from `first`."""
         if self.error:
-            return {"error": self.error, "detail": self.detail}
-        return {"states": self.states[first : last + 1], "digest": self.digests.get(last)}
+            return Outcome(error=self.error, detail=self.detail)
+        return Outcome(self.states[first : last + 1], self.digests.get(last))
 
 
 def render(suite: Suite, vectors: Iterable[Vector]) -> str:

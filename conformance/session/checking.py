@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from ..core.cases import Case, Resume
+from ..core.cases import Case, Outcome, Resume
 from ..core.report import Baseline
 from ..core.values import Json, encoded
 from ..corpus.store import Vector
-from ..transport.protocol import REPLY_BYTES, Reply, Request, windows
+from ..transport.protocol import REPLY_BYTES, Answers, Request, windows
 from ..transport.tracing import cut
 from .comparator import Comparator
 from .isolation import LONG_LINE_BYTES
@@ -30,11 +30,12 @@ def check_every_step(comparator: Comparator, vector: Vector) -> tuple[set[str], 
     for first, last in [(0, steps)] if vector.error else windows(steps, _state_bytes(vector)):
         request = Request.of([cut(vector.case, last)], trace=True, first=first)
         replies = comparator.run(request, vector.id, passed)
-        passed = _agreeing(comparator, vector, request, [vector.result(first, last)], replies)
+        passed = _agreeing(comparator, vector, request, [vector.outcome(first, last)], replies)
         for name in [] if vector.error else sorted(passed - comparator.suite.known_differences.keys()):
+            [outcome] = replies[name].outcomes
             for step in (*range(stride // 2, steps, stride), steps):
-                if first <= step <= last:
-                    saves[Resume(step, name)] = replies[name].results[0]["states"][step - first]
+                if outcome and first <= step <= last:
+                    saves[Resume(step, name)] = outcome.states[step - first]
     return passed, saves
 
 
@@ -47,7 +48,7 @@ def check_untraced(
     passed = set(names)
     for some in _in_replies(steps, vector):
         request = Request.of([cut(vector.case, step) for step in some])
-        expected = [vector.result(step, step) for step in some]
+        expected = [vector.outcome(step, step) for step in some]
         passed = _agreeing(comparator, vector, request, expected, comparator.run(request, vector.id, passed))
     return passed
 
@@ -65,7 +66,7 @@ def check_rollback(comparator: Comparator, vector: Vector, saves: Saves, names: 
         ]
         request = Request(vector.case.suite, vector.case.config, played)
         replies = comparator.run(request, vector.id, names, cases.__getitem__)
-        _agreeing(comparator, vector, request, [vector.result(end, end) for _, end in some], replies, cases)
+        _agreeing(comparator, vector, request, [vector.outcome(end, end) for _, end in some], replies, cases)
 
 
 def check_long_line(comparator: Comparator, vector: Vector, names: Collection[str]) -> None:
@@ -73,7 +74,7 @@ def check_long_line(comparator: Comparator, vector: Vector, names: Collection[st
     request = replace(Request.of([vector.case]), padding=LONG_LINE_BYTES)
     last = len(vector.case.commands)
     _agreeing(
-        comparator, vector, request, [vector.result(last, last)], comparator.run(request, vector.id, names)
+        comparator, vector, request, [vector.outcome(last, last)], comparator.run(request, vector.id, names)
     )
 
 
@@ -81,8 +82,8 @@ def _agreeing(
     comparator: Comparator,
     vector: Vector,
     request: Request,
-    expected: Sequence[Json],
-    replies: dict[str, Reply],
+    expected: Sequence[Outcome],
+    replies: dict[str, Answers],
     cases: Sequence[Case] = (),
 ) -> set[str]:
     case_of = cases.__getitem__ if cases else None
@@ -90,7 +91,13 @@ def _agreeing(
         name
         for name, reply in replies.items()
         if comparator.compare(
-            name, request, expected, reply.results, origin=vector.id, against=Baseline.VECTOR, case_of=case_of
+            name,
+            request,
+            expected,
+            reply.outcomes,
+            origin=vector.id,
+            against=Baseline.VECTOR,
+            case_of=case_of,
         )
     }
 

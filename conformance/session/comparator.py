@@ -8,10 +8,9 @@ from dataclasses import replace
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Case, Outcome
 from ..core.report import Baseline, Failure
-from ..core.values import Json
 from ..project.suite import Suite
 from ..transport.connection import Connection
-from ..transport.protocol import AdapterFault, Reply, Request
+from ..transport.protocol import AdapterFault, Answers, Reply, Request
 from .isolation import isolate
 from .tally import Tally
 
@@ -64,8 +63,8 @@ class Comparator:
         origin: str,
         names: Iterable[str] | None = None,
         case_of: Callable[[int], Case] | None = None,
-    ) -> dict[str, Reply]:
-        """Send a request to every active adapter at once. A case with no result has `None`.
+    ) -> dict[str, Answers]:
+        """Send a request to every active adapter at once. A case with no outcome has `None`.
 
         Adapters that answer with the same bytes share one `Reply`. `case_of` gives the case to record for a
         resumed one, which the request knows only as a state.
@@ -88,11 +87,13 @@ class Comparator:
                     )
                 except AdapterFault as fault:
                     faults[name] = fault
-        for name, problem in faults.items():
-            replies[name] = self._recover(name, request, problem, origin, case_of or request.case)
-        return replies
+        recovered = {
+            name: self._recover(name, request, fault, origin, case_of or request.case)
+            for name, fault in faults.items()
+        }
+        return {**replies, **recovered}
 
-    def compare_with_reference(self, request: Request, origin: str) -> Reply:
+    def compare_with_reference(self, request: Request, origin: str) -> Answers:
         """Run a request on all, count its cases, and return the reference's reply."""
         reference = self.suite.reference
         if request.moves:  # Only the reference is asked for them.
@@ -102,10 +103,10 @@ class Comparator:
             )
         else:
             replies = self.run(request, origin)
-        expected = replies.get(reference) or Reply([None] * len(request.cases))
+        expected = replies.get(reference) or Answers([None] * len(request.cases))
         for name, reply in replies.items():
             if reply is expected or self.compare(
-                name, request, expected.results, reply.results, origin=origin, against=reference
+                name, request, expected.outcomes, reply.outcomes, origin=origin, against=reference
             ):
                 continue
             # A leak can make every reply larger than the last, and the run would then take hours.
@@ -116,28 +117,28 @@ class Comparator:
 
     def _recover(
         self, name: str, request: Request, fault: AdapterFault, origin: str, case_of: Callable[[int], Case]
-    ) -> Reply:
+    ) -> Answers:
         connection = self.connections[name]
-        results, failures = isolate(connection, request, fault, MAX_FAULTS - self.faults[name])
+        outcomes, failures = isolate(connection, request, fault, MAX_FAULTS - self.faults[name])
         for index, failure in failures:
             case = None if index is None else replace(case_of(index), locale=connection.locale)
             if case and failure.case:
                 case = replace(case, before=failure.case.before)
             self.blame(replace(failure, case=case, origin=origin))
-        return Reply(results)
+        return Answers(outcomes)
 
     def compare(
         self,
         name: str,
         request: Request,
-        expected: Sequence[Json],
-        actual: Sequence[Json],
+        expected: Sequence[Outcome | None],
+        actual: Sequence[Outcome | None],
         *,
         origin: str,
         against: str | Baseline,
         case_of: Callable[[int], Case] | None = None,
     ) -> bool:
-        """Record mismatches for the first results that differ. True if all of them are there and agree."""
+        """Record mismatches for the first outcomes that differ. True if all of them are there and agree."""
         found = 0
         for index, (wanted, got) in enumerate(zip(expected, actual, strict=True)):
             if wanted is None or got is None or agree(self.suite, wanted, got, name, self.tally.forgiven):
@@ -147,14 +148,12 @@ class Comparator:
             case = replace(
                 case, before=self._before(name, request, index), locale=self.connections[name].locale
             )
-            mismatch = divergence(
-                self.suite, name, case, Outcome.from_json(wanted), Outcome.from_json(got), first
-            )
+            mismatch = divergence(self.suite, name, case, wanted, got, first)
             self.mismatches.append(replace(mismatch, origin=origin, against=against))
             found += 1
             if found == _MISMATCHES_A_REQUEST:
                 break
-        return not found and None not in actual
+        return not found and all(actual)
 
     def _before(self, name: str, request: Request, index: int) -> tuple[Case, ...]:
         """What the same process ran just before a case, should it turn out to fail only after others."""

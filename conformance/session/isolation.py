@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from ..core.cases import Case
+from ..core.cases import Case, Outcome
 from ..core.report import Cause, Failure
 from ..core.values import ABSENT, Json
 from ..transport.connection import Connection
@@ -28,25 +28,26 @@ def failure_of(fault: AdapterFault, implementation: str, suite: str, case: Case 
 
 def isolate(
     connection: Connection, request: Request, fault: AdapterFault, allowed: int
-) -> tuple[list[Json], list[tuple[int | None, Failure]]]:
+) -> tuple[list[Outcome | None], list[tuple[int | None, Failure]]]:
     """Run the cases of a failed request one by one, until `allowed` of them have failed.
 
-    Returns a result for each case, `None` where there is none, and each failure with its case's index.
+    Returns an outcome for each case, `None` where there is none, and each failure with its case's index.
     """
     name = connection.implementation.name
-    results: list[Json] = [None] * len(request.cases)
+    outcomes: list[Outcome | None] = [None] * len(request.cases)
     if isinstance(fault, AdapterLost):
-        return results, [(None, failure_of(fault, name, request.suite))] * allowed
+        return outcomes, [(None, failure_of(fault, name, request.suite))] * allowed
     if len(request.line) > LONG_LINE_BYTES and _fails_on_long_lines(connection, request):
-        return results, [(None, replace(failure_of(fault, name, request.suite), cause=_LINE_LIMIT))] * allowed
+        failure = replace(failure_of(fault, name, request.suite), cause=_LINE_LIMIT)
+        return outcomes, [(None, failure)] * allowed
     if len(request.cases) == 1 and not _may_have_asked_too_much(request, fault):
-        return results, [(0, failure_of(fault, name, request.suite))]
+        return outcomes, [(0, failure_of(fault, name, request.suite))]
 
     failures: list[tuple[int | None, Failure]] = []
     started = time.monotonic()
     for index, case in enumerate(request.cases):
         try:
-            results[index] = _alone(connection, request, case, after_timeout=fault.kind == "timeout")
+            outcomes[index] = _alone(connection, request, case, after_timeout=fault.kind == "timeout")
         except AdapterLost:
             break
         except AdapterFault as own_fault:
@@ -59,7 +60,7 @@ def isolate(
         *before, last = map(request.case, range(len(request.cases)))
         together = replace(last, before=tuple(case for case in before if case.seed is not None))
         failures.append((len(before), failure_of(fault, name, request.suite, together)))
-    return results, failures
+    return outcomes, failures
 
 
 def _may_have_asked_too_much(request: Request, fault: AdapterFault) -> bool:
@@ -74,16 +75,18 @@ def _can_be_read_in_parts(request: Request, case: dict[str, Json]) -> bool:
     return ("seed" in case or "state" in case) and not request.moves and "digests" not in case
 
 
-def _alone(connection: Connection, request: Request, case: dict[str, Json], *, after_timeout: bool) -> Json:
-    """The result of one case of a request, read in as many parts as it takes."""
+def _alone(
+    connection: Connection, request: Request, case: dict[str, Json], *, after_timeout: bool
+) -> Outcome:
+    """The outcome of one case of a request, read in as many parts as it takes."""
     if not _can_be_read_in_parts(request, case):
-        return connection.ask(request.with_cases([case])).results[0]
+        return connection.ask(request.with_cases([case])).outcomes[0]
     played = Case(request.suite, request.config, case.get("seed"), case["commands"])
     playback = Playback(connection, played, saved=case.get("state", ABSENT))
     last = len(played.commands)
     if after_timeout:
         playback.go_carefully(last)
-    return (playback.states(request.first, last) if request.trace else playback.outcome(last)).to_json()
+    return playback.states(request.first, last) if request.trace else playback.outcome(last)
 
 
 def _fails_on_long_lines(connection: Connection, request: Request) -> bool:

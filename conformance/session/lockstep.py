@@ -91,7 +91,7 @@ class Lockstep:
         return self.by_states(agreed, differs)
 
     def agree(self, expected: Outcome, actual: Outcome) -> bool:
-        return agree(self.suite, expected.to_json(), actual.to_json(), self.actual.name, self.forgiven)
+        return agree(self.suite, expected, actual, self.actual.name, self.forgiven)
 
     def _judged(self, expected: Outcome, actual: Outcome, first: int, end: int) -> Failure | None:
         if self.agree(expected, actual):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..core.forgiveness import Ledger
 from ..core.reach import Reach
 from ..core.report import Failure
-from ..transport.protocol import Reply, Request
+from ..transport.protocol import Answers, Request
 
 
 @dataclass
@@ -24,10 +24,10 @@ class Tally:
     """Why the reference refused generated set-ups, in its own words."""
     forgiven: Ledger = field(default_factory=Ledger)
 
-    def count(self, request: Request, expected: Reply, answered: Mapping[str, int]) -> None:
+    def count(self, request: Request, expected: Answers, answered: Mapping[str, int]) -> None:
         """Add a request, given the reference's reply and how many cases each implementation answered."""
-        pairs = zip(request.cases, expected.results, strict=True)
-        lengths = [len(case["commands"]) for case, result in pairs if result and result.get("error") is None]
+        pairs = zip(request.cases, expected.outcomes, strict=True)
+        lengths = [len(case["commands"]) for case, outcome in pairs if outcome and outcome.error is None]
         self.cases += expected.answered
         self.refused += expected.answered - len(lengths)
         self.commands += sum(lengths)

@@ -74,7 +74,7 @@ class Connection:
         return self.receive(request)
 
     def run(self, case: Case, *, trace: bool = False, first: int = 0) -> Outcome:
-        return Outcome.from_json(self.ask(Request.of([case], trace=trace, first=first)).results[0])
+        return self.ask(Request.of([case], trace=trace, first=first)).outcomes[0]
 
     @contextmanager
     def _watched(self, link: Link, seconds: float, task: str) -> Iterator[float]:

@@ -85,7 +85,7 @@ class Playback:
     def states(self, first: int, last: int) -> Outcome:
         """Every state from one step to another, and the digest of the last."""
         parts = self._read(range(first, last + 1), "states")
-        states = [state for result in parts for state in result["states"]]
+        states = [state for part in parts for state in part.states]
         return self.refusal or replace(self._last, states=states)
 
     def states_at(self, steps: Sequence[int]) -> dict[int, Json]:
@@ -101,7 +101,7 @@ class Playback:
         An adapter that has to replay the game for each digest is asked for an even sample of them.
         """
         if self.can("digests"):
-            values = [value for result in self._read(steps, "digests") for value in result["digests"]]
+            values = [value for part in self._read(steps, "digests") for value in part.digests]
         elif self._checksum:
             values = [self._checksum_of(state) for state in self._each_state(steps)]
         elif self.outcome(steps[0]).digest is None:
@@ -134,8 +134,8 @@ class Playback:
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
-    def _read(self, steps: Sequence[int], reading: _Reading) -> Iterator[Json]:
-        """The results that cover some rising steps."""
+    def _read(self, steps: Sequence[int], reading: _Reading) -> Iterator[Outcome]:
+        """The outcomes that cover some rising steps."""
         done = 0
         while done < len(steps) and not self.refusal:
             base = self._base(steps[done])
@@ -143,7 +143,7 @@ class Playback:
             some = steps[done : min(done + self._items[reading], bisect_right(steps, furthest))]
             end = some[-1] if some else furthest
             try:
-                result = self._ask(base, end, some, reading if some else "last")
+                outcome = self._ask(base, end, some, reading if some else "last")
             except AdapterFault as fault:
                 if isinstance(fault, ReplyTooLong) and len(some) > 1:
                     self._items[reading] = 1
@@ -155,7 +155,7 @@ class Playback:
             else:
                 done += len(some)
                 if some and not self.refusal:
-                    yield result
+                    yield outcome
 
     def _base(self, step: int) -> int:
         """The step from which the commands of the next request are new work, whose time is not known."""
@@ -165,7 +165,7 @@ class Playback:
             self._reached, self._keeper = self._origin, None
         return self._reached
 
-    def _ask(self, base: int, end: int, steps: Sequence[int], reading: _Reading) -> Json:
+    def _ask(self, base: int, end: int, steps: Sequence[int], reading: _Reading) -> Outcome:
         start = self._reached if self._keeper else self._origin
         case = {**({} if self._keeper else self._opening), "commands": self._script(start, end)}
         if self.can("continue"):
@@ -192,12 +192,12 @@ class Playback:
         self.bytes_read += len(reply.line)
         self._reached, self._replay_seconds = end, seconds
         self._keeper = self._connection.start() if "game" in case else None
-        self._last = Outcome.from_json(reply.results[0])
+        [self._last] = reply.outcomes
         if self._last.error is not None:
             self.refusal = self._last
         elif reading != "digests":
             self.state_bytes = len(reply.line) // len(self._last.states)
-        return reply.results[0]
+        return self._last
 
     def _pace(self, commands: int, seconds: float) -> None:
         """Plan the next request for a quarter of the timeout, since games get slower as they grow."""

@@ -10,7 +10,7 @@ from typing import Self
 
 import orjson
 
-from ..core.cases import Case
+from ..core.cases import Case, Outcome
 from ..core.report import Kind
 from ..core.values import MAX_DEPTH, Json, compact, decoded, normalised, too_deep
 
@@ -109,16 +109,23 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Reply:
-    """The protocol's result objects, checked for shape, and the line that held them."""
+class Answers:
+    """The outcome of each case of a request, or `None` for one that an adapter broke down on."""
 
-    results: Sequence[Json]
+    outcomes: Sequence[Outcome | None]
     line: bytes = b""
-    """Empty for a reply that was pieced together after a breakdown. A case with no result then has `None`."""
+    """Empty for answers that were pieced together after a breakdown."""
 
     @property
     def answered(self) -> int:
-        return len(self.results) - (0 if self.line else self.results.count(None))
+        return len(self.outcomes) if self.line else sum(map(bool, self.outcomes))
+
+
+@dataclass(frozen=True)
+class Reply(Answers):
+    """An outcome for every case, and the line that held them."""
+
+    outcomes: Sequence[Outcome]
 
 
 def items_a_reply(item_bytes: int) -> int:
@@ -183,13 +190,9 @@ def parse_reply(line: bytes, request: Request) -> Reply:
         count = len(results) if isinstance(results, list) else "no list of"
         message = f"gave {count} results for {len(request.cases)} cases"
         raise AdapterFault("protocol", message, "Give one result for each case, in order.")
-    for case, result in zip(request.cases, results, strict=True):
-        _check_result(result, len(case["commands"]) + 1 - request.first if request.trace else 1)
-        if request.moves and result.get("error") is None:
-            _check_moves(result)
-        if "digests" in case and result.get("error") is None:
-            _check_digests(result, len(case["digests"]))
-    return Reply(results, line)
+    return Reply(
+        [_outcome(result, case, request) for case, result in zip(request.cases, results, strict=True)], line
+    )
 
 
 def _may_be_too_deep(value: Json) -> bool:
@@ -203,7 +206,7 @@ def _may_be_too_deep(value: Json) -> bool:
     return False
 
 
-def _check_result(result: Json, wanted: int) -> None:
+def _outcome(result: Json, case: dict[str, Json], request: Request) -> Outcome:
     if type(result) is not dict:
         raise AdapterFault("protocol", f"gave a result that is not an object: {compact(result)[:80]}")
     if result.get("error") is not None:
@@ -212,30 +215,38 @@ def _check_result(result: Json, wanted: int) -> None:
         if not result["error"]:
             hint = 'Leave "error" out of an accepted case, or make it null. In Go, tag the field `omitempty`.'
             raise AdapterFault("protocol", "gave an empty error code", hint)
-        return
+        return Outcome.from_json(result)
     states = result.get("states")
     if type(states) is not list:
         raise AdapterFault("protocol", 'gave a result with neither a list of "states" nor an "error"')
+    wanted = len(case["commands"]) + 1 - request.first if request.trace else 1
     if len(states) != wanted:
         hint = "Give the last state when trace is false, and otherwise every state from step `from` on."
         raise AdapterFault("protocol", f"gave {len(states)} states where {wanted} were asked for", hint)
-    if type(result.get("digest", "")) is not str and result["digest"] is not None:
+    digest = result.get("digest")
+    if digest is not None and type(digest) is not str:
         raise AdapterFault("protocol", "gave a digest that is not a string")
+    moves = _moves(result) if request.moves else None
+    digests = _digests(result, len(case["digests"])) if "digests" in case else ()
+    return Outcome(states, digest, moves=moves, digests=digests)
 
 
-def _check_moves(result: Json) -> None:
+def _moves(result: Json) -> list[Json]:
     moves = result.get("moves", False)
     if moves in (None, {}):  # How Go and Lua write an empty list.
-        result["moves"] = []
-    elif type(moves) is not list:
+        return []
+    if type(moves) is not list:
         raise AdapterFault("protocol", 'offers moves, but gave a result without a list of "moves"')
+    return moves
 
 
-def _check_digests(result: Json, wanted: int) -> None:
-    if type(result.get("digests")) is not list or len(result["digests"]) != wanted:
+def _digests(result: Json, wanted: int) -> list[Json]:
+    digests = result.get("digests")
+    if type(digests) is not list or len(digests) != wanted:
         raise AdapterFault(
             "protocol", 'offers digests, but did not give one in "digests" for each step named'
         )
+    return digests
 
 
 def _stray(line: bytes) -> AdapterFault:

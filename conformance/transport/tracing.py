@@ -18,7 +18,7 @@ def measure(connection: Connection, case: Case) -> tuple[Outcome, int]:
     """A case's untraced outcome, and the bytes to allow for one of its states."""
     if len(case.commands) <= SHORT:
         reply = connection.ask(Request.of([case, cut(case, 0)]))
-        return Outcome.from_json(reply.results[0]), len(reply.line)
+        return reply.outcomes[0], len(reply.line)
     playback = Playback(connection, case)
     playback.outcome(0)
     return playback.outcome(len(case.commands)), playback.bytes_read

@@ -106,8 +106,6 @@ class RepeatabilityCheck:
             return []
         distinct: list[Outcome] = []
         for outcome in outcomes:
-            if not any(
-                agree(self._suite, other.to_json(), outcome.to_json(), self._name) for other in distinct
-            ):
+            if not any(agree(self._suite, other, outcome, self._name) for other in distinct):
                 distinct.append(outcome)
         return distinct

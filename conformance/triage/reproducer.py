@@ -10,7 +10,7 @@ from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome
 from ..core.forgiveness import Ledger
 from ..core.report import Baseline, Failure
-from ..core.values import Json, compact
+from ..core.values import compact
 from ..project.suite import Suite
 from ..session.isolation import failure_of
 from ..session.lockstep import Lockstep, is_better_by_digest
@@ -77,13 +77,13 @@ class Reproducer:
         if self.subject.locale != case.locale:
             self._restart_subject(case)
         try:
-            [expected], [actual] = self.results(Request.of([case], trace=True))
+            [expected], [actual] = self.side_by_side(Request.of([case], trace=True))
         except AdapterFault:
             return None
-        return Outcome.from_json(expected), Outcome.from_json(actual)
+        return expected, actual
 
-    def results(self, request: Request) -> tuple[Sequence[Json], Sequence[Json]]:
-        """The reference's results and the subject's, worked out at the same time."""
+    def side_by_side(self, request: Request) -> tuple[Sequence[Outcome], Sequence[Outcome]]:
+        """The reference's outcomes and the subject's, worked out at the same time."""
         try:
             self.reference.send(request)
             self.subject.send(request)
@@ -93,7 +93,7 @@ class Reproducer:
             self.reference.close()
             self.subject.close()
             raise
-        return expected.results, self.subject.receive(request, expected).results
+        return expected.outcomes, self.subject.receive(request, expected).outcomes
 
     def varies(self, case: Case) -> Failure | None:
         """Whether the subject's last state differs from one fresh process to the next."""
@@ -124,7 +124,7 @@ class Reproducer:
                 # A refusal has no steps, and earlier cases must share a request with this one.
                 first = max(start, steps + 1 - items_a_reply(self.state_bytes))
                 wanted, got = expected.states(first, steps), self._run_subject(case, first)
-                if not agree(self.suite, wanted.to_json(), got.to_json(), self.name, self.forgiven):
+                if not agree(self.suite, wanted, got, self.name, self.forgiven):
                     return divergence(self.suite, self.name, case, wanted, got, first)
                 failure = inspect(wanted, first)
             elif self._goes_by_digest(last, steps - start, fresh):
@@ -153,7 +153,7 @@ class Reproducer:
         if fresh:
             self._restart_subject(case)
         actual = self._run_subject(case, None)
-        if agree(self.suite, expected.to_json(), actual.to_json(), self.name):
+        if agree(self.suite, expected, actual, self.name):
             return None
         failure = divergence(self.suite, self.name, case, expected, actual, len(case.commands))
         return replace(
@@ -180,7 +180,7 @@ class Reproducer:
         if case.before and not case.resume:
             requests = _in_requests([*case.before, case], trace=first is not None, first=first or 0)
             replies = [self.subject.ask(request) for request in requests]
-            return Outcome.from_json(replies[-1].results[-1])
+            return replies[-1].outcomes[-1]
         playback, last = self._playback(case), len(case.commands)
         return playback.outcome(last) if first is None else playback.states(first, last)
 

@@ -183,7 +183,7 @@ class _Shrinker:
         if not cases:
             return False
         try:
-            pairs = zip(cases, *self.reproducer.results(Request.of(cases)), strict=True)
+            pairs = zip(cases, *self.reproducer.side_by_side(Request.of(cases)), strict=True)
         except AdapterFault:
             return False
         failing = [

@@ -42,7 +42,7 @@ class RoundCheck:
         self._roll_back(games[0])
         self._check_soundness()
         self._tally.cases += len(games)
-        reasons = [Outcome.from_json(game.result(0, 0)).reason for game in games if not game.states]
+        reasons = [game.outcome(0, 0).reason for game in games if not game.states]
         self._tally.refused += len(reasons)
         self._tally.reasons.update(reasons)
         self._tally.commands += sum(
@@ -59,9 +59,9 @@ class RoundCheck:
         reply = self._comparator.compare_with_reference(request, ORIGIN)
         self._tally.reach.unobserved += self._tally.commands - before
         numbers = may_hold_odd_numbers(reply.line)
-        for index, result in enumerate(reply.results):
-            if result and result.get("error") is None:
-                [state] = result["states"]
+        for index, outcome in enumerate(reply.outcomes):
+            if outcome and outcome.error is None:
+                [state] = outcome.states
                 if numbers or broken_invariant(self._suite, self._config, state):
                     case = request.case(index)
                     if self._unsound(case, [state], len(case.commands), numbers=numbers, schema=False):
@@ -88,10 +88,10 @@ class RoundCheck:
 
     def _every_step(self, first: int, stretches: Sequence[tuple[Game, int]]) -> None:
         request = self._request([game.case(last) for game, last in stretches], trace=True, first=first)
-        expected = [game.result(first, last) for game, last in stretches]
+        expected: Sequence[Outcome | None] = [game.outcome(first, last) for game, last in stretches]
         replies = self._comparator.run(request, ORIGIN, self._ports())
         forgiven = Ledger()
-        if all(self._agree(name, expected, reply.results, forgiven) for name, reply in replies.items()):
+        if all(self._agree(name, expected, reply.outcomes, forgiven) for name, reply in replies.items()):
             self._tally.forgiven.take(forgiven)
             return
         # The reference played in pieces. If it plays the whole game otherwise, the ports are not at fault.
@@ -108,19 +108,27 @@ class RoundCheck:
             self._comparator.compare(
                 reference,
                 request,
-                again.results,
+                again.outcomes,
                 expected,
                 origin=ORIGIN,
                 against=Baseline.FIRST_RUN,
                 case_of=as_played,
             )
-            expected = list(again.results)
+            expected = again.outcomes
         for name, reply in replies.items():
-            self._comparator.compare(name, request, expected, reply.results, origin=ORIGIN, against=reference)
+            self._comparator.compare(
+                name, request, expected, reply.outcomes, origin=ORIGIN, against=reference
+            )
 
-    def _agree(self, name: str, expected: Sequence[Json], actual: Sequence[Json], forgiven: Ledger) -> bool:
+    def _agree(
+        self,
+        name: str,
+        expected: Sequence[Outcome | None],
+        actual: Sequence[Outcome | None],
+        forgiven: Ledger,
+    ) -> bool:
         return all(
-            got is None or agree(self._suite, wanted, got, name, forgiven)
+            wanted is None or got is None or agree(self._suite, wanted, got, name, forgiven)
             for wanted, got in zip(expected, actual, strict=True)
         )
 
@@ -157,7 +165,7 @@ class RoundCheck:
                 else {"seed": game.seed, "commands": game.commands[: refusal.step] + refusal.commands}
                 for game, refusal in some
             ]
-            self._expect(self._request(cases), [refusal.result for _, refusal in some], names, case_of)
+            self._expect(self._request(cases), [refusal.outcome for _, refusal in some], names, case_of)
 
     def _roll_back(self, game: Game) -> None:
         """Resume a game from a few of the reference's states, and expect the same ending."""
@@ -169,20 +177,24 @@ class RoundCheck:
         if cases:
             self._expect(
                 self._request(cases),
-                [game.result(last, last)] * len(cases),
+                [game.outcome(last, last)] * len(cases),
                 self._comparator.able_to("restore", self._comparator.active),
                 lambda index: replace(self._case(game), resume=Resume(steps[index], self._suite.reference)),
             )
 
     def _expect(
-        self, request: Request, expected: Sequence[Json], names: Sequence[str], case_of: Callable[[int], Case]
+        self,
+        request: Request,
+        expected: Sequence[Outcome],
+        names: Sequence[str],
+        case_of: Callable[[int], Case],
     ) -> None:
         for name, reply in self._comparator.run(request, ORIGIN, names, case_of).items():
             self._comparator.compare(
                 name,
                 request,
                 expected,
-                reply.results,
+                reply.outcomes,
                 origin=ORIGIN,
                 against=self._suite.reference,
                 case_of=case_of,

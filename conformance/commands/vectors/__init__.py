@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ...comparison.outcomes import agree, divergence
-from ...core.cases import Case, Outcome
+from ...core.cases import Case
 from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
 from ...core.forgiveness import Ledger
@@ -208,7 +208,7 @@ def _steadied(suite: Suite, old: Vector | None, new: Vector, forgiven: Ledger) -
     ):
         return new
     steps, needed = len(new.case.commands), Ledger()
-    agrees = agree(suite, old.result(0, steps), new.result(0, steps), suite.reference, needed)
+    agrees = agree(suite, old.outcome(0, steps), new.outcome(0, steps), suite.reference, needed)
     if not (agrees and needed.entries) or _changed_outcome(suite, old, new):
         return new
     forgiven.take(needed)
@@ -246,10 +246,9 @@ def _changes(
 def _changed_outcome(suite: Suite, old: Vector, new: Vector) -> Failure | None:
     steps = len(new.case.commands)
     for first, last in [(0, steps), *((step, step) for step in old.digests.keys() & new.digests.keys())]:
-        before, after = old.result(first, last), new.result(first, last)
+        before, after = old.outcome(first, last), new.outcome(first, last)
         if not agree(suite, before, after):
-            outcomes = Outcome.from_json(before), Outcome.from_json(after)
-            return divergence(suite, suite.reference, new.case, *outcomes, first)
+            return divergence(suite, suite.reference, new.case, before, after, first)
     return None
 
 

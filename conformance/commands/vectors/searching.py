@@ -100,7 +100,7 @@ class Search:
         for game in round_.games:
             for refusal in (refusal for refusal in game.refusals if len(refusal.commands) <= 1):
                 kind = f"a `{self._player.kinds(refusal.commands[0])}`" if refusal.commands else "a set-up"
-                key = kind, refusal.result["error"]
+                key = kind, str(refusal.outcome.error)
                 if key not in self._refusals or refusal.step + 1 < len(self._refusals[key].commands):
                     commands = game.commands[: refusal.step] + refusal.commands
                     self._refusals[key] = Case(self._suite.name, game.config, game.seed, commands)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...core.cases import Outcome
 from ...core.values import Json
 
 Feature = str | tuple[str, str]
@@ -42,11 +43,11 @@ class Route:
 
 @dataclass(frozen=True)
 class Refusal:
-    """Commands that the reference refused at a step of a game, and the protocol's result that said so."""
+    """Commands that the reference refused at a step of a game, and what it said."""
 
     step: int
     commands: list[Json]
-    result: Json
+    outcome: Outcome
 
 
 @dataclass(eq=False)
@@ -70,9 +71,9 @@ class Game:
         """The protocol's case, up to a step."""
         return {"seed": self.seed, "commands": self.commands[:step]}
 
-    def result(self, first: int, last: int) -> Json:
-        """The protocol's result for the case cut off at step `last` and traced from `first`."""
+    def outcome(self, first: int, last: int) -> Outcome:
+        """That of the case cut off at step `last` and traced from `first`."""
         if not self.states:
-            return self.refusals[0].result
+            return self.refusals[0].outcome
         digest = self.digest if last == len(self.commands) else None
-        return {"states": self.states[first - self.first : last + 1 - self.first], "digest": digest}
+        return Outcome(self.states[first - self.first : last + 1 - self.first], digest)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ...comparison.outcomes import may_hold_odd_numbers
+from ...core.cases import Outcome
 from ...core.values import Json
 from ...project.suite import Suite
 from ...transport.connection import Connection
@@ -63,10 +64,10 @@ class Table:
                     game.commands += turns[game]
                 return
             self.odd_numbers = self.odd_numbers or may_hold_odd_numbers(reply.line)
-            if states := sum(len(result.get("states") or ()) for result in reply.results):
+            if states := sum(len(outcome.states) for outcome in reply.outcomes):
                 self.state_bytes = len(reply.line) // states
-            for game, result in zip(cases, reply.results, strict=True):
-                self._take(game, turns[game], result)
+            for game, outcome in zip(cases, reply.outcomes, strict=True):
+                self._take(game, turns[game], outcome)
 
     def _case(self, game: Game, commands: list[Json]) -> dict[str, Json]:
         number = {"game": self._numbers[game]} if self._continues else {}
@@ -77,14 +78,14 @@ class Table:
             return {**number, "state": game.states[-1], "commands": commands}
         return {**number, "seed": game.seed, "commands": game.commands + commands}
 
-    def _take(self, game: Game, commands: list[Json], result: Json) -> None:
-        if result.get("error") is not None:
-            game.refusals.append(Refusal(len(game.commands), commands, result))
+    def _take(self, game: Game, commands: list[Json], outcome: Outcome) -> None:
+        if outcome.error is not None:
+            game.refusals.append(Refusal(len(game.commands), commands, outcome))
             self._kept.discard(game)
             return
         game.commands += commands
-        game.states += result["states"]
-        game.digest = result.get("digest")
-        game.moves = result["moves"] if self._lists else self.suite.moves(self.config, game.states[-1])
+        game.states += outcome.states
+        game.digest = outcome.digest
+        game.moves = outcome.moves if self._lists else self.suite.moves(self.config, game.states[-1])
         if self._continues:
             self._kept.add(game)

@@ -1,6 +1,5 @@
 """Following one game, and passing what each step shows to the archive, the guesser and the counts."""
 
-from ...core.cases import Outcome
 from ...core.reach import Reach
 from ...core.values import Json
 from ...project.suite import Suite
@@ -69,7 +68,7 @@ class Watcher:
             [command] = refusal.commands
             self._guesser.learn(self._state, command, worked=False, guessed=guessed)
             self._reach.count(kind := self._kinds(command), effective=False)
-            self._reach.refusals.setdefault(kind, Outcome.from_json(refusal.result).reason)
+            self._reach.refusals.setdefault(kind, refusal.outcome.reason)
 
     def _look_for_goals(self) -> None:
         for goal in list(self._goals):

@@ -71,7 +71,7 @@ class Experiments:
         return Sample(
             self.suite.comparable(expected.states[0]),
             self.suite.comparable(actual.states[0]) if actual.error is None else ABSENT,
-            agree(self.suite, expected.to_json(), actual.to_json(), self.failure.implementation),
+            agree(self.suite, expected, actual, self.failure.implementation),
         )
 
     def turn(self, variable: NumericInput, value: int) -> Sample | None:

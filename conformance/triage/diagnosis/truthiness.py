@@ -57,8 +57,7 @@ def _fails(experiments: Experiments, case: Case) -> bool:
     outcomes = experiments.outcomes(case)
     if outcomes is None:
         return experiments.failure.kind == "crash"
-    expected, actual = (outcome.to_json() for outcome in outcomes)
-    return not agree(experiments.suite, expected, actual, experiments.failure.implementation)
+    return not agree(experiments.suite, *outcomes, experiments.failure.implementation)
 
 
 def falsy_zero(experiments: Experiments) -> Cause | None:

@@ -42,7 +42,7 @@ def cause_of(open_suite):
 
         case = Case(suite.name, {}, 1, [list(arguments)])
         expected, actual = run(case)
-        assert not agree(suite, expected.to_json(), actual.to_json()), "the port is right on these arguments"
+        assert not agree(suite, expected, actual), "the port is right on these arguments"
         cause = diagnose(Evidence(suite, divergence(suite, "port", case, expected, actual), run))
         return cause and cause.id
 
