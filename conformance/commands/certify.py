@@ -20,11 +20,12 @@ from ..session.checking import Saves, check_every_step, check_long_line, check_r
 from ..session.comparator import MAX_FAULTS, Comparator
 from ..session.locales import in_another_locale
 from ..session.loop import Progress, RunLoop
+from ..session.mismatch import Mismatch
 from ..session.session import Selection, Session, open_session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.launcher import Launcher
-from ..triage.investigation import grouped, investigate
+from ..triage.investigation import investigate, unconfirmed
 from .fuzz.campaign import FEWEST_BATCHES, Campaign
 from .fuzz.workers import WorkerSetup, local_workers
 from .vectors.recording import recorded_again
@@ -109,7 +110,7 @@ class _SuiteCheck:
             if self.session.implementations[self.suite.reference].role is Role.REVISION:
                 # The stored outcomes are today's, and the question is whether they are still the old ones.
                 vectors, breakdowns = recorded_again(self.session, self.suite, vectors)
-                self.tally.mismatches += breakdowns
+                self.tally.mismatches += [Mismatch(failure, failure.origin) for failure in breakdowns]
             with self._comparator(names) as comparator:
                 passed, saves = self._check_vectors(comparator, vectors)
                 self._settle_known_failures(comparator.active, stored, passed)
@@ -127,7 +128,10 @@ class _SuiteCheck:
         # The campaign began with the breakdowns so far, so they are counted there.
         total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
         interrupted = self.failures is None
-        failures = [*(grouped(self._mismatches()) if self.failures is None else self.failures), *self.stale]
+        failures = [
+            *(unconfirmed(self._mismatches()) if self.failures is None else self.failures),
+            *self.stale,
+        ]
         unseen = [] if interrupted or not self.campaign else self._unseen_differences(total, failures)
         warnings = [
             f"{one.implementation} {one.message}. Only `certify --deep` can tell that it is gone."
@@ -152,11 +156,11 @@ class _SuiteCheck:
             for failure in unseen_differences(self.suite, name, total.forgiven.entries)
         ]
 
-    def _mismatches(self) -> list[Failure]:
+    def _mismatches(self) -> list[Mismatch]:
         # A few from the vectors leave room for the fuzzer's, which may be another fault or shrink further.
         seen: Counter[str] = Counter()
-        early: list[Failure] = []
-        late: list[Failure] = []
+        early: list[Mismatch] = []
+        late: list[Mismatch] = []
         for mismatch in self.tally.mismatches:
             seen[mismatch.implementation] += 1
             (early if seen[mismatch.implementation] <= MAX_FAULTS else late).append(mismatch)

@@ -24,11 +24,12 @@ from ..generation.kinds import Kinds
 from ..project.suite import Suite
 from ..session.comparator import Comparator
 from ..session.loop import Progress, RunLoop
+from ..session.mismatch import Mismatch
 from ..session.session import Session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.protocol import REPLY_BYTES, Answers, Request
-from ..triage.investigation import grouped, investigate
+from ..triage.investigation import investigate, unconfirmed
 
 ORIGIN = "explore"
 DEFAULT_STATES = 5_000_000
@@ -82,7 +83,7 @@ def explore(
                 ]
             )
         failures = investigate(session, suite, search.tally.mismatches)
-    failures = grouped(search.tally.mismatches) if failures is None else failures
+    failures = unconfirmed(search.tally.mismatches) if failures is None else failures
 
     states, transitions = len(search.seen), max(search.tally.cases - 1, 0)
     counts = f"{states:,} states and {transitions:,} transitions"
@@ -199,7 +200,7 @@ class _Search:
             if failure := unsound_state(
                 suite, suite.reference, case, [state], len(path), numbers=numbers, schema=schema
             ):
-                tally.mismatches.append(replace(failure, origin=ORIGIN))
+                tally.mismatches.append(Mismatch(failure, ORIGIN))
                 return
             schema = False  # Once a request: it costs as much as several transitions.
             moves = self._moves(outcome)

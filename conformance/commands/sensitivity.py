@@ -23,7 +23,7 @@ from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.connection import Connection
 from ..transport.protocol import Request
-from ..triage.investigation import grouped, investigate
+from ..triage.investigation import investigate, unconfirmed
 
 ORIGIN = "sensitivity"
 DEFAULT_EDITS = 300
@@ -50,7 +50,7 @@ def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> 
                     trial.run(edit)
                 failures += [*trial.indifference(), *investigate(session, suite, trial.tally.mismatches)]
         if loop.interrupted:
-            failures += grouped(trial.tally.mismatches)
+            failures += unconfirmed(trial.tally.mismatches)
         part = suite_report(session, suite, trial.tally, failures, interrupted=loop.interrupted)
         parts.append(replace(part, notes=(trial.summary(),)))
         figures[suite.name] = trial.figures()

@@ -12,6 +12,7 @@ from ..project.suite import Suite
 from ..transport.connection import Connection
 from ..transport.protocol import AdapterFault, Answers, Reply, Request
 from .isolation import isolate
+from .mismatch import Mismatch
 from .tally import Tally
 
 MAX_FAULTS = 3
@@ -34,7 +35,7 @@ class Comparator:
         self.tally = tally or Tally()
 
     @property
-    def mismatches(self) -> list[Failure]:
+    def mismatches(self) -> list[Mismatch]:
         return self.tally.mismatches
 
     @property
@@ -53,8 +54,8 @@ class Comparator:
                 able += [name] * self.connections[name].hello().can(self.suite.name, capability)
         return able
 
-    def blame(self, breakdown: Failure) -> None:
-        self.mismatches.append(breakdown)
+    def blame(self, breakdown: Failure, origin: str) -> None:
+        self.mismatches.append(Mismatch(breakdown, origin))
         self.faults[breakdown.implementation] += 1
 
     def run(
@@ -124,7 +125,7 @@ class Comparator:
             case = None if index is None else replace(case_of(index), locale=connection.locale)
             if case and failure.case:
                 case = replace(case, before=failure.case.before)
-            self.blame(replace(failure, case=case, origin=origin))
+            self.blame(replace(failure, case=case), origin)
         return Answers(outcomes)
 
     def compare(
@@ -148,8 +149,8 @@ class Comparator:
             case = replace(
                 case, before=self._before(name, request, index), locale=self.connections[name].locale
             )
-            mismatch = divergence(self.suite, name, case, wanted, got, first)
-            self.mismatches.append(replace(mismatch, origin=origin, against=against))
+            symptom = divergence(self.suite, name, case, wanted, got, first)
+            self.mismatches.append(Mismatch(replace(symptom, against=against), origin))
             found += 1
             if found == _MISMATCHES_A_REQUEST:
                 break

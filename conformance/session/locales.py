@@ -46,7 +46,9 @@ def in_another_locale(
     if is_installed(OTHER_LOCALE):
         keep(abroad, names)
         return []
-    gave_up = {found.implementation for found in abroad.mismatches if found.aspect not in ("state", "digest")}
+    gave_up = {
+        found.implementation for found in abroad.mismatches if found.symptom.aspect not in ("state", "digest")
+    }
     keep(abroad, [name for name in names if name not in gave_up])
     keep(run(sorted(gave_up), None), sorted(gave_up))
     return [

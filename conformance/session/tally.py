@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from ..core.forgiveness import Ledger
 from ..core.reach import Reach
-from ..core.report import Failure
 from ..transport.protocol import Answers, Request
+from .mismatch import Mismatch
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Tally:
     ran: Counter[str] = field(default_factory=Counter)
     """The cases that each implementation answered."""
     faults: Counter[str] = field(default_factory=Counter)
-    mismatches: list[Failure] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
     reach: Reach = field(default_factory=Reach)
     reasons: Counter[str] = field(default_factory=Counter)
     """Why the reference refused generated set-ups, in its own words."""

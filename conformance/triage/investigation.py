@@ -8,6 +8,7 @@ from ..comparison.outcomes import same_fault
 from ..core.cases import Case
 from ..core.report import Baseline, Failure
 from ..project.suite import Suite
+from ..session.mismatch import Mismatch
 from ..session.session import Session
 from .diagnosis import Evidence, diagnose
 from .repeatability import FULL_SET, RepeatabilityCheck
@@ -21,18 +22,19 @@ _HANG_SECONDS = 0.5
 _SHORT_ENOUGH = 2
 
 
-def worth_following(mismatches: Iterable[Failure]) -> list[Failure]:
+def worth_following(mismatches: Iterable[Mismatch]) -> list[Mismatch]:
     """The first few mismatches of each implementation, with at most two that look alike."""
-    kept: list[Failure] = []
+    kept: list[Mismatch] = []
     for mismatch in mismatches:
-        own = [other for other in kept if other.implementation == mismatch.implementation]
-        alike = sum(same_fault(mismatch, other) and mismatch.paths == other.paths for other in own)
-        if len(own) < MAX_MISMATCHES and alike < (2 if mismatch.kind == "divergence" else 1):
+        seen = mismatch.symptom
+        own = [other.symptom for other in kept if other.implementation == mismatch.implementation]
+        alike = sum(same_fault(seen, other) and seen.paths == other.paths for other in own)
+        if len(own) < MAX_MISMATCHES and alike < (2 if seen.kind == "divergence" else 1):
             kept.append(mismatch)
     return kept
 
 
-def investigate(session: Session, suite: Suite, mismatches: Sequence[Failure]) -> list[Failure]:
+def investigate(session: Session, suite: Suite, mismatches: Sequence[Mismatch]) -> list[Failure]:
     failures: list[Failure] = []
     mismatches = worth_following(mismatches)
     for name in dict.fromkeys(mismatch.implementation for mismatch in mismatches):
@@ -41,7 +43,7 @@ def investigate(session: Session, suite: Suite, mismatches: Sequence[Failure]) -
             if unrepeatable := _unrepeatable(reproducer, own):
                 # Its other divergences can be neither trusted nor shrunk until this is mended.
                 failures = grouped([*failures, _explained(reproducer, unrepeatable)])
-                own = [mismatch for mismatch in own if mismatch.kind != "divergence"]
+                own = [mismatch for mismatch in own if mismatch.symptom.kind != "divergence"]
             for mismatch in own:
                 failure = _follow(reproducer, mismatch, failures)
                 if session.channel(name).lost or session.channel(suite.reference).lost:
@@ -49,6 +51,11 @@ def investigate(session: Session, suite: Suite, mismatches: Sequence[Failure]) -
                 elif failure:
                     failures = grouped([*failures, _explained(reproducer, failure)])
     return failures
+
+
+def unconfirmed(mismatches: Iterable[Mismatch]) -> list[Failure]:
+    """In place of `investigate`, for a run that was interrupted."""
+    return grouped(mismatch.unconfirmed() for mismatch in mismatches)
 
 
 def _explained(reproducer: Reproducer, failure: Failure) -> Failure:
@@ -79,11 +86,11 @@ def _size(failure: Failure) -> tuple[int, ...]:
     return (failure.cause is None, *(size_of(failure.case) if failure.case else ()))
 
 
-def _follow(reproducer: Reproducer, mismatch: Failure, known: Sequence[Failure]) -> Failure | None:
+def _follow(reproducer: Reproducer, mismatch: Mismatch, known: Sequence[Failure]) -> Failure | None:
     """The failure that a mismatch comes to, or `None` if it adds nothing to those already `known`."""
-    if mismatch.case is None:
-        return mismatch
-    alone = replace(mismatch.case, before=())
+    if (case := mismatch.symptom.case) is None:
+        return mismatch.unconfirmed()
+    alone = replace(case, before=())
     failure = None
     if found := _quickly(reproducer, mismatch, alone):
         if any(same_fault(found, other) and _size(other)[2:3] <= (_SHORT_ENOUGH,) for other in known):
@@ -97,20 +104,20 @@ def _follow(reproducer: Reproducer, mismatch: Failure, known: Sequence[Failure])
     if failure is None:
         if any(_accounts_for(other, mismatch) for other in known):
             return None  # Fresh processes are slow, and one leak or one changed rule spoils many cases.
-        failure = _in_fresh_processes(reproducer, mismatch.case) or _as_seen(mismatch, alone)
+        failure = _in_fresh_processes(reproducer, case) or _as_seen(mismatch)
     return replace(failure, origin=mismatch.origin, shrunk_from=len(alone.commands))
 
 
-def _accounts_for(known: Failure, mismatch: Failure) -> bool:
+def _accounts_for(known: Failure, mismatch: Mismatch) -> bool:
     """Whether a known failure explains a mismatch that running processes do not reproduce."""
     if known.implementation == mismatch.implementation:
-        return known.kind == "nondeterminism" or known.against is mismatch.against is Baseline.VECTOR
-    return known.kind == "nondeterminism" and known.implementation == mismatch.against
+        return known.kind == "nondeterminism" or known.against is mismatch.symptom.against is Baseline.VECTOR
+    return known.kind == "nondeterminism" and known.implementation == mismatch.symptom.against
 
 
-def _quickly(reproducer: Reproducer, mismatch: Failure, case: Case) -> Failure | None:
+def _quickly(reproducer: Reproducer, mismatch: Mismatch, case: Case) -> Failure | None:
     """Reproduce a mismatch in running processes, with as few special circumstances as will do."""
-    if mismatch.kind == "timeout":
+    if mismatch.symptom.kind == "timeout":
         reproducer.subject.timeout = min(reproducer.subject.timeout, _HANG_SECONDS)
     candidates = [replace(case, locale=None, resume=None)]
     if case.resume:
@@ -120,7 +127,7 @@ def _quickly(reproducer: Reproducer, mismatch: Failure, case: Case) -> Failure |
         candidates.append(replace(case, locale=None))
     if case.locale:
         candidates.append(case)
-    soundness = mismatch.kind == "invariant"
+    soundness = mismatch.symptom.kind == "invariant"
     return next(
         filter(None, (reproducer.examine(candidate, soundness=soundness) for candidate in candidates)), None
     )
@@ -133,13 +140,13 @@ def _confirmed(reproducer: Reproducer, failure: Failure) -> Failure | None:
     return again if again and same_fault(failure, again) else None
 
 
-def _unrepeatable(reproducer: Reproducer, mismatches: Sequence[Failure]) -> Failure | None:
+def _unrepeatable(reproducer: Reproducer, mismatches: Sequence[Mismatch]) -> Failure | None:
     """A mismatch that gives different results in identical runs, on the subject or else on the reference."""
     session, suite = reproducer.session, reproducer.suite
     cases = [
-        (replace(mismatch.case, before=(), locale=None, resume=None), mismatch.origin)
+        (replace(mismatch.case, locale=None, resume=None), mismatch.origin)
         for mismatch in mismatches
-        if mismatch.case and mismatch.kind == "divergence"
+        if mismatch.case and mismatch.symptom.kind == "divergence"
     ]
     for name in dict.fromkeys([reproducer.name, suite.reference]):
         with RepeatabilityCheck(session, suite, name, 3 if name == reproducer.name else 2) as check:
@@ -171,21 +178,22 @@ def _in_fresh_processes(reproducer: Reproducer, case: Case) -> Failure | None:
     return None
 
 
-def _unexamined(mismatch: Failure) -> Failure:
+def _unexamined(mismatch: Mismatch) -> Failure:
     """Once an adapter is gone every case fails, so nothing can be learnt from trying smaller ones."""
     if mismatch.case is None:
-        return mismatch
-    case = replace(mismatch.case, before=()) if mismatch.kind == "divergence" else mismatch.case
+        return mismatch.unconfirmed()
+    case = mismatch.case if mismatch.symptom.kind == "divergence" else mismatch.symptom.case
     hint = (
         "The case is as it was first seen: an adapter that cannot be restarted was lost before it was shrunk."
     )
-    return replace(mismatch, case=case, hint=hint)
+    return replace(mismatch.unconfirmed(), case=case, hint=hint)
 
 
-def _as_seen(mismatch: Failure, case: Case) -> Failure:
+def _as_seen(mismatch: Mismatch) -> Failure:
     """A mismatch that the reference does not bear out. It is still a failure."""
-    if mismatch.against is Baseline.VECTOR:
+    seen = replace(mismatch.symptom, case=mismatch.case)
+    if seen.against is Baseline.VECTOR:
         hint = "The reference does the same. If the rules changed on purpose, run `conformance vectors`."
-        return replace(mismatch, case=case, hint=hint)
-    kind = "nondeterminism" if mismatch.kind == "divergence" else mismatch.kind
-    return replace(mismatch, kind=kind, case=case, message=f"{mismatch.message}, but not when run again")
+        return replace(seen, hint=hint)
+    kind = "nondeterminism" if seen.kind == "divergence" else seen.kind
+    return replace(seen, kind=kind, message=f"{seen.message}, but not when run again")

@@ -1,11 +1,12 @@
 from dataclasses import replace
 
 from conformance import Failure
+from conformance.session.mismatch import Mismatch
 from conformance.triage.investigation import investigate
 
 
 def mismatch(case, kind="divergence"):
-    return Failure("port", "sums", kind, f"as first seen, with {case.commands}", case=case)
+    return Mismatch(Failure("port", "sums", kind, f"as first seen, with {case.commands}", case=case), "fuzz")
 
 
 def test_a_divergence_shrinks_to_its_boundary(planted, case):
@@ -44,7 +45,7 @@ def test_a_clock_is_not_taken_for_hash_order(planted, case):
     assert (failure.cause.id, failure.case.commands) == ("unseeded", [1])
 
 
-def test_a_lead_that_never_shows_again_is_still_a_failure(planted, case):
+def test_a_mismatch_that_never_shows_again_is_still_a_failure(planted, case):
     [failure] = investigate(*planted(), [mismatch(case)])
     assert (failure.kind, failure.cause) == ("nondeterminism", None)
     assert failure.message.endswith("but not when run again")

@@ -19,7 +19,7 @@ from ...session.session import Selection, Session, open_session
 from ...session.tally import Tally
 from ...session.verdict import final_report, suite_report
 from ...transport.launcher import Launcher
-from ...triage.investigation import grouped, investigate
+from ...triage.investigation import investigate, unconfirmed
 from ..merge import continued, require_same_campaign
 from .campaign import Campaign, Shard
 from .workers import Workers, WorkerSetup, local_workers
@@ -143,7 +143,7 @@ def _workers(
 def _parts(session: Session, campaigns: Sequence[Campaign], loop: RunLoop) -> list[Report]:
     """Investigate the mismatches. After a second interruption they are reported as they are."""
     by_suite = {campaign.suite: campaign for campaign in campaigns}
-    failures = {campaign.suite: grouped(campaign.tally.mismatches) for campaign in campaigns}
+    failures = {campaign.suite: unconfirmed(campaign.tally.mismatches) for campaign in campaigns}
     interrupted = loop.interrupted
     with loop.stage("shrinking"):
         for suite in (suite for suite in by_suite if failures[suite]):

@@ -58,7 +58,7 @@ def play_batch(task: Task, schooled: Player, connections: Mapping[str, Connectio
                 connections[suite.reference], random, min(left, _GAMES_A_QUICK_ROUND) if quick else left
             )
         except AdapterFault as fault:  # It could not even be started again.
-            comparator.blame(replace(failure_of(fault, suite.reference, suite.name), origin=ORIGIN))
+            comparator.blame(failure_of(fault, suite.reference, suite.name), ORIGIN)
             continue
         check = RoundCheck(comparator, played)
         check.games()

@@ -12,6 +12,7 @@ from ...generation.playing.games import Game, Refusal
 from ...generation.playing.player import Round
 from ...session.comparator import Comparator
 from ...session.isolation import failure_of
+from ...session.mismatch import Mismatch
 from ...transport.protocol import REPLY_BYTES, AdapterFault, Request, windows
 
 ORIGIN = "fuzz"
@@ -216,7 +217,7 @@ class RoundCheck:
         if failure := unsound_state(
             suite, suite.reference, case, states, first, numbers=numbers, schema=schema
         ):
-            self._tally.mismatches.append(replace(failure, origin=ORIGIN))
+            self._tally.mismatches.append(Mismatch(failure, ORIGIN))
         return failure is not None
 
     def _trace_breakdown(self, fault: AdapterFault) -> None:
@@ -231,6 +232,4 @@ class RoundCheck:
                 "It plays the same games when they are sent whole, so look at `moves`, `continue` and "
                 "`restore`."
             )
-            self._comparator.blame(
-                replace(failure_of(fault, reference, self._suite.name), origin=ORIGIN, hint=hint)
-            )
+            self._comparator.blame(replace(failure_of(fault, reference, self._suite.name), hint=hint), ORIGIN)

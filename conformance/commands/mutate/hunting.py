@@ -26,9 +26,7 @@ def killing_case(session: Session, suite: Suite, pool: Pool, mutant: Implementat
             task = Task(suite.name, FIXED_SEED, index, max(8, suite.settings.cases // 8), [*connections])
             for mismatch in worker.play(task).tally.mismatches:
                 # A vector is one case by itself, so the mismatch must hold without those that came before it.
-                failure = mismatch.case and reproducer.examine(
-                    replace(mismatch.case, before=()), soundness=False
-                )
+                failure = mismatch.case and reproducer.examine(mismatch.case, soundness=False)
                 if failure and failure.implementation == name:
                     # Each step of shrinking a hang would wait out the timeout.
                     return (failure if failure.kind == "timeout" else shrink(reproducer, failure)).case

@@ -41,7 +41,7 @@ def first_failure(connection: Connection, suite: Suite, vector: Vector) -> Failu
         passed = check_untraced(comparator, vector, passed, prefixes=True)
     if passed and restores:
         check_rollback(comparator, vector, saves, passed)
-    return next(iter(comparator.mismatches), None)
+    return next((mismatch.unconfirmed() for mismatch in comparator.mismatches), None)
 
 
 def rehearse(connection: Connection, suite: Suite, vectors: Sequence[Vector]) -> list[Trial]:

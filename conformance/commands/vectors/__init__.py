@@ -188,10 +188,10 @@ def _unrepeatable(session: Session, suite: Suite, vectors: Sequence[Vector]) -> 
     hint = "Look for a clock, unseeded randomness, the order of a set, or state kept between cases."
     return [
         replace(
-            mismatch,
+            mismatch.unconfirmed(),
             kind="nondeterminism",
-            message=f"is not repeatable: a second run {mismatch.message}",
-            case=mismatch.case and replace(mismatch.case, before=()),
+            message=f"is not repeatable: a second run {mismatch.symptom.message}",
+            case=mismatch.case,
             against=Baseline.FIRST_RUN,
             hint=hint,
         )

@@ -66,7 +66,7 @@ class Search:
             if round_.table.fault:
                 comparator = Comparator(suite, {suite.reference: self._reference})
                 RoundCheck(comparator, round_).games()
-                return comparator.mismatches[:1]
+                return [mismatch.unconfirmed() for mismatch in comparator.mismatches[:1]]
             self._take(round_)
             played += len(round_.games)
             progress(f"searching {suite.name}: {played:,} of {games:,} games, {archive.finds:,} features")

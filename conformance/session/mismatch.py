@@ -1,0 +1,32 @@
+"""Something wrong as it was first seen, before triage has made a failure of it."""
+
+from dataclasses import dataclass, replace
+
+from ..core.cases import Case
+from ..core.report import Failure
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """It was seen in a process that had run other cases, so it may not show again, or not for this case.
+
+    Only triage and `unconfirmed` lead from here into a report.
+    """
+
+    symptom: Failure
+    """How it looked. Its case holds every circumstance that might matter, most of which will not."""
+    origin: str
+    """The vector's id, or the check that saw it."""
+
+    @property
+    def implementation(self) -> str:
+        return self.symptom.implementation
+
+    @property
+    def case(self) -> Case | None:
+        """The case without those that the process ran before it."""
+        return self.symptom.case and replace(self.symptom.case, before=())
+
+    def unconfirmed(self) -> Failure:
+        """For a run that cannot look into it, and must not lose it."""
+        return replace(self.symptom, origin=self.origin)
