@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
@@ -14,6 +15,7 @@ from ..core.files import shown
 from ..corpus.casefiles import read_case, require_sendable
 from ..project.project import Project, builtin_project, find_project
 from ..session.session import Selection
+from ..session.workers import Shard
 from ..transport.launcher import Timeouts
 
 _MOST_JOBS_ON_WINDOWS = 61
@@ -111,6 +113,17 @@ def add_jobs(parser: ArgumentParser) -> None:
 def _jobs(text: str) -> int:
     jobs = positive_integer(text)
     return min(jobs, _MOST_JOBS_ON_WINDOWS) if sys.platform == "win32" else jobs
+
+
+def add_shard(parser: ArgumentParser) -> None:
+    parser.add_argument("--shard", type=_shard, metavar="I/N", help="run only part I of N, counted from 1")
+
+
+def _shard(text: str) -> Shard:
+    numbers = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
+    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
+        raise ArgumentTypeError(f"expected I/N with I from 1 to N, such as 1/4, not {text!r}")
+    return Shard(int(numbers[1]), int(numbers[2]))
 
 
 def add_keep(parser: ArgumentParser) -> None:

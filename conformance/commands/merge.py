@@ -1,5 +1,6 @@
 """Joining the reports of one campaign: its shards, or a run and its continuation."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,7 @@ _WORST_FIRST: tuple[Status, ...] = ("failed", "incomplete", "partial", "passed",
 
 def read_campaign_report(path: Path) -> Report:
     fields = read_json(path)
-    hint = "Give a report that `conformance fuzz --json FILE` wrote."
+    hint = "Give a report that `fuzz` or `verify` wrote with --json."
     format_schema("report").require(fields, shown(path), hint)
     if "campaign" not in fields:
         raise InputError(f"{shown(path)}: is a report of `{fields['command']}`, not of a campaign", hint)
@@ -28,7 +29,7 @@ def read_campaign_report(path: Path) -> Report:
 
 def require_same_campaign(a: Report, b: Report) -> None:
     ours, theirs = _identity(a), _identity(b)
-    if differing := [name for name in ours if ours[name] != theirs[name]]:
+    if differing := [name for name in ours if ours[name] != theirs.get(name)]:
         hint = (
             "Every part needs the same options, project files, and versions of the harness and of Hypothesis."
             " An implementation without `sources` changes with any code in the project."
@@ -41,13 +42,16 @@ def require_same_campaign(a: Report, b: Report) -> None:
 def _identity(report: Report) -> dict[str, Json]:
     campaign = report.extra["campaign"]
     return {
+        "command": report.command,
         "seed": report.seed,
         "spec": report.spec,
         "references": report.references,
         "number of shards": campaign["shards"],
         "implementations": campaign["implementations"],
         "numbers of cases": {name: suite["cases"] for name, suite in campaign["suites"].items()},
-        "pools": {name: suite["pool"] for name, suite in campaign["suites"].items()},
+        "files" if report.command == "verify" else "pools": {
+            name: suite["pool"] for name, suite in campaign["suites"].items()
+        },
     }
 
 
@@ -65,9 +69,10 @@ def merge(reports: Sequence[Report]) -> Report:
         name: suite | {"batches": sum(campaign["suites"][name]["batches"] for campaign in campaigns)}
         for name, suite in campaigns[0]["suites"].items()
     }
-    merged = replace(
-        _summed(reports), extra={"campaign": campaigns[0] | {"indices": indices, "suites": suites}}
-    )
+    extra = {"campaign": campaigns[0] | {"indices": indices, "suites": suites}}
+    if "damaged" in first.extra:
+        extra["damaged"] = [file for report in reports for file in report.extra["damaged"]]
+    merged = replace(_summed(reports), extra=extra)
     if missing := [f"{index}/{count}" for index in range(1, count + 1) if index not in indices]:
         results = (replace(r, status="incomplete") if r.status == "passed" else r for r in merged.results)
         return replace(
@@ -110,7 +115,10 @@ def _summed(reports: Sequence[Report]) -> Report:
     cells: dict[tuple[str, str], list[Result]] = {}
     for result in (result for report in reports for result in report.results):
         cells.setdefault((result.implementation, result.suite), []).append(result)
-    results = [_joined(parts, len(reports)) for parts in cells.values()]
+    # A shard of `verify` may have no file of some suite.
+    counts = Counter(suite for report in reports for suite in {result.suite for result in report.results})
+    results = [_joined(parts, counts[suite]) for (_, suite), parts in cells.items()]
+    failures = [failure for report in reports for failure in report.failures]
     reach: dict[str, Reach] = {}
     for report in reports:
         reach |= {suite: reach.get(suite, Reach()) + own for suite, own in report.reach.items()}
@@ -127,7 +135,7 @@ def _summed(reports: Sequence[Report]) -> Report:
         refused=sum(report.refused for report in reports),
         commands=sum(report.commands for report in reports),
         results=tuple(results),
-        failures=tuple(grouped(failure for report in reports for failure in report.failures)),
+        failures=tuple(failures if reports[0].command == "verify" else grouped(failures)),
         reach=reach,
         forgiven=Ledger(one for report in reports for one in report.forgiven).entries,
         warnings=tuple(dict.fromkeys(warnings)),

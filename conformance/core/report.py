@@ -26,6 +26,7 @@ class Baseline(Enum):
     HAND_WRITTEN = "hand-written"
     FIRST_RUN = "first run"
     TRACED = "traced"
+    RECORDING = "recording"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ class Failure:
     reproduce: str = ""
     rules: Rules = EXACT
     """What counted as equal."""
+    tick: int | None = None
+    """The first tick at which a recorded match went wrong. `origin` is then its file."""
 
     @property
     def paths(self) -> list[str]:
@@ -98,6 +101,7 @@ class Failure:
             "differences": [_difference_json(place) for place in self.differences],
             "frames": [_present(frame) for frame in self.frames],
             "rules": self.rules.to_json(),
+            "tick": self.tick,
         }
 
     @classmethod
@@ -111,6 +115,7 @@ class Failure:
             differences=tuple(map(_difference, fields["differences"])),
             frames=tuple(Frame(**frame) for frame in fields["frames"]),
             rules=Rules.from_json(fields.get("rules", {})),
+            tick=fields.get("tick"),
         )
 
 

@@ -147,6 +147,10 @@ class Suite:
         """A state without the paths that this suite ignores."""
         return self.settings.rules.comparable(state)
 
+    def led_by(self, name: str) -> "Suite":
+        """The suite with another implementation as its reference."""
+        return self if name == self.reference else replace(self, reference=name)
+
     def rules_for(self, name: str) -> Rules:
         """What counts as equal when the implementation of this name is compared with the reference."""
         return self._rules.get(name) or self._rules[self.reference]

@@ -28,6 +28,7 @@ Paint = Callable[[str, str], str]
 _COLOURS = {"passed": "32", "failed": "1;31", "partial": "33", "incomplete": "33", "skipped": "33"}
 _SHOWN_COMMANDS = 20
 _SHOWN_FIELDS = 12
+_MATCHES_IN_FULL = 3
 _WIDEST_CELL = 44
 
 
@@ -35,8 +36,14 @@ def render(report: Report, *, colour: bool = False) -> str:
     def paint(text: str, status: str) -> str:
         return f"\x1b[{_COLOURS[status]}m{text}\x1b[0m" if colour and status in _COLOURS else text
 
+    brief = {
+        index
+        for index, one in enumerate(report.failures)
+        if index >= _MATCHES_IN_FULL and one.tick is not None
+    }
     blocks = [
-        *("\n".join(_failure(failure, paint)) for failure in report.failures),
+        *("\n".join(_failure(one, paint)) for index, one in enumerate(report.failures) if index not in brief),
+        "\n".join(_bad_match(report.failures[index], paint) for index in sorted(brief)),
         "\n".join(_matrix(report, paint)),
         visible("\n".join(_notes(report))),
         "\n".join(paint(wrapped("warning: ", warning), "partial") for warning in report.warnings),
@@ -100,6 +107,12 @@ def _failure(failure: Failure, paint: Paint) -> Iterator[str]:
         yield f"  found by: {_one_line(failure.origin)}"
     if failure.reproduce:
         yield f"  reproduce: {_one_line(failure.reproduce)}"
+
+
+def _bad_match(failure: Failure, paint: Paint) -> str:
+    fields = "".join(f": {field_name(failure, place)}" for place in failure.differences[:1] if place.path)
+    title = f"{failure.implementation}  {failure.origin}  {failure.message}{fields}"
+    return f"{paint('FAIL', 'failed')} {_one_line(title)}"
 
 
 def _case(failure: Failure) -> Iterator[str]:

@@ -7,9 +7,9 @@ from ..comparison.outcomes import agree, divergence
 from ..core.cases import Outcome
 from ..core.forgiveness import Ledger
 from ..core.report import Failure
-from ..core.values import compact
+from ..core.values import encoded
 from ..project.suite import Suite
-from ..transport.playback import Playback
+from ..transport.playback import Playback, checksum_of
 from ..transport.protocol import items_a_reply
 
 CHECKPOINT_STEPS = 1000
@@ -27,11 +27,13 @@ Inspect = Callable[[Outcome, int], Failure | None]
 
 def is_better_by_digest(suite: Suite, outcome: Outcome, steps: int) -> bool:
     """Whether a game that comes to this outcome has large states, many of them, and a far smaller digest."""
-    if outcome.error is not None or (outcome.digest is None and not suite.settings.checksum):
+    if outcome.error is not None:
         return False
-    size = len(compact(outcome.states[-1]))
-    digest_size = 0 if suite.settings.checksum else len(outcome.digest or "")
-    return size > max(LARGE_STATE_BYTES, 8 * digest_size) and size * steps > _WORTH_SPARING_BYTES
+    state, keys = outcome.states[-1], suite.settings.checksum
+    digest, size = checksum_of(state, keys) if keys else outcome.digest, len(encoded(state))
+    if digest is None or size * steps <= _WORTH_SPARING_BYTES:
+        return False
+    return size > max(LARGE_STATE_BYTES, 8 * len(encoded(digest)))
 
 
 def first_unequal(expected: Mapping[int, str | None], actual: Mapping[int, str | None]) -> int | None:

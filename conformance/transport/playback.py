@@ -19,10 +19,17 @@ Script = Callable[[int, int], Sequence[Json]]
 
 _MOST_COMMANDS = 100_000
 _FIRST_ITEMS = 1024
-_REPLAYED_COMMANDS = 50_000
+_REPLAYED_COMMANDS = 200_000
 _SPARSE = 8
 
 _Reading = Literal["states", "digests", "last"]
+
+
+def checksum_of(value: Json, keys: Sequence[str]) -> Json:
+    """The field of a state that the keys lead to, or `None`, as an adapter gives it."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 class Playback:
@@ -59,9 +66,10 @@ class Playback:
         self._origin = case.resume.step if case.resume and saved is not ABSENT else 0
         self._checksum = checksum
         self._game = game
-        self._reached = self._origin
+        self.reached = self._origin
+        """The step at which the last reply ended."""
         self._keeper: object = None
-        """The process that holds the game at `_reached`."""
+        """The process that holds the game at `reached`."""
         self._replay_seconds = 0.0
         self._stride = _MOST_COMMANDS
         self._careful_until = 0
@@ -103,7 +111,7 @@ class Playback:
         if self.can("digests"):
             values = [value for part in self._read(steps, "digests") for value in part.digests]
         elif self._checksum:
-            values = [self._checksum_of(state) for state in self._each_state(steps)]
+            values = [checksum_of(state, self._checksum) for state in self._each_state(steps)]
         elif self.outcome(steps[0]).digest is None:
             values = [None] * len(steps)
             self.outcome(steps[-1])
@@ -128,11 +136,6 @@ class Playback:
             some = steps[done : bisect_left(steps, steps[done] + self._items["states"])]
             yield from self.states_at(some).values()
             done += len(some)
-
-    def _checksum_of(self, value: Json) -> Json:
-        for key in self._checksum:
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
 
     def _read(self, steps: Sequence[int], reading: _Reading) -> Iterator[Outcome]:
         """The outcomes that cover some rising steps."""
@@ -160,13 +163,13 @@ class Playback:
     def _base(self, step: int) -> int:
         """The step from which the commands of the next request are new work, whose time is not known."""
         if not self.can("continue"):
-            return min(self._reached, step)
-        if self._reached > step or self._keeper is not self._connection.start():
-            self._reached, self._keeper = self._origin, None
-        return self._reached
+            return min(self.reached, step)
+        if self.reached > step or self._keeper is not self._connection.start():
+            self.reached, self._keeper = self._origin, None
+        return self.reached
 
     def _ask(self, base: int, end: int, steps: Sequence[int], reading: _Reading) -> Outcome:
-        start = self._reached if self._keeper else self._origin
+        start = self.reached if self._keeper else self._origin
         case = {**({} if self._keeper else self._opening), "commands": self._script(start, end)}
         if self.can("continue"):
             case["game"] = self._game
@@ -190,7 +193,7 @@ class Playback:
         fitting = items_a_reply(len(reply.line) // (len(steps) or 1))
         self._items[reading] = min(4 * self._items[reading], fitting)
         self.bytes_read += len(reply.line)
-        self._reached, self._replay_seconds = end, seconds
+        self.reached, self._replay_seconds = end, seconds
         self._keeper = self._connection.start() if "game" in case else None
         [self._last] = reply.outcomes
         if self._last.error is not None:

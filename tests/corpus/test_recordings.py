@@ -88,7 +88,7 @@ def test_a_case_file_is_a_recording_with_a_tick_for_each_command(opened, indent)
         (text(HEADER, {"tick": 2, "commands": []}, {"tick": 1}), "", "line 3: tick 1 comes after tick 2"),
         (text(HEADER) + "{oops}\n" + text({"commands": []}), "", "line 2, column 2"),
         (text(HEADER) + '{"commands":' + "[" * 300 + "]" * 300 + "}\n", "", "nests deeper"),
-        (text(OWN_HEADER, {"t": 1, "commands": []}), OWN_LAYOUT + 'digest = "/sum"', "no line has /sum"),
+        (text(OWN_HEADER, {"t": 1, "commands": []}), OWN_LAYOUT + 'state = "/world"', "no line has /world"),
         (text(OWN_HEADER, {"t": 1, "commands": []}, {"t": 3}), OWN_LAYOUT, "tick 3 where tick 2 is due"),
         (text(OWN_HEADER, {"t": 10**9}), OWN_LAYOUT + "fill-from = 1", "At most 1,000,000"),
     ],

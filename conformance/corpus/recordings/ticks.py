@@ -61,7 +61,8 @@ def in_stretches(ticks: Iterator[Tick]) -> Iterator[Stretch]:
 
 def read_ticks(records: Records, layout: Layout, source: str) -> Iterator[Tick]:
     """The ticks of a match, with the commands that the layout says every tick implies."""
-    ticks = read_logged(records, layout, source, required={*layout.named, "commands"})
+    # An input log has no digests, so only a whole run can tell that their pointer is misspelt.
+    ticks = read_logged(records, layout, source, required={*layout.named, "commands"} - {"digest"})
     implies = layout.start_of_tick or layout.end_of_tick
     return _with_implied_commands(ticks, layout, source) if implies else ticks
 

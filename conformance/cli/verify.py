@@ -1,0 +1,56 @@
+"""`conformance verify`"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..commands.verify import verify
+from ..core.errors import InputError
+from .options import add_jobs, add_selection, add_shard, project_of, selection_of
+from .output import add_outputs, deliver, progress_line
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", type=Path, nargs="+", metavar="PATH", help="a recording, a case file, or a folder of them"
+    )
+    parser.add_argument(
+        "--client",
+        action="append",
+        default=[],
+        metavar="[NAME=]FILE",
+        help="a client's digest log of the match, to find who went wrong in a desync (repeatable)",
+    )
+    add_jobs(parser)
+    add_shard(parser)
+    add_selection(parser)
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with progress_line() as progress:
+        report = verify(
+            project_of(arguments),
+            arguments.paths,
+            selection_of(arguments),
+            clients=_clients(arguments.client),
+            jobs=arguments.jobs,
+            shard=arguments.shard,
+            progress=progress,
+        )
+    status = deliver(report, arguments)
+    return 2 if status == 1 and report.extra["damaged"] and not report.failures else status
+
+
+def _clients(words: Sequence[str]) -> dict[str, Path]:
+    """A log without a name is called after its file or, where two files share a name, by its path."""
+    stems = [Path(word).name.partition(".")[0] for word in words]
+    clients = {}
+    for word, stem in zip(words, stems, strict=True):
+        name, _, file = word.partition("=")
+        if not (name and file) or Path(word).exists():
+            name, file = stem if stem and stems.count(stem) == 1 else word, word
+        if name in clients:
+            raise InputError(f"--client {name} is given twice", "Give each log its own NAME=FILE.")
+        clients[name] = Path(file)
+    return clients

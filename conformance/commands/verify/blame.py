@@ -1,0 +1,130 @@
+"""From what differed in a match to who was wrong, at which tick, and in which field."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...core.files import shown
+from ...core.report import Baseline, Failure
+from ...session.isolation import failure_of
+from ...session.lockstep import Lockstep
+from ...transport.protocol import AdapterFault
+from .follower import Follower
+from .match import Match
+
+_MOST_FIELDS = 12
+
+_ALL_LEAVE = (
+    "No implementation gets further. The match may have been played under other rules, or recorded by a "
+    "client that had gone wrong."
+)
+_ALL_LEAVE_AT_ONCE = (
+    "No implementation gets further, and this is the first tick. Check that the recording spells a digest as "
+    "the engine does, and that [recordings] in suite.toml adds the commands that each tick implies."
+)
+_BOTH_KEEP = "The recording does not show this field, so it cannot say which side is wrong."
+
+
+def failures_of(match: Match) -> Iterator[Failure]:
+    """At most one for each implementation, with its tick. They hold no case, since there may be thousands."""
+    reference_is_sound = False
+    for follower in match.followers:
+        try:
+            failure = _failure(match, follower, _witness(match, follower, reference_is_sound))
+        except AdapterFault as fault:
+            failure = _at_its_tick(match, failure_of(fault, fault.implementation, match.suite.name), 0, False)
+        if failure:
+            origin = shown(match.script.recording.path)
+            found = failure.differences[:_MOST_FIELDS]
+            yield replace(failure, origin=origin, case=None, frames=(), differences=found)
+        elif follower is match.reference:
+            reference_is_sound = True
+
+
+def first_divergence(match: Match, expected: Follower, actual: Follower, step: int) -> Failure | None:
+    """Where the states of two implementations part, at or before a step at which something differed."""
+    return _lockstep(match, expected, actual).locate(0, step)
+
+
+def _lockstep(match: Match, expected: Follower, actual: Follower) -> Lockstep:
+    playback = match.script.playback
+    return Lockstep(
+        match.suite.led_by(expected.name), playback(expected.connection), playback(actual.connection)
+    )
+
+
+def _witness(match: Match, follower: Follower, reference_is_sound: bool) -> Follower | None:
+    """An implementation whose states can show what is wrong with this one's."""
+    reference = match.reference
+    if follower.suspicion and (reference_is_sound or reference.left_at >= follower.left_at):
+        return reference
+    return next((other for other in match.followers if other.left_at > follower.left_at), None)
+
+
+def _failure(match: Match, follower: Follower, witness: Follower | None) -> Failure | None:
+    own = [one for one in (follower.departure, follower.stop) if one]
+    if witness and (last := min(follower.played, witness.played)) >= 0:
+        suspicions = [follower.suspicion] if witness is match.reference else []
+        suspicions += [witness.suspicion] if follower is match.reference else []
+        signs = [sign for sign in (*suspicions, follower.departure) if sign]
+        step = min([last, *map(_step, signs)])
+        found = first_divergence(match, witness, follower, step)
+        sign = next((sign for sign in signs if sign.step == step), None)
+        if sign and not found:
+            if sign.aspect == "digest" and _is_forgiven(match, witness, follower, step):
+                # Its digests prove nothing from here on, so its states must show that it keeps up.
+                # The ledger names known differences as the suite's own reference has them.
+                forgiven = match.forgiven if witness is match.reference else None
+                found = replace(_lockstep(match, witness, follower), forgiven=forgiven).by_states(step, last)
+                if witness.left_at > follower.left_at and own[0].aspect == "digest":
+                    del own[0]
+            elif sign is not follower.departure:
+                message = f"diverges from {witness.name}, but not when run again,"
+                found = replace(sign, implementation=follower.name, kind="nondeterminism", message=message)
+        if found and (not own or _step(found) <= _step(own[0])):
+            return _beside(match, replace(found, against=witness.name), witness, own[0] if own else None)
+    if not own:
+        return None
+    failure = own[0]
+    if witness and failure.aspect == "error":
+        failure = replace(failure, against=witness.name)
+    if failure.against is Baseline.RECORDING and not failure.hint and not _is_outlasted(match, follower):
+        at_once = match.script.tick_at(_step(failure)) == match.script.tick_at(0)
+        failure = replace(failure, hint=_ALL_LEAVE_AT_ONCE if at_once else _ALL_LEAVE)
+    return _at_its_tick(match, failure, _step(failure), own[0] is not follower.stop or follower.stop_is_exact)
+
+
+def _is_outlasted(match: Match, follower: Follower) -> bool:
+    return any(other.left_at > follower.left_at for other in match.followers)
+
+
+def _is_forgiven(match: Match, witness: Follower, follower: Follower, step: int) -> bool:
+    lockstep = _lockstep(match, witness, follower)
+    expected, actual = lockstep.expected.outcome(step), lockstep.actual.outcome(step)
+    rules = lockstep.suite.rules_for(follower.name)
+    return any(rules.forgiven(*pair) for pair in zip(expected.states, actual.states, strict=False))
+
+
+def _beside(match: Match, found: Failure, witness: Follower, own: Failure | None) -> Failure:
+    """A divergence from another implementation, with what the recording says about the two."""
+    tick = match.script.tick_at(_step(found))
+    message = found.message if found.kind == "nondeterminism" else f"diverges from {witness.name}"
+    message, hint = f"{message} at tick {tick}", found.hint
+    if own:
+        later = match.script.tick_at(_step(own))
+        message += f", and {own.message} {'there' if later == tick else f'at tick {later}'}"
+        message += f", as {witness.name} does" if witness.left_at <= _step(own) else ""
+    elif match.has_evidence and witness.left_at == math.inf and found.kind == "divergence":
+        hint = _BOTH_KEEP
+    return replace(found, message=message, tick=tick, hint=hint)
+
+
+def _at_its_tick(match: Match, failure: Failure, step: int, exact: bool) -> Failure:
+    tick = match.script.tick_at(step)
+    place = f"at tick {tick}" if exact else f"at or after tick {tick}"
+    pause = "" if failure.kind == "divergence" else ","
+    return replace(failure, message=f"{failure.message}{pause} {place}", step=step, tick=tick)
+
+
+def _step(failure: Failure) -> int:
+    return failure.step or 0

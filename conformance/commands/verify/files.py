@@ -1,0 +1,88 @@
+"""Sorting the files that were named: by suite, into recordings and case files, and among shards."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...core.errors import InputError
+from ...core.files import shown
+from ...core.values import fingerprint
+from ...corpus.recordings import find_recordings, open_recording
+from ...corpus.recordings.opening import first_value
+from ...project.project import Project
+from ...render.wording import counted
+from ...session.loop import RunLoop
+from ...session.workers import Shard
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    suite: str
+    is_case: bool
+
+
+@dataclass
+class Files:
+    """Only their first lines have been read. Every shard sorts all of them, and keeps its own share."""
+
+    own: list[File] = field(default_factory=list)
+    damaged: dict[Path, InputError] = field(default_factory=dict)
+    by_suite: dict[str, list[Path]] = field(default_factory=dict)
+    """Those of every shard."""
+    notes: list[str] = field(default_factory=list)
+
+    def fingerprint(self, suite: str) -> str:
+        """The same on every machine that has the same files, wherever it keeps them."""
+        return fingerprint([[path.name, path.stat().st_size] for path in self.by_suite[suite]])
+
+
+def sort_files(
+    project: Project, paths: Sequence[Path], names: Sequence[str], shard: Shard, loop: RunLoop
+) -> Files:
+    """`names` are the suites that were asked for. No names means all of them."""
+    suites = [project.suite(name) for name in dict.fromkeys(names or sorted(project.suites))]
+    unwanted = project.suites.keys() - {suite.name for suite in suites}
+    found, others = find_recordings(paths)
+    files, unreadable, left_out = Files(), {}, 0
+    for index, path in enumerate(found):
+        loop.progress(f"opening {index + 1:,} of {counted(len(found), 'file')}")
+        try:
+            recording = open_recording(path, suites)
+        except InputError as error:
+            if _suite_named_by(path) in unwanted:
+                left_out += 1
+            else:
+                unreadable[path] = error
+            continue
+        if sum(map(len, files.by_suite.values())) % shard.count == shard.index - 1:
+            files.own.append(File(path, recording.suite.name, is_case=recording.layout is None))
+        files.by_suite.setdefault(recording.suite.name, []).append(path)
+    if not files.by_suite:
+        raise nothing_readable(list(unreadable.values()))
+    if not files.own:
+        count = counted(sum(map(len, files.by_suite.values())), "recording")
+        raise InputError(f"shard {shard.index}/{shard.count} has none of the {count}", "Use fewer shards.")
+    files.damaged = dict(list(unreadable.items())[shard.index - 1 :: shard.count])
+    if others:
+        files.notes.append(
+            f"Left out {counted(len(others), 'file')} without JSON, such as {shown(others[0])}."
+        )
+    if left_out:
+        files.notes.append(f"Left out {counted(left_out, 'file')} of other suites.")
+    return files
+
+
+def nothing_readable(errors: Sequence[InputError]) -> InputError:
+    if not errors:
+        return InputError("none of these files is of a suite that was named", "Leave out --suite.")
+    more = f"Nor can {counted(len(errors) - 1, 'other file')} be read. " if errors[1:] else ""
+    return InputError(errors[0].message, more + errors[0].hint)
+
+
+def _suite_named_by(path: Path) -> str | None:
+    with suppress(InputError):
+        if isinstance(header := first_value(path), dict) and isinstance(name := header.get("suite"), str):
+            return name
+    return None

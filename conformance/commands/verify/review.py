@@ -1,0 +1,128 @@
+"""One suite's files: handed out to the workers, taken in order, and summed up."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...core.errors import InputError
+from ...core.files import shown
+from ...core.report import Failure, Report
+from ...corpus.casefiles import require_sendable
+from ...corpus.recordings import open_recording
+from ...project.suite import Suite
+from ...render.wording import counted
+from ...session.comparator import MAX_FAULTS
+from ...session.session import Session
+from ...session.tally import Tally
+from ...session.verdict import suite_report
+from ...transport.playback import Playback
+from ...triage.reproducer import Reproducer
+from .files import File
+from .workers import Checked, Task
+
+_SAMPLED = "only a sample of its digests was checked, since its adapter does not offer `digests`"
+
+
+@dataclass
+class Review:
+    session: Session
+    suite: Suite
+    files: Sequence[File]
+    tally: Tally = field(default_factory=Tally)
+    failures: list[Failure] = field(default_factory=list)
+    damaged: dict[Path, InputError] = field(default_factory=dict)
+    done: int = 0
+    unchecked: int = 0
+    """Files that one implementation played alone, with no digest or state to hold it to."""
+    without_digests: list[Path] = field(default_factory=list)
+    """Files with nothing at the place where the suite says that their digests are."""
+    _sampled: set[str] = field(default_factory=set)
+
+    @property
+    def active(self) -> list[str]:
+        """Nobody, once the reference has been given up on."""
+        names = [
+            name for name in self.session.participants(self.suite) if self.tally.faults[name] < MAX_FAULTS
+        ]
+        return names if self.suite.reference in names else []
+
+    def tasks(self) -> Iterator[Task]:
+        recordings = (file for file in self.files if not file.is_case)
+        return (Task(file.path, self.suite.name, self.active) for file in recordings if self.active)
+
+    def case_files(self) -> Iterator[Checked]:
+        """They may need earlier cases, a locale or a saved game, so they are judged as `replay` does it."""
+        with ExitStack() as stack:
+            reproducers: dict[str, Reproducer] = {}
+            for file in (file for file in self.files if file.is_case and self.active):
+                for name in (names := self.active[1:] or self.active):
+                    if name not in reproducers:
+                        reproducers[name] = stack.enter_context(Reproducer(self.session, self.suite, name))
+                try:
+                    yield self._check_case(file.path, [reproducers[name] for name in names])
+                except InputError as error:
+                    yield Checked(file.path, damage=error)
+            for reproducer in reproducers.values():
+                self.tally.forgiven.take(reproducer.forgiven)
+
+    def take(self, checked: Checked) -> None:
+        self.done += 1
+        self.unchecked += len(checked.tally.ran) == 1 and not checked.has_evidence
+        self.failures += checked.failures
+        self.without_digests += [checked.path] * checked.lacks_digests
+        self._sampled.update(checked.sampled)
+        if checked.damage:
+            self.damaged[checked.path] = checked.damage
+        # Breakdowns count only in a row: one that a few matches cause must not leave the rest unchecked.
+        active = self.active
+        broken = {
+            one.implementation for one in checked.failures if one.kind in ("crash", "timeout", "protocol")
+        }
+        self.tally += checked.tally
+        for name in checked.tally.ran.keys() & active:
+            self.tally.faults[name] = self.tally.faults[name] + 1 if name in broken else 0
+
+    def accept_as_input_log(self) -> None:
+        """Its one file needs no digests, since the clients' logs have them."""
+        self.unchecked, self.without_digests = 0, []
+
+    def report(self, *, interrupted: bool) -> Report:
+        partial = dict.fromkeys(self._sampled, _SAMPLED)
+        if self.unchecked:
+            note = f"had nothing to be compared with in {counted(self.unchecked, 'file')}"
+            partial[self.suite.reference] = note
+        unfinished = interrupted and self.done < len(self.files)
+        report = suite_report(
+            self.session, self.suite, self.tally, self.failures, interrupted=unfinished, partial=partial
+        )
+        if not self.without_digests:
+            return report
+        assert self.suite.settings.layout
+        count, first = counted(len(self.without_digests), "recording"), shown(self.without_digests[0])
+        problem = (
+            f"no line has {self.suite.settings.layout.digest}, for its digest, in {count}, such as {first}"
+        )
+        if len(self.without_digests) == self.tally.cases and not (self.failures or unfinished):
+            raise InputError(problem, "Mend `digest` under [recordings] in suite.toml, or remove it.")
+        return replace(report, warnings=(*report.warnings, f"{self.suite.name}: {problem}."))
+
+    def _check_case(self, path: Path, reproducers: Sequence[Reproducer]) -> Checked:
+        case = open_recording(path, [self.suite]).start
+        require_sendable(self.suite, case, shown(path))
+        able = [
+            one for one in reproducers if not case.resume or self.session.can(one.name, self.suite, "restore")
+        ]
+        if not able:
+            raise InputError(f"{shown(path)}: resumes from a saved state, and no adapter offers `restore`")
+        found = {failure.implementation: failure for one in able if (failure := one.examine(case))}
+        failures = [replace(one, origin=shown(path), tick=one.step, frames=()) for one in found.values()]
+        refused = not failures and Playback(able[0].reference, case).outcome(len(case.commands)).error
+        tally = Tally(
+            cases=1,
+            refused=int(bool(refused)),
+            commands=0 if refused else len(case.commands),
+            ran=Counter({self.suite.reference, *(one.name for one in able)}),
+        )
+        return Checked(path, tally, failures)

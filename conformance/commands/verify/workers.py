@@ -1,0 +1,88 @@
+"""Checking recordings in a worker, which sends back only what it found."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from ...core.errors import InputError
+from ...core.report import Failure
+from ...corpus.recordings import open_recording
+from ...project.project import Implementation
+from ...project.suite import Suite
+from ...session.session import Session
+from ...session.tally import Tally
+from ...transport.connection import Connection
+from ...transport.launcher import Launcher, Timeouts
+from .blame import failures_of
+from .match import Match
+
+
+@dataclass(frozen=True)
+class Task:
+    path: Path
+    suite: str
+    names: Sequence[str]
+    """The reference, then the implementations to compare with it."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What came of one file."""
+
+    path: Path
+    tally: Tally = field(default_factory=Tally)
+    failures: Sequence[Failure] = ()
+    has_evidence: bool = False
+    lacks_digests: bool = False
+    sampled: Sequence[str] = ()
+    """The implementations that gave only a sample of their digests."""
+    damage: InputError | None = None
+
+
+@dataclass(frozen=True)
+class WorkerSetup:
+    implementations: Mapping[str, Implementation]
+    suites: Mapping[str, Suite]
+    timeouts: Timeouts
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        # Copies leave behind the validators and hooks that a suite has cached, which cannot be pickled.
+        suites = {suite.name: replace(suite) for suite in session.suites}
+        return cls(session.implementations, suites, session.selection.timeouts)
+
+    def worker(self, launcher: Launcher) -> "Worker":
+        connections = {name: Connection(launcher, one) for name, one in self.implementations.items()}
+        return Worker(self.suites, connections)
+
+
+@dataclass(frozen=True)
+class Worker:
+    suites: Mapping[str, Suite]
+    connections: Mapping[str, Connection]
+
+    def play(self, task: Task) -> Checked:
+        connections = [self.connections[name] for name in task.names]
+        for connection in connections:
+            connection.start()
+        try:
+            match = Match(open_recording(task.path, [self.suites[task.suite]]), connections)
+            match.play()
+            failures = list(failures_of(match))
+        except InputError as error:  # The file has changed or gone since the run began.
+            return Checked(task.path, damage=error)
+        if not match.ticks:
+            return Checked(task.path, damage=match.damage)
+        tally = Tally(
+            cases=1, commands=match.script.stretch.last, ran=Counter(task.names), forgiven=match.forgiven
+        )
+        sampled = [follower.name for follower in match.followers if follower.sampled]
+        return Checked(
+            task.path, tally, failures, match.has_evidence, match.lacks_digests, sampled, match.damage
+        )
+
+    def close(self) -> None:
+        for connection in self.connections.values():
+            connection.close()

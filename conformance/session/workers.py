@@ -1,0 +1,116 @@
+"""Sharing out a command's work: among machines as shards, and on one machine among processes."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection as Pipe
+from typing import Any, Generic, Protocol, TypeVar
+
+from ..transport.launcher import Launcher, Timeouts
+from .loop import Pending, done
+
+T_contra = TypeVar("T_contra", contravariant=True)
+R_co = TypeVar("R_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Part `index`, counted from 1, of `count`."""
+
+    index: int = 1
+    count: int = 1
+
+
+class Worker(Protocol[T_contra, R_co]):
+    """Does tasks, one at a time, on its own long-lived adapters."""
+
+    def play(self, task: T_contra) -> R_co: ...
+
+    def close(self) -> None: ...
+
+
+class Setup(Protocol[T_contra, R_co]):
+    """All that a worker needs, in a form that can be sent to another process."""
+
+    @property
+    def timeouts(self) -> Timeouts: ...
+
+    def worker(self, launcher: Launcher) -> Worker[T_contra, R_co]: ...
+
+
+class Workers(Protocol[T_contra, R_co]):
+    @property
+    def width(self) -> int:
+        """How many tasks to keep in flight."""
+
+    def submit(self, task: T_contra) -> Pending[R_co]: ...
+
+
+@dataclass(frozen=True)
+class InThisProcess(Generic[T_contra, R_co]):
+    worker: Worker[T_contra, R_co]
+    width: int = 1
+
+    def submit(self, task: T_contra) -> Pending[R_co]:
+        return done(self.worker.play(task))
+
+
+@dataclass(frozen=True)
+class _Processes:
+    executor: ProcessPoolExecutor
+    width: int
+
+    def submit(self, task: object) -> Pending[Any]:
+        return self.executor.submit(_play_here, task)
+
+
+@contextmanager
+def local_workers(
+    setup: Setup[T_contra, R_co], launcher: Launcher, jobs: int
+) -> Iterator[Workers[T_contra, R_co]]:
+    if jobs == 1:
+        with closing(setup.worker(launcher)) as worker:
+            yield InThisProcess(worker)
+        return
+    context = multiprocessing.get_context("spawn")  # Forking a process that has threads is not safe.
+    lifeline, held = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(jobs, context, _start_here, (setup, lifeline))
+    try:
+        yield _Processes(executor, jobs * 2)
+    finally:
+        held.close()
+        executor.shutdown(cancel_futures=True)
+
+
+_worker_here: Worker[Any, Any]
+
+
+def _start_here(setup: Setup[Any, Any], lifeline: Pipe) -> None:
+    """Set up a worker process. It ends with its adapters when the parent closes the lifeline, or dies."""
+    global _worker_here
+    launcher = Launcher(setup.timeouts)
+    _worker_here = setup.worker(launcher)
+
+    def leave(*_: object) -> None:
+        launcher.close()
+        os._exit(0)
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        leave()
+
+    gc.set_threshold(100_000)  # As the command line does.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _play_here(task: object) -> Any:
+    return _worker_here.play(task)
