@@ -9,6 +9,7 @@ from ...core.errors import InputError
 from ...core.report import Baseline, Failure
 from ...corpus.recordings import open_recording
 from ...project.suite import Suite
+from ...session.mismatch import Mismatch
 from ...session.session import Session
 from ...triage.investigation import investigate
 
@@ -24,7 +25,7 @@ def shrunk(session: Session, suite: Suite, failure: Failure) -> Failure:
     if isinstance(failure.against, str) and failure.against:
         suite = suite.led_by(failure.against)
     case = failure.case or _case_of(suite, failure)
-    found = investigate(session, suite, [replace(failure, case=case)])
+    found = investigate(session, suite, [Mismatch(replace(failure, case=case), failure.origin)])
     small = next((one for one in found if one.case and one.case != case), found[0] if found else None)
     if small is None or small.implementation != failure.implementation:
         return small or failure
