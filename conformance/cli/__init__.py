@@ -19,6 +19,7 @@ COMMANDS = {
     "certify": "check every implementation: vectors, repeatability, rollback and a short fuzz",
     "vectors": "regenerate the golden vectors from the reference, or check them for drift",
     "replay": "show one case step by step, alone or beside the reference",
+    "shrink": "make a failing case as short as it can be",
     "fuzz": "compare implementations with the reference on generated cases",
     "verify": "replay recorded matches, and hold every implementation to them",
     "merge": "join the reports of the shards of `fuzz` or `verify`",

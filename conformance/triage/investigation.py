@@ -8,18 +8,23 @@ from ..comparison.outcomes import same_fault
 from ..core.cases import Case
 from ..core.report import Baseline, Failure
 from ..project.suite import Suite
+from ..session.loop import RunLoop
 from ..session.mismatch import Mismatch
 from ..session.session import Session
 from .diagnosis import Evidence, diagnose
 from .repeatability import FULL_SET, RepeatabilityCheck
 from .reproducer import Reproducer
-from .shrinking import shrink, size_of
+from .shrinking import shrink
+from .shrinking.shrinker import size_of
 
 MAX_MISMATCHES = 6
 """How many mismatches are followed for one implementation in one suite."""
 
 _HANG_SECONDS = 0.5
 _SHORT_ENOUGH = 2
+_EFFORT_FOR_A_SECOND_SIGHTING = 0.2
+_SHRINKING_SECONDS = 40
+"""For one mismatch. The count of effort ends the work sooner unless an engine is slow."""
 
 
 def worth_following(mismatches: Iterable[Mismatch]) -> list[Mismatch]:
@@ -42,14 +47,14 @@ def investigate(session: Session, suite: Suite, mismatches: Sequence[Mismatch]) 
         with Reproducer(session, suite, name) as reproducer:
             if unrepeatable := _unrepeatable(reproducer, own):
                 # Its other divergences can be neither trusted nor shrunk until this is mended.
-                failures = grouped([*failures, _explained(reproducer, unrepeatable)])
+                failures = grouped([*failures, explained(reproducer, unrepeatable)])
                 own = [mismatch for mismatch in own if mismatch.symptom.kind != "divergence"]
-            for mismatch in own:
+            for mismatch in sorted(own, key=lambda one: len(one.case.commands) if one.case else 0):
                 failure = _follow(reproducer, mismatch, failures)
                 if session.channel(name).lost or session.channel(suite.reference).lost:
                     failures = grouped([*failures, _unexamined(mismatch)])
                 elif failure:
-                    failures = grouped([*failures, _explained(reproducer, failure)])
+                    failures = grouped([*failures, explained(reproducer, failure)])
     return failures
 
 
@@ -58,7 +63,7 @@ def unconfirmed(mismatches: Iterable[Mismatch]) -> list[Failure]:
     return grouped(mismatch.unconfirmed() for mismatch in mismatches)
 
 
-def _explained(reproducer: Reproducer, failure: Failure) -> Failure:
+def explained(reproducer: Reproducer, failure: Failure) -> Failure:
     evidence = Evidence(reproducer.suite, failure, reproducer.outcomes)
     return replace(failure, cause=failure.cause or diagnose(evidence))
 
@@ -95,7 +100,7 @@ def _follow(reproducer: Reproducer, mismatch: Mismatch, known: Sequence[Failure]
     if found := _quickly(reproducer, mismatch, alone):
         if any(same_fault(found, other) and _size(other)[2:3] <= (_SHORT_ENOUGH,) for other in known):
             return None
-        small = shrink(reproducer, found)
+        small = _shrunk(reproducer, found, again=any(same_fault(found, other) for other in known))
         reproducer.subject.timeout = reproducer.session.launcher.timeouts.reply
         if any(same_fault(small, other) and _size(other)[1:] <= _size(small)[1:] for other in known):
             return None
@@ -106,6 +111,13 @@ def _follow(reproducer: Reproducer, mismatch: Mismatch, known: Sequence[Failure]
             return None  # Fresh processes are slow, and one leak or one changed rule spoils many cases.
         failure = _in_fresh_processes(reproducer, case) or _as_seen(mismatch)
     return replace(failure, origin=mismatch.origin, shrunk_from=len(alone.commands))
+
+
+def _shrunk(reproducer: Reproducer, failure: Failure, *, again: bool) -> Failure:
+    """A fault that looks like a known one gets only the effort that it takes to tell them apart."""
+    effort, loop = _EFFORT_FOR_A_SECOND_SIGHTING if again else 1, RunLoop()
+    with loop.limited_to(_SHRINKING_SECONDS * effort):
+        return shrink(reproducer, failure, loop, effort=effort)
 
 
 def _accounts_for(known: Failure, mismatch: Mismatch) -> bool:

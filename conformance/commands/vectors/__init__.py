@@ -31,7 +31,7 @@ from ...project.project import Project
 from ...project.suite import Suite
 from ...session.checking import check_every_step, check_untraced
 from ...session.comparator import MAX_FAULTS, Comparator
-from ...session.loop import Progress
+from ...session.loop import Progress, RunLoop
 from ...session.session import Selection, Session, open_session
 from ...transport.launcher import Launcher
 from .additions import with_additions
@@ -117,6 +117,7 @@ def _regenerate_suite(
             suite.require_valid(source.case, f"{file}: case {source.id.partition('/')[2]!r}")
 
     draw = redraw or (lacks_generated(suite) and not check)
+    notes: list[str] = []
     kept = [] if draw else _kept_cases(suite, stored)
     with session.connect(name) as reference:
         vectors, failures = record_all(suite, reference, sources + kept)
@@ -125,7 +126,8 @@ def _regenerate_suite(
             if adopt:
                 search.consider(Discoveries.of(session.project, suite).cases)
             else:
-                failures = search.play(progress)
+                failures = search.play(RunLoop(progress))
+                notes = search.notes
             last = max(
                 (int(one.id.partition("/")[2]) for one in kept if one.id.partition("/")[2].isdecimal()),
                 default=0,

@@ -15,7 +15,7 @@ from ...generation.pool import FIXED_SEED, load_pool, starting_points
 from ...project.suite import Suite
 from ...session.comparator import Comparator
 from ...session.isolation import failure_of
-from ...session.loop import Progress
+from ...session.loop import RunLoop
 from ...session.session import Session
 from ...transport.connection import Connection
 from ...transport.protocol import AdapterFault
@@ -24,7 +24,9 @@ from ..fuzz.rounds import RoundCheck
 Choice = tuple[Case, str]
 """A case, and what it catches."""
 
-_SEARCH_FACTOR = 5
+_SEARCH_FACTOR = 10
+_MOST_SECONDS = 180
+"""Unless the suite sets its own count. It is there for a slow engine, whose user has not yet done so."""
 _CHECKPOINTS = 20
 _WORTHWHILE_GROWTH = 1.01
 _COMMANDS_A_VECTOR = 5
@@ -48,32 +50,40 @@ class Search:
         self._routes: list[Route] = []
         self._refusals: dict[tuple[str, str], Case] = {}
         self._state_bytes = 0
+        self.notes: list[str] = []
 
     def consider(self, cases: Iterable[Case]) -> None:
         self._routes += self._player.study(self._reference, cases)
 
-    def play(self, progress: Progress) -> list[Failure]:
-        """Play until the games are used up or find little that is new. Returns the reference's breakdown."""
+    def play(self, loop: RunLoop) -> list[Failure]:
+        """Play until the effort is used up or finds little that is new. Returns the reference's breakdown."""
         suite, archive, random = self._suite, self._player.archive, Random(self._suite.name)
-        games = suite.settings.search or suite.settings.cases * _SEARCH_FACTOR
-        interval = max(games // _CHECKPOINTS, 50)
-        played, finds = 0, 0
-        while played < games:
-            try:
-                round_ = self._player.play_round(self._reference, random, games - played)
-            except AdapterFault as fault:
-                return [failure_of(fault, suite.reference, suite.name)]
-            if round_.table.fault:
-                comparator = Comparator(suite, {suite.reference: self._reference})
-                RoundCheck(comparator, round_).games()
-                return [mismatch.unconfirmed() for mismatch in comparator.mismatches[:1]]
-            self._take(round_)
-            played += len(round_.games)
-            progress(f"searching {suite.name}: {played:,} of {games:,} games, {archive.finds:,} features")
-            if played % interval < len(round_.games):
-                if archive.finds < finds * _WORTHWHILE_GROWTH:
-                    break
-                finds = archive.finds
+        settings = suite.settings
+        effort = settings.search or settings.cases * settings.commands * _SEARCH_FACTOR
+        played, checkpoint, finds = 0, 0.0, 0
+        with loop.limited_to(None if settings.search else _MOST_SECONDS):
+            while played < effort and not loop.late:
+                try:
+                    round_ = self._player.play_round(self._reference, random, settings.cases)
+                except AdapterFault as fault:
+                    return [failure_of(fault, suite.reference, suite.name)]
+                if round_.table.fault:
+                    comparator = Comparator(suite, {suite.reference: self._reference})
+                    RoundCheck(comparator, round_).games()
+                    return [mismatch.unconfirmed() for mismatch in comparator.mismatches[:1]]
+                self._take(round_)
+                played += round_.effort
+                loop.progress(f"searching {suite.name}: {played:,} of {effort:,} commands")
+                if played >= checkpoint:
+                    if archive.finds <= finds * _WORTHWHILE_GROWTH:
+                        break
+                    checkpoint, finds = played + effort / _CHECKPOINTS, archive.finds
+            if loop.late:
+                self.notes.append(
+                    f"{suite.name}: the engine is slow, so the search stopped after {played:,} commands. To "
+                    "choose for yourself, set `search` under [vectors] in suite.toml. To fit `certify` to this "
+                    f"engine, set cases = {max(played // settings.commands // _SEARCH_FACTOR * 2, 1)} under [fuzz]."
+                )
         return []
 
     def choices(self) -> list[Choice]:

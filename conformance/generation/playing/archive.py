@@ -1,13 +1,14 @@
 """What the search has seen, and positions from which to go on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
-from heapq import nsmallest
 from math import log, sqrt
 from random import Random
 from typing import Self
 
+from .facts import family
 from .games import Feature, Route
 
 _FIRST_FEW = 3
@@ -17,45 +18,61 @@ _CONTENDERS = 3
 _GOAL_WEIGHT = 0.03
 _MAX_FEATURES = 20_000
 _MAX_PAIRS = 400_000
+_MAX_LEADS = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Position:
     route: Route
     length: int
-    facts: tuple[str, ...]
+    rare_facts: Sequence[str]
 
 
 class Archive:
     """Counts facts and events, and files each step that shows something new under what is rarest about it.
 
     A step is new if it shows a feature for one of the first few times, or its rarest event for the first time
-    beside some fact. The pairs are what make a potion drunk at full health differ from any other potion.
+    beside some fact or other event. The pairs are what make a potion drunk at full health differ from any
+    other potion.
     """
 
     def __init__(self) -> None:
         self.counts: dict[str, int] = {}
         self.finds = 0
         """How many features and pairs there are."""
+        self._families: Counter[str] = Counter()
+        self._commonness: dict[str, float] = {}
+        """The counts as they were at the start of the round, raised for a feature with many alternatives.
+
+        An id or a coordinate has many values that are each rare, and must not outweigh the one that matters.
+        """
         self._beside: dict[str, set[str]] = {}
         self._positions: dict[str, tuple[Position, ...]] = {}
         """For each feature, the shortest way to it and then the latest."""
+        self._leads: list[tuple[Feature, Position]] = []
+        """Steps that showed a new pair, and have not been probed."""
         self._goals: dict[str, tuple[float, tuple[Position, ...]]] = {}
         self._uses: dict[Position, int] = {}
 
     def fork(self) -> Self:
         """A copy that goes its own way."""
         fork = copy(self)
-        fork.counts, fork._positions, fork._goals = {**self.counts}, {**self._positions}, {**self._goals}
+        for name, value in vars(self).items():
+            setattr(fork, name, copy(value))
         fork._beside = {event: {*facts} for event, facts in self._beside.items()}
-        fork._uses = {**self._uses}
         return fork
+
+    def refresh(self) -> None:
+        """Bring the weights up to date with the counts."""
+        crowds = {name: sqrt(size) for name, size in self._families.items()}
+        self._commonness = {one: (count + 3) * crowds[family(one)] for one, count in self.counts.items()}
 
     def weight(self, feature: Feature) -> float:
         """How much a feature is worth reaching: the more, the less it has been seen."""
-        if isinstance(feature, tuple):
-            return 0.3 * self.weight(feature[0]) * sqrt(self.weight(feature[1]))
-        return 1 / sqrt(self.counts.get(feature, 0) + 1)
+        if isinstance(feature, str):
+            return 1 / sqrt(self._commonness.get(feature, 1))
+        event, other = feature
+        return self.weight(event) * (0.5 if family(other) == family(event) else sqrt(self.weight(other)))
 
     def note(
         self,
@@ -70,44 +87,41 @@ class Archive:
         notable = []
         for feature in (*events, *begun):
             count = counts.get(feature, 0)
-            if not count and len(counts) >= _MAX_FEATURES:
+            if not count and not self._admit(feature):
                 continue
             counts[feature] = count + 1
-            if count < _FIRST_FEW:
-                self.finds += not count
+            if count < _FIRST_FEW or length < self._positions[feature][0].length * 0.9:
                 route.finds.append((length, feature))
                 notable.append(feature)
-            elif length < self._positions[feature][0].length * 0.9:
-                notable.append(feature)
         known = [event for event in events if event in counts]
-        if known and self.note_pairs(route, rarest := min(known, key=counts.__getitem__), before):
+        pair = known and self.note_pairs(route, rarest := min(known, key=counts.__getitem__), [*before, *known])
+        if pair:
             notable.append(rarest)
         if notable:
-            position = Position(route, length, tuple(after))
-            rare_facts = nsmallest(
-                _RAREST_FACTS, (fact for fact in after if fact in counts), key=counts.__getitem__
-            )
-            for feature in dict.fromkeys([*notable, *rare_facts]):
+            position = Position(route, length, self._rarest(after, 3 * _RAREST_FACTS))
+            for feature in dict.fromkeys([*notable, *position.rare_facts[:_RAREST_FACTS]]):
                 self._positions[feature] = _with(self._positions.get(feature, ()), position)
+            if pair:
+                self._leads.append((pair, position))
         return bool(notable)
 
-    def note_pairs(self, route: Route, event: str, facts: Sequence[str]) -> bool:
-        """Whether an event has not yet been seen beside one of these facts."""
+    def note_pairs(self, route: Route, event: str, others: Sequence[str]) -> Feature | None:
+        """The best pair that an event makes with these features, of those that have not been seen before."""
         seen = self._beside.setdefault(event, set())
-        if self.finds >= _MAX_PAIRS or seen.issuperset(facts):
-            return False
-        new = [fact for fact in facts if fact not in seen]
+        if self.finds >= _MAX_PAIRS or seen.issuperset(others):
+            return None
+        new = [other for other in others if other not in seen]
         seen.update(new)
         self.finds += len(new)
-        rare = nsmallest(_RAREST_FACTS, new, key=lambda fact: self.counts.get(fact, 0))
-        route.finds += [(len(route.commands), (event, fact)) for fact in rare]
-        return True
+        pairs = sorted(((event, other) for other in new), key=self.weight, reverse=True)[: 2 * _RAREST_FACTS]
+        route.finds += [(len(route.commands), pair) for pair in pairs]
+        return pairs[0]
 
     def note_goal(self, route: Route, goal: str, distance: float, facts: Sequence[str]) -> None:
         """Keep the positions that have come closest to a goal."""
         closest, positions = self._goals.get(goal, (distance, ()))
         if distance <= closest:
-            position = Position(route, len(route.commands), tuple(facts))
+            position = Position(route, len(route.commands), self._rarest(facts, 3 * _RAREST_FACTS))
             self._goals[goal] = distance, _with(positions if distance == closest else (), position)
 
     def dwell(self, facts: Sequence[str]) -> None:
@@ -122,7 +136,7 @@ class Archive:
         shelves = list(self._positions.values())
         if not shelves:
             return []
-        weights = [1 / (self.counts[feature] + 4) for feature in self._positions]
+        weights = [1 / self._commonness[feature] for feature in self._positions]
         total = sum(weights)
         for distance, positions in self._goals.values():
             shelves.append(positions)
@@ -139,10 +153,29 @@ class Archive:
             self._uses.clear()
         return [chosen[index % len(chosen)] for index in range(count)]
 
+    def take_leads(self, random: Random, count: int) -> list[Position]:
+        """Up to `count` of the most unusual steps that have not been probed, with one config."""
+        leads = sorted(self._leads, key=lambda lead: self.weight(lead[0]) * random.uniform(0.3, 1), reverse=True)
+        del leads[_MAX_LEADS:]
+        taken = [one for _, one in leads if one.route.config is leads[0][1].route.config][:count]
+        self._leads = [lead for lead in leads if lead[1] not in taken]
+        return taken
+
+    def _admit(self, feature: str) -> bool:
+        if len(self.counts) >= _MAX_FEATURES:
+            return False
+        self.finds += 1
+        self._families[family(feature)] += 1
+        self._commonness[feature] = 4 * sqrt(self._families[family(feature)])
+        return True
+
+    def _rarest(self, facts: Sequence[str], count: int) -> list[str]:
+        commonness = self._commonness
+        return sorted(filter(commonness.__contains__, facts), key=commonness.__getitem__)[:count]
+
     def _promise(self, position: Position) -> float:
         """High where several rare facts hold at once, and lower each time that the position is used."""
-        counts = self.counts
-        rarest = nsmallest(12, (counts.get(fact, 1) for fact in position.facts))
+        rarest = [*map(self._commonness.__getitem__, position.rare_facts)]
         return -sum(map(log, rarest)) / max(len(rarest), 1) - 0.3 * log(1 + self._uses.get(position, 0))
 
 

@@ -14,6 +14,8 @@ _EXACT_NUMBERS = 16
 _LONGEST_NAME = 3
 _LONGEST_WORD = 24
 _REMEMBERED = 4096
+_NUMBER = re.compile(r"#[-~0-9]")
+_FAMILY = re.compile(r"[#=~:]")
 _DIGITS = re.compile(r"[0-9]+")
 _IDENTIFIER = re.compile(r"[0-9a-fA-F-]{12,}")
 
@@ -83,6 +85,12 @@ class Facts:
         """Each fact that holds, with the same fact and how often it holds, as in `/hand/*=ace x2`."""
         self.follow(state)
 
+    def fork(self) -> "Facts":
+        """A copy that goes its own way."""
+        fork = Facts.__new__(Facts)
+        fork.state, fork._counts, fork.held = self.state, {**self._counts}, {**self.held}
+        return fork
+
     def follow(self, state: Json) -> tuple[list[str], list[str]]:
         """Move to the next state. Returns the events, and the counted facts that have begun to hold."""
         step = _Step()
@@ -107,8 +115,16 @@ class Facts:
 @lru_cache(maxsize=2**16)
 def _spellings(fact: str, count: int) -> tuple[str, str, str]:
     """A fact with its count, and the events of its coming and going. Numbers have events of their own."""
+    if _NUMBER.search(fact):
+        return fact, "", ""
     counted = fact if count <= 1 else f"{fact} x{count if count <= 4 else 1 << (count - 1).bit_length()}"
-    return (counted, "", "") if "#" in fact else (counted, f"{fact}+", f"{fact}-")
+    return counted, f"{fact}+", f"{fact}-"
+
+
+@lru_cache(maxsize=2**16)
+def family(feature: str) -> str:
+    """What a feature shares with its alternatives: a fact's path, or the kind of command in an event."""
+    return _FAMILY.split(feature, maxsplit=1)[0]
 
 
 class _Step:

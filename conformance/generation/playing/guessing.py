@@ -95,8 +95,15 @@ class Guesser:
         if random.random() < 0.1 + 0.7 * self.odds(kind) ** 2:
             command = random.choice(own)
             return varied(command, self._schema, own, random) if random.random() < 0.03 else command
+        return self.filled(command, drawn, state, random)
+
+    def filled(self, command: Json, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
+        """A valid command of the same form, with arguments that suit the state."""
+        known = self._known.get(kind := self._kinds(command)) or _Kind()
         for _ in range(3):
-            if self.admits(filled := self._filled(command, known, own, state, random)):
+            if self.admits(
+                filled := self._filled(command, known, drawn.get(kind) or [command], state, random)
+            ):
                 return filled
         return command
 

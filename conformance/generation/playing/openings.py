@@ -41,14 +41,18 @@ def new_deals(suite: Suite, pool: Pool, random: Random, count: int) -> list[Open
     return openings
 
 
+def probe(position: Position, random: Random) -> Opening:
+    """An unusual step again, with something else done just before it. Faults live where two rules meet."""
+    route, length = position.route, position.length
+    start = max(0, length - random.choice((1, 1, 1, 1, 2, 3, 5)))
+    return Opening(route.branch(start), route.commands[start:length], random.choice((1, 1, 1, 2, 3)))
+
+
 def near(position: Position, random: Random) -> Opening:
-    """From a position or a little before it, so that a rare step is also taken in other circumstances."""
+    """From a position, or from a little before it."""
     route, length = position.route, position.length
     share = random.random()
-    if share < 0.55 and not (route.ended and length == len(route.commands)):
+    if share < 0.65 and not (route.ended and length == len(route.commands)):
         return Opening(route.branch(length))
     start = max(0, length - 1 - int(random.expovariate(1 / random.choice((1, 4, 12)))))
-    opening = Opening(route.branch(start))
-    if share < 0.75:
-        return opening
-    return replace(opening, script=route.commands[start:length], delay=random.choice((1, 1, 2, 3, 6)))
+    return Opening(route.branch(start)) if share < 0.85 else probe(position, random)

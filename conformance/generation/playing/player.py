@@ -22,20 +22,24 @@ from .archive import Archive
 from .edges import edge
 from .games import Game, Route
 from .guessing import Guesser
-from .openings import Opening, near, new_deals
+from .openings import Opening, near, new_deals, probe
 from .style import Repertoire, Style
 from .table import Table
 from .watching import Watcher
 
-_GAMES_A_ROUND = 16
+_GAMES_A_ROUND = 32
 _FEWEST_CONFIGS = 64
-_SHARE_OF_NEW_DEALS = 0.25
+_SHARE_OF_NEW_DEALS = 0.2
+_SHARE_OF_PROBES = 0.35
+_GAMES_A_PROBE = 4
 _SHARE_OF_LONG_ROUNDS = 0.04
 _SHARE_WITHOUT_MOVES = 0.06
 """Some games guess even where moves are listed, since the list may be only a sample."""
 
 _LENGTHS = (0.25, 0.5, 0.5, 1, 1, 2, 3)
 _LONG = 25
+_EFFORT_OF_AN_OPENING = 2
+_STEPS_AFTER_A_PROBE = 6
 _ORDINARY_STATE_BYTES = 3000
 _MOST_GUESSES_A_TURN = 12
 _MOST_GUESSES_IN_VAIN = 400
@@ -50,6 +54,12 @@ class Round:
     games: Sequence[Game]
     routes: Sequence[Route]
     reach: Reach
+
+    @property
+    def effort(self) -> int:
+        """About how many ordinary commands it cost."""
+        states = sum(len(game.states) + len(game.refusals) + _EFFORT_OF_AN_OPENING for game in self.games)
+        return round(states * max(1, self.table.state_bytes / _ORDINARY_STATE_BYTES))
 
     @property
     def fruitful_routes(self) -> list[Route]:
@@ -106,8 +116,12 @@ class Player:
         """Play up to `count` games that share a config."""
         count = min(count, _GAMES_A_ROUND, max(4, self.suite.settings.cases // _FEWEST_CONFIGS))
         length = self.suite.settings.commands * random.choice(_LENGTHS)
+        self.archive.refresh()
+        if random.random() < _SHARE_OF_PROBES and (leads := self.archive.take_leads(random, count // _GAMES_A_PROBE)):
+            openings = [probe(lead, random) for lead in leads for _ in range(_GAMES_A_PROBE)]
+            return self.play(reference, random, openings, min(length, _STEPS_AFTER_A_PROBE))
         if random.random() < _SHARE_OF_LONG_ROUNDS:
-            count, length = -(-count // 4), self.suite.settings.commands * _LONG
+            count, length = -(-count // 8), self.suite.settings.commands * _LONG
         positions = self.archive.choose(random, count) if random.random() > _SHARE_OF_NEW_DEALS else []
         if not positions:
             return self.play(reference, random, new_deals(self.suite, self.pool, random, count), length)
@@ -136,8 +150,8 @@ class Player:
             _Seat(
                 game,
                 self._watcher(opening.route, game.states[0], reach),
-                Style(repertoire, random, opening.script, opening.delay),
-                effort=length * random.uniform(0.5, 1) + len(opening.script),
+                Style(repertoire, random, opening),
+                effort=length * random.uniform(0.5, 1) + len(opening.script) + opening.delay,
                 guesses=game.moves is None or random.random() < _SHARE_WITHOUT_MOVES,
             )
             for game, opening in zip(games, openings, strict=True)
@@ -165,7 +179,7 @@ class Player:
     def _turn(self, seat: "_Seat", table: Table) -> list[Json]:
         game, played = seat.game, seat.watcher.route.commands
         seat.guessed = False
-        if scripted := seat.style.scripted():
+        if scripted := seat.style.scripted(len(played)):
             return scripted
         if game.moves and not seat.guesses:
             command, legal = seat.style.legal_or_nearly(game, played)

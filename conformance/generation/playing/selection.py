@@ -7,11 +7,15 @@ from ...core.cases import Case
 from .archive import Archive
 from .games import Feature, Route
 
+_COST_OF_A_CASE = 150
+"""In commands. It weighs one long case against several short ones."""
+
 
 def best_cases(
     suite: str, routes: Iterable[Route], archive: Archive, known: Iterable[Feature] = ()
 ) -> Iterator[tuple[Case, list[Feature]]]:
     """Each case adds the most to those before it, and comes with what it adds, rarest first."""
+    archive.refresh()
     covered = set(known)
     routes = list(routes)
 
@@ -19,9 +23,10 @@ def best_cases(
         return {feature: length for length, feature in reversed(route.finds) if feature not in covered}
 
     def worth(route: Route) -> float:
-        return sum(map(archive.weight, additions(route)))
+        added = additions(route)
+        return sum(map(archive.weight, added)) / (max(added.values(), default=0) + _COST_OF_A_CASE)
 
-    # A route's worth only falls as others are chosen, so most need not be weighed again.
+    # A route's worth seldom rises as others are chosen, so most need not be weighed again.
     queue = [(-worth(route), index) for index, route in enumerate(routes)]
     heapq.heapify(queue)
     while queue:

@@ -10,6 +10,7 @@ from ...core.values import Json
 from ..kinds import Kinds
 from .games import Game
 from .guessing import Guesser
+from .openings import Opening
 
 _SHARE_OF_KINDS_OFF = 1 / 3
 _HEAVIEST_KIND = 30
@@ -35,27 +36,26 @@ class Style:
     """Turns some kinds of command off and weights the rest, which is known as swarm testing."""
 
     def __init__(
-        self, repertoire: Repertoire, random: Random, script: Sequence[Json] = (), delay: int = 0
-    ) -> None:
-        """After `delay` commands of its own, the game plays those of `script`."""
+        self, repertoire: Repertoire, random: Random, opening: Opening) -> None:
         self._repertoire = repertoire
         self._random = random
-        self._script = deque(script)
-        self._delay = delay
+        self._script = deque(opening.script)
+        self._script_from = len(opening.route.commands) + opening.delay
         self._swarms = random.random() < 0.8
         self._favours_rare = random.random() < 0.6
         self._near_legal = random.choice(_NEAR_LEGAL_ODDS)
         self._echo = random.choice(_ECHO_ODDS)
         self._period = random.choice((1, 1, 2, 2, 3, _LONGEST_ECHO))
+        if opening.delay:  # What it does before the script should be as unusual as can be.
+            self._swarms, self._favours_rare, self._echo = False, random.random() < 0.8, 0
         self._weights: dict[str, float] = {}
         self._guessed_kinds: list[str] = []
         self._cumulative: list[float] = []
         self._earlier_moves: deque[list[Json]] = deque(maxlen=2 * _LONGEST_ECHO)
 
-    def scripted(self) -> list[Json]:
-        """The script's next command, if one is due."""
-        self._delay -= 1
-        return [self._script.popleft()] if self._script and self._delay < 0 else []
+    def scripted(self, played: int) -> list[Json]:
+        """The script's next command, if one is due after this many commands that worked."""
+        return [self._script.popleft()] if self._script and played >= self._script_from else []
 
     def legal_or_nearly(self, game: Game, played: Sequence[Json]) -> tuple[Json, bool]:
         """One of the game's moves or, now and then, a command that is nearly one. True if it is legal."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..core.values import ABSENT, Json, Keys, replaced, walk
+from ...core.values import ABSENT, Json, Keys, replaced, walk
 
 
 def spans(length: int) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,28 @@
+"""`conformance shrink`"""
+
+from argparse import ArgumentParser, Namespace
+
+from ..commands.shrink import shrink
+from ..session.loop import RunLoop
+from ..session.session import open_session
+from ..transport.launcher import Launcher
+from .options import add_case, add_selection, case_of, positive_seconds
+from .output import add_outputs, deliver, progress_line
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_case(parser)
+    parser.add_argument(
+        "--seconds", type=positive_seconds, metavar="T", help="stop after this long, and keep the best so far"
+    )
+    add_selection(parser)
+    add_outputs(parser)
+
+
+def run(arguments: Namespace) -> int:
+    project, selection, case = case_of(arguments)
+    with Launcher(selection.timeouts) as launcher, progress_line() as progress:
+        savers = [case.resume.saved_by] if case.resume else []
+        session = open_session(project, selection, launcher, also=savers)
+        report = shrink(session, case, RunLoop(progress), arguments.seconds)
+    return deliver(report, arguments)

@@ -1,0 +1,60 @@
+"""`shrink`: make any failing case small, with more effort than `certify` and `fuzz` can spare."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+from ..core.cases import Case
+from ..core.errors import InputError
+from ..core.report import Failure, Report
+from ..session.loop import RunLoop
+from ..session.saving import saved
+from ..session.session import Session
+from ..session.tally import Tally
+from ..session.verdict import suite_report
+from ..triage.investigation import explained
+from ..triage.reproducer import Reproducer
+from ..triage.shrinking import shrink as shrink_failure
+
+_EFFORT = 20
+
+
+def shrink(session: Session, case: Case, loop: RunLoop, seconds: float | None = None) -> Report:
+    """Shrink the case for each subject that fails it. Stopped early, it reports the best so far."""
+    [suite] = session.suites
+    names = [name for name in session.subjects_of(suite) if name in session.participants(suite)]
+    best: dict[str, Failure] = {}
+    for name in names:
+        loop.progress(f"running the case on {name}")
+        with Reproducer(session, suite, name) as reproducer:
+            if failure := reproducer.examine(case, fresh=True):
+                best.setdefault(failure.implementation, failure)
+    if not best:
+        tried = ", ".join(names) or "any implementation"
+        raise InputError(
+            f"the case does not fail on {tried}, so there is nothing to shrink"
+        )
+
+    def keep(name: str, failure: Failure) -> None:
+        assert failure.case
+        best[name] = failure
+        loop.progress(
+            f"shrinking for {name}: {len(failure.case.commands):,} of {len(case.commands):,} commands"
+        )
+
+    with loop.stage("shrinking"):
+        for name in best:
+            with (
+                Reproducer(session, suite, name) as reproducer,
+                loop.limited_to(seconds and seconds / len(best)),
+            ):
+                # A case that needs earlier ones fails only in a process that has run nothing else.
+                fresh = bool(case.before) or not reproducer.examine(case)
+                small = shrink_failure(
+                    reproducer, best[name], loop, effort=_EFFORT, fresh=fresh, improved=partial(keep, name)
+                )
+                best[name] = explained(reproducer, small)
+    failures = [replace(failure, shrunk_from=len(case.commands)) for failure in best.values()]
+    tally = Tally(cases=1, commands=len(case.commands), ran=Counter(names))
+    report = session.report("shrink", [suite_report(session, suite, tally, failures)])
+    return saved(session, replace(report, interrupted=loop.interrupted))

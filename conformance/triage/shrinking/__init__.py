@@ -1,0 +1,59 @@
+"""Making a failing case small. Hypothesis shrinks only what it drew itself, and most failures are not that.
+
+`passes` propose smaller cases, `shrinker` tries them against a predicate, `predicate` is the one that asks
+real adapters, and `rerouting` searches for a shorter way to the same failure.
+"""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from ...core.report import Failure
+from ...session.loop import RunLoop
+from ..reproducer import Reproducer
+from .predicate import Judge, OutOfEffort, SameFault
+from .rerouting import reroute
+from .shrinker import Shrinker
+
+_PRUNING_EFFORT = 45_000
+_MOST_REROUTING_EFFORT = 160_000
+
+
+def shrink(
+    reproducer: Reproducer,
+    failure: Failure,
+    loop: RunLoop | None = None,
+    *,
+    effort: float = 1,
+    fresh: bool = False,
+    judge: Judge | None = None,
+    improved: Callable[[Failure], None] = lambda _: None,
+) -> Failure:
+    """The same fault in the smallest valid case that can be found with a multiple of the usual `effort`.
+
+    Effort is a count, so that a failure shrinks the same on any machine unless the loop's time runs out.
+    `judge` stands in for the reproducer's, and `improved` is told of each smaller failure.
+    """
+    assert failure.case
+    quick = judge is None and not fresh
+    judge = judge or partial(reproducer.examine, fresh=fresh, soundness=failure.kind == "invariant")
+    predicate = SameFault(reproducer, failure, judge, loop or RunLoop(), improved, quick=quick, fresh=fresh)
+    shrinker, random = Shrinker(failure.case, predicate), Random(0)
+    settings = reproducer.suite.settings
+    rerouting = min(2 * settings.cases * settings.commands, _MOST_REROUTING_EFFORT) if effort >= 1 else 0
+    stages: list[tuple[float, Callable[[], None]]] = [
+        (_PRUNING_EFFORT * effort, shrinker.thin),
+        (rerouting, partial(reroute, shrinker, predicate, random)),
+        (_PRUNING_EFFORT * effort, shrinker.run),
+    ]
+    for _ in range(math.ceil(effort)):
+        before = shrinker.case
+        for amount, stage in stages:
+            predicate.effort = amount
+            with suppress(OutOfEffort):
+                stage()
+        if shrinker.case is before:
+            break
+    return predicate.best

@@ -1,0 +1,149 @@
+"""Asking real adapters whether a case shows the same fault, and counting what that costs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+from ...comparison.outcomes import agree, same_fault
+from ...core.cases import Case
+from ...core.report import Failure
+from ...core.schemas import Schema
+from ...core.values import Json, decoded, encoded
+from ...session.loop import RunLoop
+from ...transport.protocol import AdapterFault, Request, items_a_reply
+from ...transport.tracing import cut
+from ..reproducer import Reproducer
+
+Judge = Callable[[Case], Failure | None]
+
+# The unit of effort is reading one ordinary state.
+_STATE_BYTES = 1000
+_REPLAYED_COMMANDS = 25
+_EFFORT_OF_A_LOOK = 25
+_EFFORT_OF_A_RESTART = 750
+_EFFORT_OF_A_FRESH_RUN = 2000
+_EFFORT_OF_A_HANG = 3600
+_COMMANDS_A_REQUEST = 20_000
+
+
+class OutOfEffort(Exception):
+    pass
+
+
+class SameFault:
+    """The shrinker's predicate. Its methods raise `OutOfEffort` once the effort or the time is spent."""
+
+    def __init__(
+        self,
+        reproducer: Reproducer,
+        failure: Failure,
+        judge: Judge,
+        loop: RunLoop,
+        improved: Callable[[Failure], None],
+        *,
+        quick: bool,
+        fresh: bool,
+    ) -> None:
+        """Unless `quick`, only `judge` can tell anything about a case. If `fresh`, it starts processes."""
+        self.reproducer = reproducer
+        self.suite = reproducer.suite
+        self.best = self._original = failure
+        self.effort = 0.0
+        self._judge = judge
+        self._loop = loop
+        self._improved = improved
+        self._quick = quick
+        self._fresh = fresh
+        self._admits = lru_cache(maxsize=2**14)(self._check)
+        self._valid_commands: set[int] = set()
+
+    @property
+    def screens(self) -> bool:
+        case = self.best.case
+        assert case
+        return self._quick and self.best.kind == "divergence" and not (case.resume or case.before)
+
+    def spend(self, effort: float) -> None:
+        self.effort -= effort
+        if self.effort <= 0 or self._loop.late:
+            raise OutOfEffort
+
+    def cost_of(self, commands: float) -> float:
+        """The effort of reading the last state of a case."""
+        return max(1, self.reproducer.state_bytes / _STATE_BYTES / 2) + commands / _REPLAYED_COMMANDS
+
+    def failing(self, case: Case) -> Case | None:
+        self.spend(0)
+        found = self.best if case is self.best.case else self._valid(case) and self._examined(case)
+        if not found or not self._keep(found):
+            return None
+        if found.step is not None and found.step < len(case.commands):
+            shorter = self._examined(cut(case, found.step))
+            if shorter and self._keep(shorter):
+                return cut(case, found.step)
+        return case
+
+    def suspects(self, cases: Sequence[Case]) -> Iterator[Case]:
+        """Those whose last states differ, so a difference that heals must do so on the last command."""
+        if not self.screens:
+            yield from cases
+            return
+        for _, alike in groupby(filter(self._valid, cases), key=lambda case: id(case.config)):
+            for request, some in self.in_requests(list(alike)):
+                try:
+                    results = zip(some, *self.reproducer.side_by_side(request), strict=True)
+                except AdapterFault:
+                    self.spend(_EFFORT_OF_A_HANG)
+                    continue
+                yield from (case for case, ours, theirs in results if not self.agree(ours, theirs))
+
+    def in_requests(self, cases: Sequence[Case]) -> Iterator[tuple[Request, Sequence[Case]]]:
+        """Requests for the last states of cases that share a config. Each is paid for as it is given out."""
+        longest = max((len(case.commands) for case in cases), default=0)
+        size = min(items_a_reply(self.reproducer.state_bytes), _COMMANDS_A_REQUEST // (longest + 1) + 1)
+        for start in range(0, len(cases), size):
+            some = cases[start : start + size]
+            self.spend(2 + sum(self.cost_of(len(case.commands)) for case in some))
+            yield Request.of(some), some
+
+    def agree(self, expected: Json, actual: Json) -> bool:
+        return agree(self.suite, expected, actual, self.reproducer.name)
+
+    def states(self, case: Case) -> Sequence[Json]:
+        """The reference's states before each command, or none if they cannot be had."""
+        outcomes = self.reproducer.outcomes(cut(case, len(case.commands) - 1)) if self.screens else None
+        self.spend(len(case.commands) * self.cost_of(0) if outcomes else 0)
+        return outcomes[0].states if outcomes and case.commands else ()
+
+    def idle_steps(self, case: Case) -> list[int]:
+        states = map(self.suite.comparable, self.states(case))
+        return [index for index, (before, after) in enumerate(pairwise(states)) if before == after]
+
+    def _keep(self, found: Failure) -> bool:
+        if kept := same_fault(self._original, found):
+            assert found.case
+            self.best, self._valid_commands = found, {*map(id, found.case.commands)}
+            self._improved(found)
+        return kept
+
+    def _examined(self, case: Case) -> Failure | None:
+        found = self._judge(case)
+        self.effort -= _EFFORT_OF_A_LOOK + self.reproducer.bytes_read / _STATE_BYTES
+        if found and found.kind in ("timeout", "crash", "protocol"):
+            self.effort -= _EFFORT_OF_A_HANG if found.kind == "timeout" else _EFFORT_OF_A_RESTART
+        if self._fresh or (case.resume and case.resume.saved_by != self.suite.reference):
+            self.effort -= _EFFORT_OF_A_FRESH_RUN
+        return found
+
+    def _valid(self, case: Case) -> bool:
+        """Only what differs from the best case is checked."""
+        best, suite = self.best.case, self.suite
+        assert best
+        parts = [(suite.command, one) for one in case.commands if id(one) not in self._valid_commands]
+        parts += [(suite.config, case.config)] * (case.config is not best.config)
+        parts += [(suite.seed, case.seed)] * (case.seed is not best.seed)
+        return all(self._admits(schema, encoded(value)) for schema, value in parts)
+
+    def _check(self, schema: Schema, text: bytes) -> bool:
+        self.spend(1 + len(text) / 40)
+        return schema.admits(decoded(text))

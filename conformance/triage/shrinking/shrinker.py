@@ -1,0 +1,107 @@
+"""Trying the passes' candidates against a predicate. It knows nothing of adapters."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Protocol
+
+from ...core.cases import Case
+from ...core.values import compact, encoded
+from . import passes
+
+_FIRST_BATCH = 2
+_LARGEST_BATCH = 256
+_PATIENCE_WITH_PAIRS = 800
+
+Pass = Callable[[Case], Iterator[Case]]
+
+
+class Predicate(Protocol):
+    def failing(self, case: Case) -> Case | None:
+        """The case, or the part of it that is needed, if it shows the fault."""
+
+    def suspects(self, cases: Sequence[Case]) -> Iterable[Case]:
+        """Those of many cases that are worth a closer look, found as cheaply as can be."""
+
+    def idle_steps(self, case: Case) -> Sequence[int]:
+        """The indices of the commands that do nothing."""
+
+    @property
+    def screens(self) -> bool:
+        """Whether `suspects` is so cheap that thousands of unlikely cases can be tried."""
+
+
+def size_of(case: Case) -> tuple[int, int, int]:
+    return len(case.before), len(case.commands), len(compact(case.to_json()))
+
+
+class Shrinker:
+    """`case` is always the smallest failing case so far, so the work can be cut off at any point."""
+
+    def __init__(self, case: Case, predicate: Predicate) -> None:
+        self.case = case
+        self._predicate = predicate
+        self._tried: set[int] = set()
+
+    def shorten(self) -> None:
+        """Remove what is plainly not needed."""
+        self.attempt(self.case)
+        self.exhaust(passes.fewer_earlier_cases)
+        self.attempt(passes.without(self.case, self._predicate.idle_steps(self.case)))
+        while self.exhaust(passes.without_runs):
+            pass
+
+    def thin(self) -> None:
+        """Remove pairs of commands, for as long as they are easy to find."""
+        self.shorten()
+        while self._predicate.screens and self.exhaust(passes.without_pairs, _PATIENCE_WITH_PAIRS):
+            self.shorten()
+
+    def run(self) -> None:
+        """Go through every pass, the cheap ones first, until none makes the case smaller."""
+        while True:
+            self.shorten()
+            if self._predicate.screens and self.exhaust(passes.without_pairs):
+                continue
+            changed = self.exhaust(passes.simpler_seeds)
+            changed |= self._simplify(None)
+            for index in reversed(range(min(len(self.case.commands), 30))):
+                changed |= self._simplify(index)
+            if not (changed or (self._predicate.screens and self.exhaust(passes.reduced_together))):
+                return
+
+    def attempt(self, case: Case) -> bool:
+        if (failing := self._predicate.failing(case) if self._is_new(case, "closely") else None) is None:
+            return False
+        self.case = failing
+        return True
+
+    def exhaust(self, candidates: Pass, patience: float = math.inf) -> bool:
+        """Go through a pass once, or until `patience` candidates in a row have passed.
+
+        After a success it goes on from the same place, with the smaller case.
+        """
+        start, position, last_success, size = self.case, 0, 0, _FIRST_BATCH
+        stream = candidates(self.case)
+        while position - last_success < patience and (batch := list(islice(stream, size))):
+            suspects = self._predicate.suspects([case for case in batch if self._is_new(case, "quickly")])
+            if any(map(self.attempt, suspects)):
+                last_success, size = position, max(_FIRST_BATCH, size // 4)
+                stream = islice(candidates(self.case), position, None)
+            else:
+                position += len(batch)
+                size = min(2 * size, _LARGEST_BATCH) if self._predicate.screens else 1
+        return self.case is not start
+
+    def _simplify(self, index: int | None) -> bool:
+        """Simplify each part of a command, or of the config, in turn and shallow parts first."""
+        start, position = self.case, 0
+        while (candidates := passes.with_simpler_part(self.case, index, position)) is not None:
+            position += not any(map(self.attempt, candidates))
+        return self.case is not start
+
+    def _is_new(self, case: Case, look: str) -> bool:
+        """A case that a quick look passed over may still get a close one."""
+        known = len(self._tried)
+        self._tried.add(hash((look, encoded(case.to_json()))))
+        return len(self._tried) > known
