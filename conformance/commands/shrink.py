@@ -31,9 +31,7 @@ def shrink(session: Session, case: Case, loop: RunLoop, seconds: float | None = 
                 best.setdefault(failure.implementation, failure)
     if not best:
         tried = ", ".join(names) or "any implementation"
-        raise InputError(
-            f"the case does not fail on {tried}, so there is nothing to shrink"
-        )
+        raise InputError(f"the case does not fail on {tried}, so there is nothing to shrink")
 
     def keep(name: str, failure: Failure) -> None:
         assert failure.case

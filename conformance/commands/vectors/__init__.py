@@ -160,7 +160,10 @@ def _regenerate_suite(
         results=(Result(name, suite.name, "failed" if failures else "passed", len(vectors)),),
         failures=tuple(failures),
         forgiven=forgiven.entries,
-        notes=tuple(summary or ([] if failures else [f"{suite.name}: {len(vectors)} vectors, unchanged"])),
+        notes=(
+            *notes,
+            *(summary or ([] if failures else [f"{suite.name}: {len(vectors)} vectors, unchanged"])),
+        ),
     )
     return report, texts
 

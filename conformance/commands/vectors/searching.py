@@ -79,10 +79,10 @@ class Search:
                         break
                     checkpoint, finds = played + effort / _CHECKPOINTS, archive.finds
             if loop.late:
+                fitting = max(played // settings.commands // _SEARCH_FACTOR * 2, 1)
                 self.notes.append(
-                    f"{suite.name}: the engine is slow, so the search stopped after {played:,} commands. To "
-                    "choose for yourself, set `search` under [vectors] in suite.toml. To fit `certify` to this "
-                    f"engine, set cases = {max(played // settings.commands // _SEARCH_FACTOR * 2, 1)} under [fuzz]."
+                    f"{suite.name}: the engine is slow, so the search stopped after {played:,} commands. "
+                    f"To fit `vectors` and `certify` to it, set cases = {fitting} under [fuzz] in suite.toml."
                 )
         return []
 

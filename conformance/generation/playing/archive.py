@@ -67,6 +67,9 @@ class Archive:
         crowds = {name: sqrt(size) for name, size in self._families.items()}
         self._commonness = {one: (count + 3) * crowds[family(one)] for one, count in self.counts.items()}
 
+    def alternatives(self, feature: str) -> int:
+        return max(self._families[family(feature)], 1)
+
     def weight(self, feature: Feature) -> float:
         """How much a feature is worth reaching: the more, the less it has been seen."""
         if isinstance(feature, str):
@@ -94,7 +97,9 @@ class Archive:
                 route.finds.append((length, feature))
                 notable.append(feature)
         known = [event for event in events if event in counts]
-        pair = known and self.note_pairs(route, rarest := min(known, key=counts.__getitem__), [*before, *known])
+        pair = known and self.note_pairs(
+            route, rarest := min(known, key=counts.__getitem__), [*before, *known]
+        )
         if pair:
             notable.append(rarest)
         if notable:
@@ -155,7 +160,9 @@ class Archive:
 
     def take_leads(self, random: Random, count: int) -> list[Position]:
         """Up to `count` of the most unusual steps that have not been probed, with one config."""
-        leads = sorted(self._leads, key=lambda lead: self.weight(lead[0]) * random.uniform(0.3, 1), reverse=True)
+        leads = sorted(
+            self._leads, key=lambda lead: self.weight(lead[0]) * random.uniform(0.3, 1), reverse=True
+        )
         del leads[_MAX_LEADS:]
         taken = [one for _, one in leads if one.route.config is leads[0][1].route.config][:count]
         self._leads = [lead for lead in leads if lead[1] not in taken]

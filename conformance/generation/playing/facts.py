@@ -127,6 +127,10 @@ def family(feature: str) -> str:
     return _FAMILY.split(feature, maxsplit=1)[0]
 
 
+def is_event(feature: str) -> bool:
+    return feature.startswith(":", len(family(feature)))
+
+
 class _Step:
     def __init__(self) -> None:
         self.changes: dict[str, int] = {}

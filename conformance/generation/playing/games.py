@@ -8,6 +8,9 @@ from ...core.values import Json
 Feature = str | tuple[str, str]
 """What the search tells games apart by: a fact, an event, or an event together with a fact."""
 
+GOAL = "(goal)"
+"""Stands in place of a kind of command, in the event of reaching a goal."""
+
 
 @dataclass(eq=False)
 class Route:

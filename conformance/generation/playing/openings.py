@@ -1,7 +1,7 @@
 """Where the games of one round begin: on a new deal, or somewhere in the archive."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from ...core.values import Json

@@ -117,7 +117,9 @@ class Player:
         count = min(count, _GAMES_A_ROUND, max(4, self.suite.settings.cases // _FEWEST_CONFIGS))
         length = self.suite.settings.commands * random.choice(_LENGTHS)
         self.archive.refresh()
-        if random.random() < _SHARE_OF_PROBES and (leads := self.archive.take_leads(random, count // _GAMES_A_PROBE)):
+        if random.random() < _SHARE_OF_PROBES and (
+            leads := self.archive.take_leads(random, count // _GAMES_A_PROBE)
+        ):
             openings = [probe(lead, random) for lead in leads for _ in range(_GAMES_A_PROBE)]
             return self.play(reference, random, openings, min(length, _STEPS_AFTER_A_PROBE))
         if random.random() < _SHARE_OF_LONG_ROUNDS:

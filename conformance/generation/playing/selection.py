@@ -2,13 +2,26 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from ...core.cases import Case
 from .archive import Archive
-from .games import Feature, Route
+from .facts import family, is_event
+from .games import GOAL, Feature, Route
 
 _COST_OF_A_CASE = 150
 """In commands. It weighs one long case against several short ones."""
+_VALUE_OF_A_GOAL = 100
+
+
+def _value(archive: Archive, feature: Feature) -> float:
+    """Every event is a rule at work, however common. A fact is worth less the more alternatives it has."""
+    if isinstance(feature, tuple):
+        event, other = feature
+        return archive.weight(event) * (2 if is_event(other) else 1 / archive.alternatives(other))
+    if family(feature) == GOAL:
+        return _VALUE_OF_A_GOAL
+    return 1 + 3 * archive.weight(feature) if is_event(feature) else 1 / archive.alternatives(feature)
 
 
 def best_cases(
@@ -18,13 +31,14 @@ def best_cases(
     archive.refresh()
     covered = set(known)
     routes = list(routes)
+    value = cache(partial(_value, archive))
 
     def additions(route: Route) -> dict[Feature, int]:
         return {feature: length for length, feature in reversed(route.finds) if feature not in covered}
 
     def worth(route: Route) -> float:
         added = additions(route)
-        return sum(map(archive.weight, added)) / (max(added.values(), default=0) + _COST_OF_A_CASE)
+        return sum(map(value, added)) / (max(added.values(), default=0) + _COST_OF_A_CASE)
 
     # A route's worth seldom rises as others are chosen, so most need not be weighed again.
     queue = [(-worth(route), index) for index, route in enumerate(routes)]
@@ -40,4 +54,4 @@ def best_cases(
         added = additions(route)
         covered.update(added)
         case = Case(suite, route.config, route.seed, route.played(max(added.values())))
-        yield case, sorted(added, key=archive.weight, reverse=True)
+        yield case, sorted(added, key=value, reverse=True)

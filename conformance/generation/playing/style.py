@@ -35,8 +35,7 @@ class Repertoire:
 class Style:
     """Turns some kinds of command off and weights the rest, which is known as swarm testing."""
 
-    def __init__(
-        self, repertoire: Repertoire, random: Random, opening: Opening) -> None:
+    def __init__(self, repertoire: Repertoire, random: Random, opening: Opening) -> None:
         self._repertoire = repertoire
         self._random = random
         self._script = deque(opening.script)

@@ -6,7 +6,7 @@ from ...project.suite import Suite
 from ..kinds import Kinds
 from .archive import Archive
 from .facts import Facts
-from .games import Refusal, Route
+from .games import GOAL, Refusal, Route
 from .guessing import Guesser
 
 _DWELL_INTERVAL = 4
@@ -77,4 +77,4 @@ class Watcher:
             if distance == 0:
                 self._goals.remove(goal)
                 self._reach.goals[goal.name] += 1
-                self.route.finds.append((len(self.route.commands), f"goal: {goal.name}"))
+                self.route.finds.append((len(self.route.commands), f"{GOAL}: {goal.name}"))
