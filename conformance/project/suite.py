@@ -31,7 +31,7 @@ class Settings:
     trace: bool = False
     checksum: tuple[str, ...] = ()
     layout: Layout | None = None
-    generated: int = 40
+    generated: int = 64
     search: int | None = None
     setup_only: bool = False
     goals: tuple[Goal, ...] = ()

@@ -83,5 +83,5 @@ def _discoveries(
         replace(route, finds=[(at, one) for at, one in route.finds if type(one) is str and one not in known])
         for route in routes
     ]
-    best = islice(best_cases(player.suite.name, fresh, player.archive), _DISCOVERIES_A_BATCH)
+    best = islice(best_cases(player.suite.name, fresh, player.archive, set()), _DISCOVERIES_A_BATCH)
     return [(case, frozenset(map(str, features))) for case, features in best]

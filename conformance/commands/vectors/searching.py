@@ -101,6 +101,7 @@ class Search:
         )
         for case, features in best_cases(self._suite.name, self._routes, self._player.archive, self._covered):
             yield case, f"A fault in what few games reach: {'; '.join(map(_described, features[:3]))}"
+            self._covered |= self._player.features(self._reference, case)
             if (steps := steps - len(case.commands) - 1) <= 0:
                 return
 

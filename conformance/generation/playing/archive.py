@@ -15,6 +15,7 @@ _FIRST_FEW = 3
 _POSITIONS_A_FEATURE = 8
 _RAREST_FACTS = 4
 _CONTENDERS = 3
+_WEIGHT_OF_STALENESS = 0.4
 _GOAL_WEIGHT = 0.03
 _MAX_FEATURES = 20_000
 _MAX_PAIRS = 400_000
@@ -26,6 +27,8 @@ class Position:
     route: Route
     length: int
     rare_facts: Sequence[str]
+    event: str | None = None
+    """The rarest event of the step that led here."""
 
 
 class Archive:
@@ -48,7 +51,7 @@ class Archive:
         """
         self._beside: dict[str, set[str]] = {}
         self._positions: dict[str, tuple[Position, ...]] = {}
-        """For each feature, the shortest way to it and then the latest."""
+        """For each feature, the shortest way to it and then those that look most fruitful."""
         self._leads: list[tuple[Feature, Position]] = []
         """Steps that showed a new pair, and have not been probed."""
         self._goals: dict[str, tuple[float, tuple[Position, ...]]] = {}
@@ -66,6 +69,9 @@ class Archive:
         """Bring the weights up to date with the counts."""
         crowds = {name: sqrt(size) for name, size in self._families.items()}
         self._commonness = {one: (count + 3) * crowds[family(one)] for one, count in self.counts.items()}
+
+    def features(self) -> set[Feature]:
+        return {*self.counts, *((event, other) for event, others in self._beside.items() for other in others)}
 
     def alternatives(self, feature: str) -> int:
         return max(self._families[family(feature)], 1)
@@ -97,15 +103,14 @@ class Archive:
                 route.finds.append((length, feature))
                 notable.append(feature)
         known = [event for event in events if event in counts]
-        pair = known and self.note_pairs(
-            route, rarest := min(known, key=counts.__getitem__), [*before, *known]
-        )
-        if pair:
+        rarest = min(known, key=counts.__getitem__, default=None)
+        pair = rarest and self.note_pairs(route, rarest, [*before, *known])
+        if rarest and pair:
             notable.append(rarest)
         if notable:
-            position = Position(route, length, self._rarest(after, 3 * _RAREST_FACTS))
+            position = Position(route, length, self._rarest(after, 3 * _RAREST_FACTS), rarest)
             for feature in dict.fromkeys([*notable, *position.rare_facts[:_RAREST_FACTS]]):
-                self._positions[feature] = _with(self._positions.get(feature, ()), position)
+                self._positions[feature] = self._with(self._positions.get(feature, ()), position)
             if pair:
                 self._leads.append((pair, position))
         return bool(notable)
@@ -127,7 +132,7 @@ class Archive:
         closest, positions = self._goals.get(goal, (distance, ()))
         if distance <= closest:
             position = Position(route, len(route.commands), self._rarest(facts, 3 * _RAREST_FACTS))
-            self._goals[goal] = distance, _with(positions if distance == closest else (), position)
+            self._goals[goal] = distance, self._with(positions if distance == closest else (), position)
 
     def dwell(self, facts: Sequence[str]) -> None:
         """Count time spent among these facts, so that a place stops being rare once it has been explored."""
@@ -181,12 +186,20 @@ class Archive:
         return sorted(filter(commonness.__contains__, facts), key=commonness.__getitem__)[:count]
 
     def _promise(self, position: Position) -> float:
-        """High where several rare facts hold at once, and lower each time that the position is used."""
+        """High where several rare facts hold at once, and where the position is fresh."""
         rarest = [*map(self._commonness.__getitem__, position.rare_facts)]
-        return -sum(map(log, rarest)) / max(len(rarest), 1) - 0.3 * log(1 + self._uses.get(position, 0))
+        return -sum(map(log, rarest)) / max(len(rarest), 1) - _WEIGHT_OF_STALENESS * log(
+            self._staleness(position)
+        )
 
+    def _staleness(self, position: Position) -> float:
+        """Low just after a rare event, which is often progress, and higher each time the position is used."""
+        return sqrt(self.counts.get(position.event or "", 1)) * (1 + self._uses.get(position, 0))
 
-def _with(positions: tuple[Position, ...], position: Position) -> tuple[Position, ...]:
-    if not positions or position.length < positions[0].length:
-        return position, *positions[1:]
-    return positions[0], *positions[1:][2 - _POSITIONS_A_FEATURE :], position
+    def _with(self, positions: tuple[Position, ...], new: Position) -> tuple[Position, ...]:
+        if not positions or new.length < positions[0].length:
+            return new, *positions[1:]
+        shortest, *others = *positions, new
+        if len(others) >= _POSITIONS_A_FEATURE:
+            others.remove(max(others, key=self._staleness))
+        return shortest, *others

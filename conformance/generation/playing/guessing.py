@@ -12,6 +12,7 @@ from ...core.values import ABSENT, Json, Keys, decoded, encoded, replaced, walk
 from ..kinds import Kinds
 from ..variation import varied
 from .sources import Path, Source, contents, explanations
+from .traits import Traits
 
 _REMEMBERED_COMMANDS = 200
 _EAGER_LESSONS = 60
@@ -28,11 +29,16 @@ class _Argument:
     sources: Sequence[Source] = ()
     cumulative: Sequence[float] = ()
 
-    def learn(self, value: Json, held: dict[Path, list[Json]]) -> None:
+    traits: dict[Source, Traits] = field(default_factory=dict)
+
+    def learn(self, value: Json, state: Json, held: dict[Path, list[Json]]) -> None:
         for source, odds in explanations(value, held):
             self.evidence[source] = self.evidence.get(source, 0) + odds
         self.sources = sorted(self.evidence, key=self.evidence.__getitem__, reverse=True)[:_BEST_SOURCES]
         self.cumulative = list(accumulate(self.evidence[source] ** 3 for source in self.sources))
+        for source in self.sources[:2]:
+            if choice := source.choice(state, value):
+                self.traits.setdefault(source, Traits()).learn(*choice, state)
 
 
 @dataclass
@@ -84,7 +90,7 @@ class Guesser:
             arguments = self._arguments(encoded(command))[:_MOST_ARGUMENTS]
             held = contents(state) if arguments else {}
             for keys, value in arguments:
-                known.arguments.setdefault(keys, _Argument()).learn(value, held)
+                known.arguments.setdefault(keys, _Argument()).learn(value, state, held)
 
     def guess(self, kind: str, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
         """A valid command of this kind. `drawn` has, by kind, the pool's commands for the config."""
@@ -160,7 +166,7 @@ class Guesser:
         argument, share = known.arguments.get(keys), random.random()
         if argument and argument.sources and share < 0.7:
             [source] = random.choices(argument.sources, cum_weights=argument.cumulative)
-            new = source.draw(state, random, picks)
+            new = source.draw(state, random, picks, argument.traits.get(source) if share < 0.6 else None)
         elif 0.7 <= share < 0.8:
             new = value
         elif random.random() < 0.5:

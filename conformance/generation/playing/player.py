@@ -20,7 +20,7 @@ from ..kinds import Kinds
 from ..pool import Pool
 from .archive import Archive
 from .edges import edge
-from .games import Game, Route
+from .games import Feature, Game, Route
 from .guessing import Guesser
 from .openings import Opening, near, new_deals, probe
 from .style import Repertoire, Style
@@ -111,6 +111,13 @@ class Player:
                             watcher = self._watcher(Route(case.config, case.seed), state, Reach())
                             routes.append(watcher.route)
         return routes
+
+    def features(self, reference: Connection, case: Case) -> set[Feature]:
+        """All that a case reaches, whether or not another did so first."""
+        newcomer = copy(self)
+        newcomer.archive, newcomer.guesser = Archive(), Guesser(self.suite.command, self.kinds)
+        newcomer.study(reference, [case])
+        return newcomer.archive.features()
 
     def play_round(self, reference: Connection, random: Random, count: int) -> Round:
         """Play up to `count` games that share a config."""

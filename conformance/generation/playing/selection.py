@@ -9,7 +9,7 @@ from .archive import Archive
 from .facts import family, is_event
 from .games import GOAL, Feature, Route
 
-_COST_OF_A_CASE = 150
+_COST_OF_A_CASE = 300
 """In commands. It weighs one long case against several short ones."""
 _VALUE_OF_A_GOAL = 100
 
@@ -25,11 +25,13 @@ def _value(archive: Archive, feature: Feature) -> float:
 
 
 def best_cases(
-    suite: str, routes: Iterable[Route], archive: Archive, known: Iterable[Feature] = ()
+    suite: str, routes: Iterable[Route], archive: Archive, covered: set[Feature]
 ) -> Iterator[tuple[Case, list[Feature]]]:
-    """Each case adds the most to those before it, and comes with what it adds, rarest first."""
+    """Each case adds the most to what is `covered`, and comes with what it adds, best first.
+
+    A route knows only what it was among the first to reach, so the caller may add more after each case.
+    """
     archive.refresh()
-    covered = set(known)
     routes = list(routes)
     value = cache(partial(_value, archive))
 

@@ -5,6 +5,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from ...core.values import ABSENT, Json
+from .traits import Traits, at
 
 Path = tuple[str | int | None, ...]
 """Keys into a state. `None` stands for any item of a list, or any entry of a map."""
@@ -21,24 +22,60 @@ class Source(NamedTuple):
     way: Literal["value", "near", "up to", "key"]
     path: Path
 
-    def draw(self, state: Json, random: Random, picks: dict[Path, tuple[Path, Json]]) -> Json:
-        """A value, or `ABSENT`. The arguments of one command share `picks`, so x and y are of one unit."""
-        value = state
+    def draw(
+        self, state: Json, random: Random, picks: dict[Path, tuple[Path, Json]], traits: Traits | None = None
+    ) -> Json:
+        """A value, or `ABSENT`. The arguments of one command share `picks`, so x and y are of one unit.
+
+        `traits` guide the choice in the innermost list.
+        """
+        value, innermost = state, self._innermost if traits and traits.telling else None
         for depth, key in enumerate(self.path):
             if key is None and value and type(value) in (list, dict):
                 picked_for, key = picks.get(self.path[:depth], (self.path, None))
                 if picked_for == self.path or random.random() < 0.2:
-                    key = _any_key(value, random)
+                    guided = traits and depth == innermost and type(value) is list
+                    key = traits.pick(value, state, random) if traits and guided else _any_key(value, random)
                     picks[self.path[:depth]] = self.path, key
             try:
                 value = value[key]
             except (LookupError, TypeError):
                 return ABSENT
         if self.way == "key":
+            if traits and innermost is not None and type(value) is list and value:
+                return traits.pick(value, state, random)
             return _any_key(value, random) if value and type(value) in (list, dict, str) else ABSENT
         if self.way == "value" or type(value) is not int:
             return value
         return value + random.choice((-1, 1)) if self.way == "near" else random.randint(1, max(value, 1))
+
+    def choice(self, state: Json, argument: Json) -> tuple[Json, list[Json]] | None:
+        """The item of a list that an argument came from, and that list, if there is just one such item."""
+        if (depth := self._innermost) is None or self.way not in ("value", "key"):
+            return None
+        lists = [state]
+        for key in self.path[:depth]:
+            lists = [part for one in lists for part in (_items(one) if key is None else [at(one, (key,))])]
+        rest = tuple(key for key in self.path[depth + 1 :] if key is not None)
+        found = [
+            (item, items)
+            for items in lists
+            if type(items) is list
+            for index, item in enumerate(items)
+            if (index if self.way == "key" else at(item, rest)) == argument
+        ]
+        return found[0] if len(found) == 1 else None
+
+    @property
+    def _innermost(self) -> int | None:
+        """How many keys lead to the last list in which an item must be chosen."""
+        if self.way == "key":
+            return len(self.path)
+        return len(self.path) - 1 - self.path[::-1].index(None) if None in self.path else None
+
+
+def _items(container: Json) -> list[Json]:
+    return [*container.values()] if type(container) is dict else container if type(container) is list else []
 
 
 def _any_key(container: Json, random: Random) -> Json:

@@ -6,10 +6,11 @@ from itertools import pairwise
 from random import Random
 
 from ...core.cases import Case
-from ...core.values import Json, Keys, encoded, walk
+from ...core.values import Json, encoded, walk
 from ...generation.kinds import Kinds
 from ...generation.playing.facts import Facts
 from ...generation.playing.guessing import Guesser
+from ...generation.playing.traits import at
 from ...project.suite import Suite
 
 _LOOKAHEAD = 3
@@ -125,15 +126,6 @@ class Likeness:
     def nearness(self, state: Json, facts: Facts) -> float:
         total = sum(self._facts.get(fact, 0) for fact in facts.held.values())
         for keys, target, way, weight in self._numbers:
-            if type(number := _at(state, keys)) is int:
+            if type(number := at(state, keys)) is int:
                 total += weight * max(0, 1 - abs(number - target) / way)
         return total
-
-
-def _at(value: Json, keys: Keys) -> Json:
-    try:
-        for key in keys:
-            value = value[key]
-    except (LookupError, TypeError):
-        return None
-    return value

@@ -1,6 +1,7 @@
 """Asking real adapters whether a case shows the same fault, and counting what that costs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 
@@ -8,7 +9,7 @@ from ...comparison.outcomes import agree, same_fault
 from ...core.cases import Case
 from ...core.report import Failure
 from ...core.schemas import Schema
-from ...core.values import Json, decoded, encoded
+from ...core.values import Json, decoded, encoded, lookup
 from ...session.loop import RunLoop
 from ...transport.protocol import AdapterFault, Request, items_a_reply
 from ...transport.tracing import cut
@@ -89,15 +90,19 @@ class SameFault:
             yield from cases
             return
         for _, alike in groupby(filter(self._valid, cases), key=lambda case: id(case.config)):
-            for request, some in self.in_requests(list(alike)):
-                try:
+            try:
+                for request, some in self._in_requests(self._promising(list(alike))):
                     results = zip(some, *self.reproducer.side_by_side(request), strict=True)
-                except AdapterFault:
-                    self.spend(_EFFORT_OF_A_HANG)
-                    continue
-                yield from (case for case, ours, theirs in results if not self.agree(ours, theirs))
+                    yield from (case for case, ours, theirs in results if not self._agree(ours, theirs))
+            except AdapterFault:
+                self.spend(_EFFORT_OF_A_HANG)
 
-    def in_requests(self, cases: Sequence[Case]) -> Iterator[tuple[Request, Sequence[Case]]]:
+    def last_results(self, cases: Sequence[Case], *, moves: bool = False) -> Iterator[Json]:
+        """The reference's results for cases that share a config."""
+        for request, _ in self._in_requests(cases):
+            yield from self.reproducer.reference.ask(replace(request, moves=moves)).results
+
+    def _in_requests(self, cases: Sequence[Case]) -> Iterator[tuple[Request, Sequence[Case]]]:
         """Requests for the last states of cases that share a config. Each is paid for as it is given out."""
         longest = max((len(case.commands) for case in cases), default=0)
         size = min(items_a_reply(self.reproducer.state_bytes), _COMMANDS_A_REQUEST // (longest + 1) + 1)
@@ -106,7 +111,19 @@ class SameFault:
             self.spend(2 + sum(self.cost_of(len(case.commands)) for case in some))
             yield Request.of(some), some
 
-    def agree(self, expected: Json, actual: Json) -> bool:
+    def _promising(self, cases: Sequence[Case]) -> Sequence[Case]:
+        """Where a flag differs, the reference must set it as before. That spares the subject most cases."""
+        differences = self.best.differences
+        if self.best.aspect != "state" or any(type(one.expected) is not bool for one in differences):
+            return cases
+        return [
+            case
+            for case, result in zip(cases, self.last_results(cases), strict=True)
+            for state in result.get("states") or ()
+            if any(lookup(state, one.path) is one.expected for one in differences)
+        ]
+
+    def _agree(self, expected: Json, actual: Json) -> bool:
         return agree(self.suite, expected, actual, self.reproducer.name)
 
     def states(self, case: Case) -> Sequence[Json]:

@@ -5,7 +5,7 @@ shortest found, and those go on that have done the most of what the failing case
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -99,7 +99,9 @@ class _Beam:
                 )
             ]
             grown, telling = [], []
-            for (game, case), result in zip(tries, self._results([case for _, case in tries]), strict=True):
+            for (game, case), result in zip(
+                tries, self._predicate.last_results([case for _, case in tries]), strict=True
+            ):
                 child, events = self._grown(game, case, result)
                 grown += [child] if child else []
                 telling += [case] if self._original.ends_like(case.commands[-1], events) else []
@@ -120,18 +122,17 @@ class _Beam:
         seeds = [case.seed, *filter(self._suite.seed.admits, others)]
         cases = [replace(case, config=config, seed=seed, commands=[]) for seed in seeds]
         games = []
-        for deal, result in zip(cases, self._results(cases), strict=True):
+        for deal, result in zip(cases, self._predicate.last_results(cases), strict=True):
             if result.get("error") is None and self._is_new(state := result["states"][0]):
                 games.append(_Game(deal, state, Facts(self._suite.comparable(state))))
         return games
 
-    def _results(self, cases: Sequence[Case], *, moves: bool = False) -> Iterator[Json]:
-        for request, _ in self._predicate.in_requests(cases):
-            yield from self._reference.ask(replace(request, moves=moves)).results
-
     def _moves(self, games: Sequence[_Game]) -> list[list[Json] | None]:
         if self._reference.hello().can(self._suite.name, "moves"):
-            return [result["moves"] for result in self._results([game.case for game in games], moves=True)]
+            return [
+                result["moves"]
+                for result in self._predicate.last_results([game.case for game in games], moves=True)
+            ]
         return [self._suite.moves(game.case.config, game.state) for game in games]
 
     def _grown(self, game: _Game, case: Case, result: Json) -> tuple[_Game | None, Sequence[str]]:
