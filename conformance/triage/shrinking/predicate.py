@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from ...comparison.outcomes import agree, same_fault
-from ...core.cases import Case
+from ...core.cases import Case, Outcome
 from ...core.report import Failure
 from ...core.schemas import Schema
 from ...core.values import Json, decoded, encoded, lookup
@@ -97,10 +97,10 @@ class SameFault:
             except AdapterFault:
                 self.spend(_EFFORT_OF_A_HANG)
 
-    def last_results(self, cases: Sequence[Case], *, moves: bool = False) -> Iterator[Json]:
-        """The reference's results for cases that share a config."""
+    def last_outcomes(self, cases: Sequence[Case], *, moves: bool = False) -> Iterator[Outcome]:
+        """The reference's outcomes for cases that share a config."""
         for request, _ in self._in_requests(cases):
-            yield from self.reproducer.reference.ask(replace(request, moves=moves)).results
+            yield from self.reproducer.reference.ask(replace(request, moves=moves)).outcomes
 
     def _in_requests(self, cases: Sequence[Case]) -> Iterator[tuple[Request, Sequence[Case]]]:
         """Requests for the last states of cases that share a config. Each is paid for as it is given out."""
@@ -118,12 +118,12 @@ class SameFault:
             return cases
         return [
             case
-            for case, result in zip(cases, self.last_results(cases), strict=True)
-            for state in result.get("states") or ()
+            for case, outcome in zip(cases, self.last_outcomes(cases), strict=True)
+            for state in outcome.states
             if any(lookup(state, one.path) is one.expected for one in differences)
         ]
 
-    def _agree(self, expected: Json, actual: Json) -> bool:
+    def _agree(self, expected: Outcome, actual: Outcome) -> bool:
         return agree(self.suite, expected, actual, self.reproducer.name)
 
     def states(self, case: Case) -> Sequence[Json]:

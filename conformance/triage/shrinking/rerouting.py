@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from ...core.cases import Case
+from ...core.cases import Case, Outcome
 from ...core.values import Json, encoded, replaced, walk
 from ...generation.playing.facts import Facts
 from ...transport.protocol import AdapterFault
@@ -99,10 +99,10 @@ class _Beam:
                 )
             ]
             grown, telling = [], []
-            for (game, case), result in zip(
-                tries, self._predicate.last_results([case for _, case in tries]), strict=True
+            for (game, case), outcome in zip(
+                tries, self._predicate.last_outcomes([case for _, case in tries]), strict=True
             ):
-                child, events = self._grown(game, case, result)
+                child, events = self._grown(game, case, outcome)
                 grown += [child] if child else []
                 telling += [case] if self._original.ends_like(case.commands[-1], events) else []
             suspects = self._predicate.suspects(telling)
@@ -122,22 +122,22 @@ class _Beam:
         seeds = [case.seed, *filter(self._suite.seed.admits, others)]
         cases = [replace(case, config=config, seed=seed, commands=[]) for seed in seeds]
         games = []
-        for deal, result in zip(cases, self._predicate.last_results(cases), strict=True):
-            if result.get("error") is None and self._is_new(state := result["states"][0]):
+        for deal, outcome in zip(cases, self._predicate.last_outcomes(cases), strict=True):
+            if outcome.error is None and self._is_new(state := outcome.states[0]):
                 games.append(_Game(deal, state, Facts(self._suite.comparable(state))))
         return games
 
     def _moves(self, games: Sequence[_Game]) -> list[list[Json] | None]:
         if self._reference.hello().can(self._suite.name, "moves"):
             return [
-                result["moves"]
-                for result in self._predicate.last_results([game.case for game in games], moves=True)
+                outcome.moves
+                for outcome in self._predicate.last_outcomes([game.case for game in games], moves=True)
             ]
         return [self._suite.moves(game.case.config, game.state) for game in games]
 
-    def _grown(self, game: _Game, case: Case, result: Json) -> tuple[_Game | None, Sequence[str]]:
+    def _grown(self, game: _Game, case: Case, outcome: Outcome) -> tuple[_Game | None, Sequence[str]]:
         """The game after its new command, unless that led nowhere new, and the events of the step."""
-        if result.get("error") is not None or (state := result["states"][0]) == game.state:
+        if outcome.error is not None or (state := outcome.states[0]) == game.state:
             return None, ()
         command, facts = case.commands[-1], game.facts.fork()
         changes, begun = facts.follow(self._suite.comparable(state))
