@@ -1,20 +1,20 @@
 """`conformance fuzz`"""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from ..commands.fuzz import fuzz
-from ..commands.fuzz.campaign import Shard
 from ..commands.merge import read_campaign_report
 from ..commands.vectors.regressions import keep_failures
 from ..core.errors import InputError
 from ..core.report import Report
+from ..session.workers import Shard
 from .options import (
     add_jobs,
     add_keep,
     add_selection,
+    add_shard,
     positive_integer,
     positive_seconds,
     project_of,
@@ -32,9 +32,9 @@ def configure(parser: ArgumentParser) -> None:
         "--seed", type=int, metavar="S", help="the campaign's seed (default: a new one; 0 with --shard)"
     )
     add_jobs(parser)
+    add_shard(parser)
     add_keep(parser)
     group = parser.add_argument_group("campaigns")
-    group.add_argument("--shard", type=_shard, metavar="I/N", help="run only part I of N, counted from 1")
     group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
     group.add_argument(
         "--resume",
@@ -78,10 +78,3 @@ def _default_to(earlier: Report, arguments: Namespace) -> None:
         raise InputError(f"that report is of shard {shard.index}/{shard.count}")
     arguments.shard = shard
     arguments.seed = earlier.seed if arguments.seed is None else arguments.seed
-
-
-def _shard(text: str) -> Shard:
-    numbers = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
-    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
-        raise ArgumentTypeError(f"expected I/N with I from 1 to N, such as 1/4, not {text!r}")
-    return Shard(int(numbers[1]), int(numbers[2]))

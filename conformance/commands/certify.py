@@ -24,10 +24,11 @@ from ..session.mismatch import Mismatch
 from ..session.session import Selection, Session, open_session
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
+from ..session.workers import PortableSession, local_workers
 from ..transport.launcher import Launcher
 from ..triage.investigation import investigate, unconfirmed
 from .fuzz.campaign import FEWEST_BATCHES, Campaign
-from .fuzz.workers import WorkerSetup, local_workers
+from .fuzz.workers import WorkerSetup
 from .vectors.recording import recorded_again
 
 DEEP_FACTOR = 50
@@ -77,9 +78,8 @@ def _play(session: Session, checks: Sequence["_SuiteCheck"], loop: RunLoop, jobs
     pools = {check.suite.name: check.pool for check in checks if check.pool}
     if sum(campaign.cases or 0 for campaign in campaigns) <= _CASES_FOR_ONE_PROCESS and len(campaigns) <= 1:
         jobs = 1
-    with local_workers(
-        WorkerSetup.of(session, pools), session.launcher, min(jobs, FEWEST_BATCHES)
-    ) as workers:
+    setup = WorkerSetup(PortableSession.of(session), pools)
+    with local_workers(setup, session.launcher, min(jobs, FEWEST_BATCHES)) as workers:
         for campaign in campaigns:
             campaign.run(workers, loop)
 

@@ -5,15 +5,19 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection as Pipe
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
+from ..project.project import Implementation
+from ..project.suite import Suite
+from ..transport.connection import Connection
 from ..transport.launcher import Launcher, Timeouts
 from .loop import Pending, done
+from .session import Session
 
 T_contra = TypeVar("T_contra", contravariant=True)
 R_co = TypeVar("R_co", covariant=True)
@@ -27,6 +31,25 @@ class Shard:
     count: int = 1
 
 
+@dataclass(frozen=True)
+class PortableSession:
+    """As much of a session as a worker needs, in a form that can be sent to another process."""
+
+    implementations: Mapping[str, Implementation]
+    suites: Mapping[str, Suite]
+    timeouts: Timeouts
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        # Copies leave behind the validators and hooks that a suite has cached, which cannot be pickled.
+        suites = {suite.name: replace(suite) for suite in session.suites}
+        implementations = {name: session.channel(name).for_workers() for name in session.implementations}
+        return cls(implementations, suites, session.selection.timeouts)
+
+    def connections(self, launcher: Launcher) -> dict[str, Connection]:
+        return {name: Connection(launcher, one) for name, one in self.implementations.items()}
+
+
 class Worker(Protocol[T_contra, R_co]):
     """Does tasks, one at a time, on its own long-lived adapters."""
 
@@ -36,10 +59,10 @@ class Worker(Protocol[T_contra, R_co]):
 
 
 class Setup(Protocol[T_contra, R_co]):
-    """All that a worker needs, in a form that can be sent to another process."""
+    """It is sent to each process, and makes the worker there."""
 
     @property
-    def timeouts(self) -> Timeouts: ...
+    def session(self) -> PortableSession: ...
 
     def worker(self, launcher: Launcher) -> Worker[T_contra, R_co]: ...
 
@@ -94,7 +117,7 @@ _worker_here: Worker[Any, Any]
 def _start_here(setup: Setup[Any, Any], lifeline: Pipe) -> None:
     """Set up a worker process. It ends with its adapters when the parent closes the lifeline, or dies."""
     global _worker_here
-    launcher = Launcher(setup.timeouts)
+    launcher = Launcher(setup.session.timeouts)
     _worker_here = setup.worker(launcher)
 
     def leave(*_: object) -> None:

@@ -18,11 +18,13 @@ from ...session.loop import Progress, RunLoop
 from ...session.session import Selection, Session, open_session
 from ...session.tally import Tally
 from ...session.verdict import final_report, suite_report
+from ...session.workers import PortableSession, Shard, Workers, local_workers
 from ...transport.launcher import Launcher
 from ...triage.investigation import investigate, unconfirmed
 from ..merge import continued, require_same_campaign
-from .campaign import Campaign, Shard
-from .workers import Workers, WorkerSetup, local_workers
+from .batch import Batch, Task
+from .campaign import Campaign
+from .workers import WorkerSetup
 
 DEFAULT_FACTOR = 10
 """Without a number of cases or seconds, each suite gets this many times what `certify` gives it."""
@@ -129,9 +131,10 @@ def _comparable_suites(session: Session) -> list[Suite]:
 
 def _workers(
     session: Session, pools: Mapping[str, Pool], jobs: int, scheduler: str | None
-) -> AbstractContextManager[Workers]:
+) -> AbstractContextManager[Workers[Task, Batch]]:
     if scheduler is None:
-        return local_workers(WorkerSetup.of(session, pools), session.launcher, session.jobs(jobs))
+        setup = WorkerSetup(PortableSession.of(session), pools)
+        return local_workers(setup, session.launcher, session.jobs(jobs))
     if session.exclusive:
         hint = "Leave out --scheduler, or give it a `command` and port 0 in `connect`."
         raise InputError(f"{session.exclusive[0]} has one fixed address, which workers cannot share", hint)

@@ -11,21 +11,13 @@ from ...project.suite import Suite
 from ...session.comparator import MAX_FAULTS
 from ...session.loop import RunLoop
 from ...session.tally import Tally
+from ...session.workers import Shard, Workers
 from ...triage.investigation import worth_following
 from .batch import Batch, Task
-from .workers import Workers
 
 FEWEST_BATCHES = 8
 _SMALLEST_BATCH = 8
 _DISCOVERIES_A_CAMPAIGN = 40
-
-
-@dataclass(frozen=True)
-class Shard:
-    """Part `index`, counted from 1, of `count`."""
-
-    index: int = 1
-    count: int = 1
 
 
 @dataclass
@@ -51,7 +43,7 @@ class Campaign:
         failed = {mismatch.implementation for mismatch in self.tally.mismatches} if self.brief else set()
         return [name for name in self.names if self.tally.faults[name] < MAX_FAULTS and name not in failed]
 
-    def run(self, workers: Workers, loop: RunLoop) -> None:
+    def run(self, workers: Workers[Task, Batch], loop: RunLoop) -> None:
         """Play until the cases or the time are used up, or nobody is left to compare."""
         with closing(loop.in_order(workers.submit, self._tasks(loop), workers.width)) as batches:
             for batch in batches:

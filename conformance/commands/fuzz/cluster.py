@@ -15,9 +15,10 @@ from ...project.identity import implementation_hashes
 from ...project.project import Project, builtin_project, find_project
 from ...session.loop import Pending, awaited
 from ...session.session import Selection, Session, open_session
+from ...session.workers import PortableSession, Workers
 from ...transport.launcher import Launcher
 from .batch import Batch, Task
-from .workers import Worker, Workers, WorkerSetup
+from .workers import Worker, WorkerSetup
 
 try:
     import distributed
@@ -31,7 +32,9 @@ _WORKERLESS_SECONDS = 60
 
 
 @contextmanager
-def cluster_workers(session: Session, pools: Mapping[str, Pool], address: str) -> Iterator[Workers]:
+def cluster_workers(
+    session: Session, pools: Mapping[str, Pool], address: str
+) -> Iterator[Workers[Task, Batch]]:
     """Dask reruns a lost worker's batches, and each is taken once, so none is lost or counted twice."""
     try:
         client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -154,7 +157,7 @@ class _Assignment(distributed.WorkerPlugin):
             raise InputError(
                 f"the worker {self._address} is refused: it differs in {', '.join(differing)}", hint
             )
-        return WorkerSetup.of(session, self.pools)
+        return WorkerSetup(PortableSession.of(session), self.pools)
 
     def _project(self) -> Project:
         """The project that the worker was started in or, failing that, the one at the caller's path."""

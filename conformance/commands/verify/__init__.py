@@ -18,7 +18,7 @@ from ...session.loop import Progress, RunLoop
 from ...session.saving import command_line
 from ...session.session import Selection, Session, open_session
 from ...session.verdict import final_report
-from ...session.workers import Shard, local_workers
+from ...session.workers import PortableSession, Shard, local_workers
 from ...transport.launcher import Launcher
 from .desync import judge_clients, read_clients
 from .files import Files, nothing_readable, sort_files
@@ -83,7 +83,8 @@ def verify(
 
 def _check(session: Session, reviews: Sequence[Review], loop: RunLoop, jobs: int) -> None:
     total = counted(sum(len(review.files) for review in reviews), "file")
-    with local_workers(WorkerSetup.of(session), session.launcher, jobs) as workers:
+    setup = WorkerSetup(PortableSession.of(session))
+    with local_workers(setup, session.launcher, session.jobs(jobs)) as workers:
         for review in reviews:
             with closing(loop.in_order(workers.submit, review.tasks(), workers.width)) as recordings:
                 for checked in chain(recordings, review.case_files()):

@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
 
 from ...core.errors import InputError
 from ...core.report import Failure
 from ...corpus.recordings import open_recording
-from ...project.project import Implementation
 from ...project.suite import Suite
-from ...session.session import Session
 from ...session.tally import Tally
+from ...session.workers import PortableSession
 from ...transport.connection import Connection
-from ...transport.launcher import Launcher, Timeouts
+from ...transport.launcher import Launcher
 from .blame import failures_of
 from .match import Match
 
@@ -43,19 +41,10 @@ class Checked:
 
 @dataclass(frozen=True)
 class WorkerSetup:
-    implementations: Mapping[str, Implementation]
-    suites: Mapping[str, Suite]
-    timeouts: Timeouts
-
-    @classmethod
-    def of(cls, session: Session) -> Self:
-        # Copies leave behind the validators and hooks that a suite has cached, which cannot be pickled.
-        suites = {suite.name: replace(suite) for suite in session.suites}
-        return cls(session.implementations, suites, session.selection.timeouts)
+    session: PortableSession
 
     def worker(self, launcher: Launcher) -> "Worker":
-        connections = {name: Connection(launcher, one) for name, one in self.implementations.items()}
-        return Worker(self.suites, connections)
+        return Worker(self.session.suites, self.session.connections(launcher))
 
 
 @dataclass(frozen=True)
