@@ -13,6 +13,7 @@ from ..core.values import ABSENT, Json
 from ..render.steps import step_lines
 from ..render.wording import visible
 from ..session.session import Session, open_session
+from ..session.substance import require_a_value
 from ..transport.launcher import Launcher
 from ..transport.tracing import cut
 from .options import add_case, add_selection, case_of
@@ -42,7 +43,8 @@ def run(arguments: Namespace) -> int:
     with Launcher(selection.timeouts) as launcher:
         savers = [case.resume.saved_by] if case.resume and not alone else []
         session = open_session(project, selection, launcher, references_only=alone, also=savers)
-        report = judge(session, replace(case, resume=None) if alone else case)
+        case = replace(case, resume=None) if alone else case
+        report = judge(session, case)
         broke_down = any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures)
         if broke_down:
             return deliver(report, arguments)
@@ -52,6 +54,9 @@ def run(arguments: Namespace) -> int:
         outcome = _show(session, case, shown, console(arguments), whole=whole, digest=stop is None)
     if isinstance(outcome, Failure):
         return deliver(replace(report, failures=(outcome,)), arguments)
+    [suite] = session.suites
+    if report.ok and not alone and suite.settings.rules.ignore and outcome.states and outcome.digest is None:
+        require_a_value(suite, outcome.states)
     first = shown.start
     page = outcome.states[first if whole else 0 :][:_STEPS_IN_A_PAGE]
     report = replace(

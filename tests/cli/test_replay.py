@@ -85,6 +85,14 @@ def test_a_games_text_cannot_drive_the_terminal(toy):
 def test_json_shows_the_steps_as_played_from_the_save_that_the_case_resumes(toy):
     toy.edit("port.py", 'case["state"]', '{**case["state"], "total": 0}')
     case = json.loads((toy.root / toy.case(["roll", {"add": 1}, {"add": 2}])).read_bytes())
-    toy.write("case.json", case | {"resume": {"step": 2, "savedBy": "model"}})
+    toy.write("case.json", case | {"resume": {"step": 2, "savedBy": "port"}})
+    assert json.loads(toy.run("replay", "case.json", "--json", "-").out)["states"][-1]["total"] == 7
     run = toy.run("replay", "case.json", "--impl", "port", "--json", "-")
     assert (run.status, [state["total"] for state in json.loads(run.out)["states"]]) == (1, [0, 4, 0, 2])
+
+
+def test_a_replay_with_every_field_ignored_does_not_pass(toy):
+    toy.write("spec/climb/suite.toml", 'ignore = ["/*"]')
+    toy.edit_both(', "digest": digest}', "}")
+    run = toy.run("replay", toy.case(["roll"]), "--impl", "port")
+    assert (run.status, "nothing to compare" in run.err) == (2, True)
