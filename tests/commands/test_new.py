@@ -41,7 +41,7 @@ def assert_refused(root, folder, message, language="lua"):
 def test_a_binding_is_registered_under_its_folders_name(root, language):
     added = add(root, "ports/client", language)
     assert (added.name, added.suites, added.sources) == ("client", ("canonical", "rng"), ("ports/client",))
-    assert any(word.startswith("ports/client/") for word in added.command)
+    assert any(word.startswith("ports/client") for word in (added.cwd, *added.command))
     assert added.optional == (language != "python")
     marked = [text for text in contents(root / "ports").values() if text and b"To add a suite" in text]
     assert len(marked) == 1
