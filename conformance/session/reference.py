@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.values import fingerprint
+from ..project.confinement import confined
 from ..project.project import PROJECT_FILE, Implementation, Project, Role, find_project
 from ..project.revisions import Revision
 from ..project.suite import Suite
@@ -72,7 +72,7 @@ def _at_revision(
                 hint = "Choose a revision in which the project and its adapters are committed."
                 raise InputError(f"there is no {(folder / PROJECT_FILE).as_posix()}", hint)
             then = find_project(revision.tree / folder)
-            old = _confined(then.implementation(name or then.reference), revision)
+            old = confined(then.implementation(name or then.reference), revision)
             if old.connect and old.connect.port:
                 hint = "Choose another with --reference, or give it a `command` and port 0 in `connect`."
                 raise InputError(f"{old.name} is whatever listens at {old.connect} today", hint)
@@ -92,18 +92,6 @@ def _at_revision(
     )
     note = f"The reference is {old.name} as it was at {label}."
     return replace(_choice(project, reference, taken, named_suites), commit=revision.commit, notes=(note,))
-
-
-def _confined(implementation: Implementation, revision: Revision) -> Implementation:
-    """Point absolute paths at the copy, or the old command would run today's files and agree with them."""
-
-    def in_the_copy(word: str) -> str:
-        path = Path(word).resolve()
-        if not Path(word).is_absolute() or not path.is_relative_to(revision.repository):
-            return word
-        return str(revision.tree / path.relative_to(revision.repository))
-
-    return implementation.rewritten(in_the_copy)
 
 
 def _require_same_schemas(then: Suite, now: Suite) -> None:

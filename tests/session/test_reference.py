@@ -1,5 +1,6 @@
 """`--reference NAME` and `--against REV`, with a real git repository."""
 
+import os
 import shlex
 import shutil
 import subprocess
@@ -69,6 +70,24 @@ def test_an_absolute_path_does_not_lead_the_old_reference_to_todays_code(toy):
     release(toy)
     toy.edit_both(*RESET)
     assert toy.report(*FUZZ, "--against", "v1").status == 1
+
+
+@pytest.mark.parametrize("way", ["PYTHONPATH", "editable install"])
+def test_the_old_reference_does_not_import_todays_package(toy, way, tmp_path, monkeypatch):
+    toy.write("src/rules.py", "FLOOR = 0\n")
+    toy.edit_both("import json\n", "import json\nimport rules\n")
+    toy.edit_both(RESET[0], "        total = rules.FLOOR\n")
+    if way == "PYTHONPATH":
+        monkeypatch.setenv("PYTHONPATH", str(toy.root / "src"), prepend=os.pathsep)
+    else:
+        # This stands in for the finder that such an install puts after Python's own.
+        toy.edit_both("import rules", f"import sys; sys.path.append({str(toy.root / 'src')!r}); import rules")
+        origin = {"url": toy.root.as_uri(), "dir_info": {"editable": True}}
+        toy.write("../site/rules-1.dist-info/direct_url.json", origin)
+        monkeypatch.syspath_prepend(tmp_path / "site")
+    release(toy)
+    toy.write("src/rules.py", "FLOOR = 10\n")
+    assert toy.report(*FUZZ, "--against", "v1").statuses() == {"model": "failed", "port": "failed"}
 
 
 def test_the_revision_is_built_once_and_the_checkout_is_not_touched(toy, tmp_path):
