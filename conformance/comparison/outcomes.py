@@ -12,6 +12,7 @@ from ..core.report import Failure, Frame
 from ..core.values import ABSENT, Difference, Json, keys_of, lookup, number_problem, same
 from ..project.hooks import blame_hooks
 from ..project.suite import Suite
+from .logs import where_logs_part
 
 MAX_FRAMES = 60
 
@@ -66,13 +67,16 @@ def divergence(
 
     for index, pair in enumerate(zip(expected.states, actual.states, strict=True)):
         if not rules.equal(*pair):
+            steps = frames(case, expected.states[: index + 1], actual.states[: index + 1], first)
+            log = suite.settings.log
             return replace(
                 failure,
                 message=f"diverges at step {first + index}",
                 aspect="state",
                 step=first + index,
                 differences=differences(*pair, rules),
-                frames=frames(case, expected.states[: index + 1], actual.states[: index + 1], first),
+                frames=steps,
+                hint=log and where_logs_part(log, rules, steps, (suite.reference, name)),
             )
     step = first + len(expected.states) - 1
     return replace(

@@ -34,12 +34,21 @@ _SCALES = tuple(Scale)
 
 
 def from_schema(
+    schema: Schema, *, words: Sequence[str] = (), numbers: Sequence[int] = (), fractions: bool = False
+) -> st.SearchStrategy[Any]:
+    """The values of `builder`, as a strategy."""
+    return st.randoms(use_true_random=True).map(
+        builder(schema, words=words, numbers=numbers, fractions=fractions)
+    )
+
+
+def builder(
     schema: Schema,
     *,
     words: Sequence[str] = (),
     numbers: Sequence[int] = (),
     fractions: bool = False,
-) -> st.SearchStrategy[Any]:
+) -> Callable[[Random], Any]:
     """Values for a schema, which the caller must still validate: where none is found, the example is null.
 
     `words` and `numbers` are often reused where the schema admits them. `fractions` allows fractions where
@@ -54,7 +63,7 @@ def from_schema(
         except _DeadEnd:
             return None
 
-    return st.randoms(use_true_random=True).map(build)
+    return build
 
 
 class _DeadEnd(Exception):

@@ -30,6 +30,7 @@ class Settings:
     quick: bool = False
     trace: bool = False
     checksum: tuple[str, ...] = ()
+    log: str = ""
     layout: Layout | None = None
     generated: int = 64
     search: int | None = None
@@ -92,12 +93,14 @@ class Suite:
         fields = read_toml(path)
         format_schema("suite").require(fields, shown(path), "docs/suites.md lists the settings.")
         fractions = fields.get("numbers") == "binary64"
+        log = fields.get("log", "")
         return Settings(
+            log=log,
             checksum=keys_of(fields.get("checksum", "")),
             layout=Layout.from_settings(fields["recordings"]) if "recordings" in fields else None,
             fractions=fractions,
             rules=Rules(
-                ignore=tuple(fields.get("ignore", ())),
+                ignore=(*fields.get("ignore", ()), *filter(None, [log])),
                 tolerance=fields.get("tolerance", {}),
                 unordered=tuple(fields.get("unordered", ())),
                 doubles=fractions,

@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance import Cause, Evidence
 
-from ..rng.variants import Generator, Variant, draws_apart, known_variant, mishandled_seed
+from ..rng.variants import Generator, Variant, known_variant, mishandled_seed
 
 # A shrunk deck is so small that many variants fit it. A dozen different cards tell them apart.
 _PROBE_CARDS = [{"id": name, "cost": 1, "damage": 1, "block": 1, "count": 1} for name in "abcdefghijkl"]
@@ -18,8 +18,6 @@ def diagnose(evidence: Evidence) -> Cause | None:
     if failure.aspect != "state" or failure.case is None:
         return mishandled_seed(evidence)
     frame = failure.frames[-1]
-    if failure.paths == ["/rng"] and frame.step:
-        return draws_apart(frame.expected["rng"], failure.differences[0].actual)
     if frame.step or not _is_dealt(frame.actual):
         return None
     config = {**failure.case.config, "cards": _PROBE_CARDS}
@@ -28,11 +26,7 @@ def diagnose(evidence: Evidence) -> Cause | None:
         outcomes = evidence.run(replace(failure.case, config=config, seed=seed, commands=[]))
         if outcomes and outcomes[1].states and _is_dealt(outcomes[1].states[0]):
             trials.append(partial(_predicts, config, seed, outcomes[1].states[0]))
-    # A deck of another size takes another number of draws, through no fault of the generator.
-    same_size = len(_deck(frame.expected)) == len(_deck(frame.actual))
-    return known_variant(trials) or (
-        draws_apart(frame.expected["rng"], frame.actual["rng"]) if same_size else None
-    )
+    return known_variant(trials)
 
 
 def _is_dealt(state: Any) -> bool:

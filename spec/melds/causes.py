@@ -1,13 +1,9 @@
-"""Causes that only `melds` can recognise: a generator that is out of step."""
+"""Causes that only `melds` can recognise: a seed that is wrongly accepted or refused."""
 
 from conformance import Cause, Evidence
 
-from ..rng.variants import draws_apart, mishandled_seed
+from ..rng.variants import mishandled_seed
 
 
 def diagnose(evidence: Evidence) -> Cause | None:
-    # Where more differs, a wrong rule may have led to the other number of draws.
-    if evidence.failure.paths != ["/rng"]:
-        return mishandled_seed(evidence)
-    [place] = evidence.failure.differences
-    return draws_apart(place.expected, place.actual)
+    return mishandled_seed(evidence)

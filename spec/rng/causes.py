@@ -7,7 +7,7 @@ from typing import Any
 
 from conformance import Cause, Evidence
 
-from .variants import Generator, Variant, draws_apart, known_variant, mishandled_seed
+from .variants import Generator, Variant, known_variant, mishandled_seed
 
 # A shrunk case is so small that many variants fit it. These tell them apart.
 _PROBES: list[list[Any]] = [["next"] * 4, [{"below": 1000}, {"below": 6}], [{"shuffle": 12}]]
@@ -24,10 +24,7 @@ def diagnose(evidence: Evidence) -> Cause | None:
         for case in (failure.case, *probes)
         if (outcomes := evidence.run(case))
     ]
-    generators = (place for place in failure.differences if place.path == "/rng")
-    return (known_variant(trials) if trials else None) or next(
-        (draws_apart(place.expected, place.actual) for place in generators), None
-    )
+    return known_variant(trials) if trials else None
 
 
 def _predicts(seed: int, commands: Sequence[Any], states: Sequence[Any], variant: Variant) -> bool:

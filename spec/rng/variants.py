@@ -12,7 +12,6 @@ from conformance import Cause, Evidence
 
 MODULUS = 2_147_483_647
 MULTIPLIER = 48_271
-_MAX_DRAWS_APART = 3000
 
 _ADVICE = {
     "product-overflow": (
@@ -34,10 +33,6 @@ _ADVICE = {
     "shuffle-variant": (
         "Another variant of the shuffle",
         "For i from the last index down to 1, swap items i and output mod (i + 1).",
-    ),
-    "draw-count": (
-        "The generator has made too many or too few draws",
-        "Draw exactly when the rules do. A shuffle of n items takes n - 1 draws, and a range of 1 takes one.",
     ),
 }
 
@@ -158,18 +153,6 @@ def known_variant(trials: Sequence[Trial]) -> Cause | None:
                 return _cause(
                     name, f"In {len(trials)} cases, the results are exactly those of {description}."
                 )
-    return None
-
-
-def draws_apart(expected: object, actual: object) -> Cause | None:
-    if type(expected) is not int or type(actual) is not int or expected == actual:
-        return None
-    for behind, ahead, word in ((expected, actual, "ahead of"), (actual, expected, "behind")):
-        for draws in range(1, _MAX_DRAWS_APART):
-            behind = behind * MULTIPLIER % MODULUS
-            if behind == ahead:
-                count = "1 draw" if draws == 1 else f"{draws} draws"
-                return _cause("draw-count", f"Its state, {actual}, is {count} {word} the reference's.")
     return None
 
 

@@ -6,14 +6,17 @@ from ...core.differences import differences
 from ...core.report import Cause, Failure
 from ...project.hooks import blame_hooks
 from .circumstances import circumstance
+from .draws import draw_count
 from .evidence import Evidence
 from .experiments import Experiments
 from .ordering import removal_while_iterating, reordered_ties, shared_container, swapped_draws, text_sort
+from .overflow import narrow_intermediate
 from .representation import misrepresented, nil_container
 from .rounding import rounding
+from .signs import quotient_sign, remainder_sign
 from .spelling import misspelled
 from .truthiness import falsy_zero, inherited_name
-from .widths import narrow_intermediate, narrow_result
+from .widths import narrow_result
 
 __all__ = ["Evidence", "diagnose"]
 
@@ -21,8 +24,11 @@ __all__ = ["Evidence", "diagnose"]
 _EXPERIMENTS = (
     nil_container,
     text_sort,
+    draw_count,
     narrow_intermediate,
+    remainder_sign,
     rounding,
+    quotient_sign,
     reordered_ties,
     removal_while_iterating,
     shared_container,

@@ -7,6 +7,7 @@ from ...comparison.outcomes import same_state
 from ...core.report import Baseline, Cause
 from ...core.values import Json, compact, lookup, same, walk
 from .experiments import Experiments
+from .families import family
 
 _LEAK = partial(
     Cause,
@@ -47,12 +48,11 @@ _HASH_ORDER = partial(
     "The order of a hash table leaks into the result",
     fix="Sort the keys of a set or map before iterating over it, or use a list.",
 )
-_UNSEEDED = partial(
-    Cause,
+_UNSEEDED = family(
     "unseeded",
     "Something that the seed does not fix",
+    others="a race between threads, or memory that is never initialised",
     fix="Look for the language's own random generator, a clock, an address, or iteration over a hash table.",
-    family=True,
 )
 
 

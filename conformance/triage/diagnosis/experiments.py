@@ -31,6 +31,15 @@ class Sample:
         return lookup(self.expected, path), lookup(self.actual, path)
 
 
+@dataclass(frozen=True)
+class Step(Sample):
+    """The states after one step of a case, and the reference's `before` it."""
+
+    case: Case
+    number: int
+    before: Json
+
+
 class Experiments:
     """`case` is the failing case up to its first difference, in ordinary circumstances."""
 
@@ -74,6 +83,25 @@ class Experiments:
             agree(self.suite, expected, actual, self.failure.implementation),
         )
 
+    def steps(self, case: Case, *, throughout: bool = False) -> list[Step]:
+        """A case's steps up to the first that differs, or `throughout`. None if either side refuses it."""
+        outcomes = self.outcomes(case)
+        if outcomes is None or any(outcome.error is not None for outcome in outcomes):
+            return []
+        rules = self.suite.rules_for(self.failure.implementation)
+        steps: list[Step] = []
+        for number, pair in enumerate(zip(outcomes[0].states, outcomes[1].states, strict=False)):
+            expected, actual = map(rules.comparable, pair)
+            before = steps[-1].expected if steps else ABSENT
+            steps.append(Step(expected, actual, rules.equal(*pair), case, number, before))
+            if not throughout and not steps[-1].agrees:
+                break
+        return steps
+
+    def departure(self, case: Case) -> Step | None:
+        """The first step that differs. It shows the fault itself, where later ones show its consequences."""
+        return next((step for step in self.steps(case) if not step.agrees), None)
+
     def turn(self, variable: NumericInput, value: int) -> Sample | None:
         return self.sample(variable.turned(self.case, value))
 
@@ -83,23 +111,24 @@ class Experiments:
     def diverges(self, case: Case) -> bool:
         return (sample := self.sample(case)) is not None and not sample.agrees
 
-    def reseeded(self, count: int) -> Iterator[Sample]:
+    def with_other_seeds(self, count: int) -> Iterator[Case]:
         if type(self.case.seed) is int:
             seeds = (1 + index * 104_729_347 % 2_147_483_646 for index in range(1, count + 1))
-            yield from filter(None, (self.sample(replace(self.case, seed=seed)) for seed in seeds))
+            yield from (replace(self.case, seed=seed) for seed in seeds)
+
+    def reseeded(self, count: int) -> Iterator[Sample]:
+        return filter(None, map(self.sample, self.with_other_seeds(count)))
+
+    def nearby_cases(self) -> Iterator[Case]:
+        """The failing case with other seeds, and with each number changed in turn."""
+        yield from self.with_other_seeds(8)
+        for variable in self.variables:
+            now = variable.value
+            values = {now - 1, now + 1, now + 7, now // 3, now * 10 + 3} - {now}
+            yield from (variable.turned(self.case, value) for value in sorted(values))
 
     def neighbours(self) -> Iterator[Sample]:
-        """The failing case with other seeds, and with each number changed in turn."""
-        yield from self.reseeded(8)
-        for variable in self.variables:
-            values = {
-                variable.value - 1,
-                variable.value + 1,
-                variable.value + 7,
-                variable.value // 3,
-                variable.value * 10 + 3,
-            }
-            yield from filter(None, (self.turn(variable, value) for value in sorted(values)))
+        return filter(None, map(self.sample, self.nearby_cases()))
 
     def _admits(self, case: Case) -> bool:
         suite, known = self.suite, {id(command) for command in self.whole.commands}

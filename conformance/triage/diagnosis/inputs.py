@@ -28,10 +28,15 @@ class NumericInput:
     def shown(self, value: int) -> str:
         return f"{Decimal(value).scaleb(-self.places):f}"
 
+    def value_in(self, case: Case) -> int | None:
+        """Its value in a case like its own, if it is a plain integer."""
+        part = lookup(inputs_of(case), self.path)
+        return part if type(part) is int else None
+
     def turned(self, case: Case, value: int) -> Case:
         if self.span is None:
             return with_part(case, self.keys, value / 10**self.places if self.places else value)
-        text = lookup(_inputs(case), self.path)
+        text = lookup(inputs_of(case), self.path)
         return with_part(case, self.keys, text[: self.span[0]] + self.shown(value) + text[self.span[1] :])
 
 
@@ -47,19 +52,21 @@ def numeric_inputs(case: Case) -> Iterator[NumericInput]:
         if type(part) is int:
             yield NumericInput(keys, part)
         elif type(part) is float and _NUMERAL.fullmatch(repr(part)):
-            yield _dial(keys, repr(part))
+            yield _from_numeral(keys, repr(part))
         elif isinstance(part, str):
-            yield from (_dial(keys, numeral[0], numeral.span()) for numeral in _NUMERAL.finditer(part))
+            yield from (
+                _from_numeral(keys, numeral[0], numeral.span()) for numeral in _NUMERAL.finditer(part)
+            )
 
 
 def with_part(case: Case, keys: Keys, part: Json) -> Case:
-    return replace(case, **replaced(_inputs(case), keys, part))
+    return replace(case, **replaced(inputs_of(case), keys, part))
 
 
-def _inputs(case: Case) -> Json:
+def inputs_of(case: Case) -> Json:
     return {"config": case.config, "seed": case.seed, "commands": list(case.commands)}
 
 
-def _dial(keys: Keys, numeral: str, span: tuple[int, int] | None = None) -> NumericInput:
+def _from_numeral(keys: Keys, numeral: str, span: tuple[int, int] | None = None) -> NumericInput:
     whole, _, fraction = numeral.partition(".")
     return NumericInput(keys, int(whole + fraction), len(fraction), span)

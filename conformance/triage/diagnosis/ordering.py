@@ -9,6 +9,7 @@ from ...core.cases import Case
 from ...core.report import Cause
 from ...core.values import Json, Keys, compact, fingerprint, keys_of, lookup, pointer, same, walk
 from .experiments import Experiments, Sample
+from .families import family
 from .inputs import NumericInput, numeric_inputs, parts_of, with_part
 
 _TEXT_SORT = partial(
@@ -17,20 +18,18 @@ _TEXT_SORT = partial(
     "Numbers are sorted as text",
     fix="Compare them as numbers. JavaScript's sort needs a comparator: (a, b) => a - b.",
 )
-_TIES = partial(
-    Cause,
+_TIES = family(
     "reordered-ties",
     "Items that tie come in another order",
+    others="a second sort key that one side lacks or turns round",
     fix="Use a stable sort (sort.SliceStable, std::stable_sort, OrderBy), do not reverse a sorted list, or "
     "break ties by a unique key on both sides.",
-    family=True,
 )
-_REMOVAL = partial(
-    Cause,
+_REMOVAL = family(
     "removal-while-iterating",
     "Items are removed from a list while iterating over it",
+    others="an index that is advanced twice",
     fix="Build a new list of the survivors, or iterate backwards or over a copy.",
-    family=True,
 )
 _SHARED = partial(
     Cause,
@@ -38,13 +37,12 @@ _SHARED = partial(
     "Two parts of the state are one object",
     fix="Give each its own list or object. [[]] * n and Array(n).fill([]) repeat a single one.",
 )
-_DRAW_ORDER = partial(
-    Cause,
+_DRAW_ORDER = family(
     "draw-order",
     "Two random values change places",
+    others="two results that are stored in each other's field",
     fix="Make each draw a statement of its own, in the order of the rules: C and C++ evaluate arguments in "
     "any order.",
-    family=True,
 )
 
 
@@ -205,6 +203,8 @@ def swapped_draws(experiments: Experiments) -> Cause | None:
     swapped = all(same(list(sample.at(first)), list(sample.at(second))[::-1]) for sample in samples)
     values = [sample.at(first)[0] for sample in samples]
     drawn = all(type(value) is int for value in values) and sum(a != b for a, b in pairwise(values)) > 4
-    if swapped and drawn:
-        return _DRAW_ORDER(f"On {len(samples)} seeds, {first} and {second} vary and have each other's value.")
+    # Two fields that are equal have each other's value too, and show nothing.
+    telling = sum(not same(*sample.at(first)) for sample in samples)
+    if swapped and drawn and telling > 4:
+        return _DRAW_ORDER(f"On {telling} seeds, {first} and {second} differ, and have each other's value.")
     return None

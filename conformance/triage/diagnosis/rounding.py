@@ -5,54 +5,49 @@ pattern of its own, which an off-by-one or a wrong comparison does not make.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 
 from ...core.report import Cause
 from ...core.values import Json
 from .experiments import Experiments
+from .families import family
 from .inputs import NumericInput
 
-_DIVISION = partial(
-    Cause,
+DIVISION = family(
     "negative-division",
     "Floor against truncating division",
+    others="a negative half that only one side rounds towards zero",
     fix="-7 / 2 is -4 with Python's and Lua's // and Math.floor, and -3 in most other languages and with "
     "Math.trunc. Write out the one that the rules mean.",
-    family=True,
 )
-_MODULO = partial(
-    Cause,
+MODULO = family(
     "modulo-sign",
     "The sign of a remainder",
+    others="a wrap-around below zero that one side lacks",
     fix="-7 mod 3 is 2 in Python and Lua, and -1 in most other languages. ((a % n) + n) % n is 2 in all.",
-    family=True,
 )
-_NEGATIVE_OPERAND = partial(
-    Cause,
+_NEGATIVE_OPERAND = family(
     "negative-operand",
     "Division or remainder of a negative number",
+    others="a negative index or shift",
     fix="Python and Lua give -7 // 2 = -4 and -7 % 3 = 2, and most other languages -3 and -1. Write out the "
     "one that the rules mean.",
-    family=True,
 )
-_HALVES = partial(
-    Cause,
+_HALVES = family(
     "rounding-halves",
     "Halves are rounded another way",
+    others="a shift or division that rounds the other way, where the divisor is 2",
     fix="2.5 and -1.5 round to 2 and -2 in Python and C#, 3 and -1 in JavaScript and Java, and 3 and -2 in "
     "Go and Rust. Write out the rule in integers, and mind that x - x / 2 rounds a half too.",
-    family=True,
 )
-_STAGE = partial(
-    Cause,
+_STAGE = family(
     "rounding-stage",
     "A fraction is rounded before it is used",
+    others="a decimal constant that a binary fraction cannot hold",
     fix="floor(100 * 1.15) is 114, and 100 * 115 // 100 is 115. Multiply first and divide last, in integers.",
-    family=True,
 )
 
 _REACHES = (16, 70, 420)
@@ -143,8 +138,6 @@ def _past_zero(ray: _Sweep, wrong: list[int], seen: str) -> Cause | None:
     # A stretch that agrees only because both sides are clamped says nothing of the sign.
     moving = any(point.expected != calm[0].expected for point in calm)
     negative_input = bool(calm) and all(point.setting < 0 for point in rest) and calm[-1].setting >= 0
-    if modulus := _modulus(ray):
-        return _MODULO(f"{seen}: by {modulus}, whenever one side is negative.")
     if not (moving or (negative_input and len(calm) == 1)):
         return None
     if period := _period([not point.differs for point in rest]):
@@ -152,35 +145,24 @@ def _past_zero(ray: _Sweep, wrong: list[int], seen: str) -> Cause | None:
             return None
         cause = _quotient_or_remainder(ray, wrong[0], period)
         return cause(f"{seen} and so on: from there, only one value in {period} agrees.") if cause else None
-    period = _period([point.differs for point in rest])
+    # A slightly wrong rate also errs at even intervals at first, until its errors run together.
+    period = _period([point.differs for point in rest], laps=4)
     if period and period % 2 == 0 and len(calm) > period and len(_errors(rest[: period * 2]) or ()) == 2:
         return _HALVES(f"{seen} and so on: once in {period} values, and only on one side of zero.")
     return None
 
 
-def _modulus(ray: _Sweep) -> Fraction | None:
-    """The constant that parts a negative remainder from its positive twin."""
-    errors = _errors(ray)
-    if errors is None or len(errors) != 2 or 0 not in errors:
-        return None
-    modulus = max(errors)
-    lows = {min(point.expected, point.actual) for point in ray if point.differs}
-    agreed = {point.expected for point in ray if not point.differs}
-    fits = all(-modulus < low < 0 for low in lows) and all(0 <= value < modulus for value in agreed)
-    return modulus if fits and len(lows) > 2 and len(agreed) > 2 else None
-
-
-def _period(marks: Sequence[bool]) -> int | None:
+def _period(marks: Sequence[bool], laps: int = 2) -> int | None:
     """The distance between marks, if they recur evenly from the start for long enough to convince."""
     places = [index for index, mark in enumerate(marks) if mark]
     if len(places) < 3 or (period := places[1] - places[0]) < 2 or places[0] >= period:
         return None
-    length = max(places[0] + 2 * period + 1, _CONVINCING)
+    length = max(places[0] + laps * period + 1, _CONVINCING)
     even = [index % period == places[0] for index in range(length)]
     return period if list(marks[:length]) == even else None
 
 
-def _quotient_or_remainder(ray: _Sweep, start: int, period: int) -> "partial[Cause] | None":
+def _quotient_or_remainder(ray: _Sweep, start: int, period: int) -> Callable[[str], Cause] | None:
     window = ray[max(0, start - period - 1) : start + 2 * period]
     if any(all(value == side[0] for value in side) for side in _sides(ray[start:])):
         return None  # A side that stands still is clamped, not dividing.
@@ -189,9 +171,9 @@ def _quotient_or_remainder(ray: _Sweep, start: int, period: int) -> "partial[Cau
     # One side keeps its stride across zero. The other lingers there if it truncates.
     strides = sorted((_strides(series, period) for series in _sides(window)), key=len)
     if strides[0] == {0}:
-        return _MODULO if len(errors) == 2 else None
+        return MODULO if len(errors) == 2 else None
     hurries = max(map(abs, strides[1])) > max(map(abs, strides[0]))
-    return _HALVES if period == 2 and hurries else _DIVISION
+    return _HALVES if period == 2 and hurries else DIVISION
 
 
 def _at_ties(ray: _Sweep, wrong: list[int], seen: str) -> Cause | None:

@@ -3,35 +3,32 @@
 import json
 import re
 from dataclasses import replace
-from functools import partial
 
 from ...comparison.outcomes import agree
 from ...core.cases import Case
 from ...core.report import Cause
 from ...core.values import same
 from .experiments import Experiments
+from .families import family
 from .inputs import NumericInput
 
-_INHERITED = partial(
-    Cause,
+_INHERITED = family(
     "inherited-name",
     "A name collides with one that every object inherits",
+    others="a rule that treats this one name specially",
     fix="Keep data that is looked up by name in a Map or Object.create(null), and test with Object.hasOwn.",
-    family=True,
 )
-_FALSY = partial(
-    Cause,
+_FALSY = family(
     "falsy-zero",
     "Zero is taken for a missing value",
+    others="a default that the rules apply on one side only",
     fix="Test for absence itself: x ?? 1 for x || 1 in JavaScript, and `is None` for `or` in Python.",
-    family=True,
 )
-_FALSY_OR_RAISED = partial(
-    Cause,
+_FALSY_OR_RAISED = family(
     "falsy-zero",
     "Zero acts as one: it is raised to a minimum, or mistaken for no value",
+    others="a special case for zero, such as a guard against dividing by it",
     fix="Look for max(1, x) where the reference has none, and for x || 1 or `x or 1`.",
-    family=True,
 )
 
 _INHERITED_NAME = re.compile(r"\b(?:__proto__|constructor|toString|valueOf|hasOwnProperty|toJSON|length)\b")

@@ -18,8 +18,8 @@ def played(rule, case):
 def open_suite(tmp_path):
     """Makes a suite that admits any input."""
 
-    def make(state=True, fractions=False):
-        for name, schema in {"config": True, "command": True, "state": state}.items():
+    def make(state=True, fractions=False, command=True):
+        for name, schema in {"config": True, "command": command, "state": state}.items():
             (tmp_path / f"{name}.schema.json").write_text(json.dumps(schema), encoding="utf-8")
         (tmp_path / "suite.toml").write_text('numbers = "binary64"' * fractions, encoding="utf-8")
         return Suite(tmp_path, tmp_path, "reference")
@@ -47,3 +47,34 @@ def cause_of(open_suite):
         return cause and cause.id
 
     return cause_of
+
+
+@pytest.fixture
+def cause_in_game(open_suite):
+    """The cause for a game whose commands are names, and whose two sides differ in how `step` is played.
+
+    `step(state, command, faulty)` changes the state in place. The state starts as the config, with the seed.
+    """
+
+    def cause_in_game(step, config, commands, seed=1, others=()):
+        suite = open_suite(command={"enum": sorted({*commands, *others})})
+
+        def side(case, faulty):
+            states = [{**deepcopy(case.config), "rng": case.seed}]
+            for command in case.commands:
+                states.append(deepcopy(states[-1]))
+                step(states[-1], command, faulty)
+            return Outcome(states)
+
+        def run(case):
+            try:
+                return side(case, False), side(case, True)
+            except (ArithmeticError, ValueError):
+                return Outcome(error="invalid_config"), Outcome(error="invalid_config")
+
+        case = Case(suite.name, config, seed, commands)
+        expected, actual = run(case)
+        assert expected != actual, "the port is right in this game"
+        return diagnose(Evidence(suite, divergence(suite, "port", case, expected, actual), run))
+
+    return cause_in_game

@@ -45,6 +45,8 @@ def test_a_rhythm_names_its_family(cause_of, cause, reference, port, arguments):
         (lambda a: a // 2, lambda a: ceil(a / 2), [-1]),
         (lambda a: a // 4, lambda a: (a + 1) // 4, [3]),
         (lambda a: a // 3, lambda a: a // 4, [3]),
+        (lambda a: a * 115 // 100, lambda a: a * 116 // 100, [19]),
+        (lambda a: a % 360, lambda a: a, [-1]),
         (lambda a: max(0, a // 2), lambda a: max(0, ceil(a / 2)), [1]),
         (lambda a: max(0, a // 4), lambda a: max(0, (a + 1) // 4), [3]),
         (lambda a: a, lambda a: a + (a < 0), [-1]),

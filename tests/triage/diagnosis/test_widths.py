@@ -51,3 +51,51 @@ def test_integers(cause_of, cause, reference, port, arguments):
 )
 def test_fractions(cause_of, cause, reference, port, arguments):
     assert cause_of(reference, port, *arguments, fractions=True) == cause
+
+
+def int16(number):
+    return (number + 2**15) % 2**16 - 2**15
+
+
+def clamp16(number):
+    return max(-(2**15), min(number, 2**15 - 1))
+
+
+@pytest.mark.parametrize(
+    ("cause", "reference", "port", "argument"),
+    [
+        ("integer-width", lambda a: int16(a * 4096), lambda a: clamp16(a * 4096), 8),
+        ("integer-width", lambda a: int16(a * 5000), lambda a: clamp16(a * 5000), 7),
+        ("integer-width", lambda a: a * 115 // 100, lambda a: int32(a * 115) // 100, 20_000_000),
+        (None, lambda a: a, lambda a: -a, 2**15),
+        (None, lambda a: a, lambda a: -a - 1, 2**15 - 1),
+        (None, lambda a: a, lambda a: a - 1 if a >= 2**20 else a, 2**20),
+    ],
+)
+def test_the_ends_of_a_type(cause_of, cause, reference, port, argument):
+    assert cause_of(reference, port, argument) == cause
+
+
+def test_a_threshold_that_some_number_happens_to_fit_is_no_product(cause_of):
+    assert cause_of(lambda a, gold: a, lambda a, gold: min(a, 50), 51, 2**31 // 50) is None
+
+
+@pytest.mark.parametrize("seed", [145_369_047, 156_523_730])
+def test_a_rare_fault_beside_large_numbers_is_no_rounded_product(cause_in_game, seed):
+    def step(state, command, faulty):
+        state["rng"] = state["rng"] * 48271 % 2147483647
+        state["lucky"] = state["rng"] % 12 == 0 and not faulty
+
+    assert cause_in_game(step, {"lucky": False}, ["roll"] * 2, seed=seed) is None
+
+
+def test_a_product_is_named_with_the_operand_that_moves_its_edge(cause_in_game):
+    def step(state, command, faulty):
+        if command == "haggle":
+            state["rate"] += state["step"]
+        else:
+            state["due"] = (int32 if faulty else int)(state["gold"] * state["rate"]) // 100
+
+    config = {"gold": 60_000, "rate": 20_000, "step": 23_000, "due": 0}
+    cause = cause_in_game(step, config, ["haggle", "pay"])
+    assert "passes 49941, where its product with the state's /rate reaches 2^31" in cause.evidence

@@ -1,0 +1,43 @@
+"""The failing command on other occasions, for an operand that comes from the state or the generator."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from ...core.cases import Case
+from ...core.values import Json, same
+from .experiments import Experiments, Step
+
+_SEEDS = 48
+_GAMES = 120
+_OTHER_COMMANDS = 40
+
+
+def occasions(experiments: Experiments) -> Iterator[Step]:
+    """Each step that plays the failing command from a state on which both sides still agree."""
+    commands = experiments.case.commands
+    for case in (*experiments.with_other_seeds(_SEEDS), *_other_games(experiments)):
+        for step in experiments.steps(case):
+            if not commands or (step.number and same(case.commands[step.number - 1], commands[-1])):
+                yield step
+
+
+def _other_games(experiments: Experiments) -> Iterator[Case]:
+    """Games that lead up to the failing command in other ways, most of them after the case's own opening."""
+    case, random = experiments.case, Random(0)
+    if not case.commands:
+        return
+    *opening, last = case.commands
+    # Shrinking has left only the commands that push one way, so the schema supplies the rest.
+    repertoire = [*case.commands, *_drawn_commands(experiments, random)]
+    for _ in range(_GAMES):
+        runs = ([random.choice(repertoire)] * random.randint(1, 9) for _ in range(random.randint(1, 2)))
+        lead = [command for run in runs for command in run]
+        yield replace(case, commands=[*opening * (random.random() < 0.7), *lead, last])
+
+
+def _drawn_commands(experiments: Experiments, random: Random) -> list[Json]:
+    from ...generation.strategies import builder  # It imports Hypothesis, which few diagnoses need.
+
+    build = builder(experiments.suite.command)
+    return list(filter(experiments.suite.command.admits, (build(random) for _ in range(_OTHER_COMMANDS))))

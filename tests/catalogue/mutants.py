@@ -1,0 +1,207 @@
+"""Plain mistakes, planted by `mutate`'s operators, to see how often a cause is named where there is none.
+
+Both engines run in this process, since a diagnosis takes thousands of runs and there are hundreds of mutants.
+"""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from random import Random
+from types import ModuleType
+from unittest.mock import patch
+
+import orjson
+
+from conformance import Case, Evidence, Outcome, adapter
+from conformance.commands.mutate.operators import Mutant, mutants_of
+from conformance.comparison.outcomes import agree, divergence, same_fault
+from conformance.core.report import Cause, Failure
+from conformance.core.values import walk
+from conformance.corpus.store import read_vectors
+from conformance.generation.strategies import builder
+from conformance.project.suite import Suite
+from conformance.triage.diagnosis import diagnose
+from conformance.triage.simpler import simpler, spans
+
+ROOT = Path(__file__).parent.parent.parent
+
+_CASES = 150
+_LONGEST = 60
+_SHRINK_ATTEMPTS = 400
+_HANG_SECONDS = 0.5
+
+Engine = Callable[[Case], Outcome]
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    project: str
+    sources: str
+    """A pattern for the files of its Python engine."""
+
+    @cached_property
+    def suite(self) -> Suite:
+        project = ROOT / self.project
+        return Suite(project / "spec" / self.name, project / "vectors" / self.name, "reference")
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """Some of its vectors or, if it has none, cases made from its schemas."""
+        random, suite = Random(0), self.suite
+        if suite.vector_folder.exists():
+            vectors = [vector for vector in read_vectors(suite) if len(str(vector.state)) < 20_000]
+            cases = [vector.case for vector in vectors if len(str(vector.case.commands)) < 5000]
+            cases = [replace(case, commands=case.commands[:_LONGEST]) for case in cases]
+            return sorted(random.sample(cases, min(len(cases), _CASES)), key=lambda case: len(str(case)))
+        config, command = (partial(builder(schema), random) for schema in (suite.config, suite.command))
+        commands = list(filter(suite.command.admits, (command() for _ in range(300))))
+        configs = filter(suite.config.admits, (config() for _ in range(_CASES)))
+        return [
+            Case(self.name, config, random.randrange(1, 2**31 - 1), random.choices(commands, k=30))
+            for config in configs
+        ]
+
+    @cached_property
+    def reference(self) -> Engine:
+        return self.engine(None)
+
+    def mutants(self, count: int, seed: int) -> list[Mutant]:
+        mutants = [mutant for path in sorted(ROOT.glob(self.sources)) for mutant in mutants_of(path)]
+        return Random(seed).sample(mutants, min(count, len(mutants)))
+
+    def engine(self, mutant: Mutant | None) -> Engine:
+        unchanged = SourceFileLoader.get_code
+
+        def get_code(loader, name):
+            if mutant and Path(loader.path) == mutant.path:
+                return compile(mutant.source(), loader.path, "exec")
+            return unchanged(loader, name)
+
+        with patch.object(SourceFileLoader, "get_code", get_code), patch.object(adapter, "serve") as serve:
+            if self.project == ".":
+                return partial(_play, *_built_in(self.name))
+            module = ModuleType(self.name)
+            with patch.dict(sys.modules, {self.name: module}):
+                SourceFileLoader(self.name, str(ROOT / self.sources)).exec_module(module)
+        return partial(_play, serve.call_args.args[0][self.name] if serve.called else module, adapter.Refusal)
+
+
+_PIG = "conformance/scaffold/templates/project"
+GAMES = {
+    game.name: game
+    for game in (
+        Game("caravan", "tests/catalogue/caravan", "tests/catalogue/caravan/caravan.py"),
+        Game("pedlar", "tests/scaffold/pedlar", "tests/scaffold/pedlar/pedlar.py"),
+        Game("pig", _PIG, f"{_PIG}/python/pig.py"),
+        Game("ashdeck", ".", "impl_python/ashdeck.py"),
+        Game("formulas", ".", "impl_python/formulas/*.py"),
+        Game("melds", ".", "impl_python/melds/*.py"),
+        Game("battle", ".", "impl_python/battle/*.py"),
+    )
+}
+
+
+def _built_in(name: str) -> tuple[ModuleType, type[Exception]]:
+    """A copy of a built-in engine that shares no module with any other, and its refusal."""
+
+    def unload() -> dict[str, ModuleType]:
+        return {key: sys.modules.pop(key) for key in list(sys.modules) if key.startswith("impl_python")}
+
+    loaded = unload()
+    try:
+        return import_module(f"impl_python.{name}"), import_module("impl_python.errors").InvalidInput
+    finally:
+        unload()
+        sys.modules.update(loaded)
+
+
+def _play(engine: object, refusal: type[Exception], case: Case) -> Outcome:
+    cases = [{"seed": case.seed, "commands": case.commands}]
+    request = orjson.loads(orjson.dumps({"config": case.config, "trace": True, "cases": cases}))
+    [result] = adapter._run(engine, request, {}, refusal, orjson.dumps)
+    return Outcome.from_json(orjson.loads(result))
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    def stop(*_):
+        raise TimeoutError
+
+    signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _HANG_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+class Trial:
+    """One mutant beside its reference."""
+
+    def __init__(self, game: Game, mutant: Mutant) -> None:
+        self.game = game
+        self.id = f"{mutant.path.name}:{mutant.line}: {mutant.before} -> {mutant.after}"
+        self._breakdowns = 0
+        try:
+            with _time_limit():
+                self._port = game.engine(mutant)
+        except Exception:
+            self._port = None
+
+    def failure(self) -> Failure | None:
+        """Its first divergence, shrunk. A mutant that only crashes or hangs tests no detector."""
+        cases = (case for case in self.game.cases if self._port and self._breakdowns < 3)
+        failure = next(filter(None, map(self._examine, cases)), None)
+        attempts = _SHRINK_ATTEMPTS
+        while failure:
+            for case in self._smaller(failure):
+                if (attempts := attempts - 1) < 0:
+                    return failure
+                if (found := self._examine(case)) and same_fault(failure, found):
+                    failure = found
+                    break
+            else:
+                break
+        return failure
+
+    def cause(self, failure: Failure) -> Cause | None:
+        return diagnose(Evidence(self.game.suite, failure, self._outcomes))
+
+    def _outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
+        try:
+            with _time_limit():
+                return self.game.reference(case), self._port(case)
+        except Exception:
+            self._breakdowns += 1
+            return None
+
+    def _examine(self, case: Case) -> Failure | None:
+        outcomes = self._outcomes(case)
+        if outcomes is None or agree(self.game.suite, *outcomes):
+            return None
+        return divergence(self.game.suite, "mutant", case, *outcomes)
+
+    def _smaller(self, failure: Failure) -> Iterator[Case]:
+        case, suite = failure.case, self.game.suite
+        commands = list(case.commands)
+        if failure.step is not None and failure.step < len(commands):
+            yield replace(case, commands=commands[: failure.step])
+        for start, end in spans(len(commands)):
+            yield replace(case, commands=commands[:start] + commands[end:])
+        for index, command in enumerate(commands):
+            for smaller in filter(suite.command.admits, _simpler(command)):
+                yield replace(case, commands=[*commands[:index], smaller, *commands[index + 1 :]])
+        if len(str(case.config)) < 2000:  # Validating a larger one takes longer than all the rest.
+            for config in filter(suite.config.admits, _simpler(case.config)):
+                yield replace(case, config=config)
+
+
+def _simpler(whole: object) -> Iterator[object]:
+    return (smaller for keys, part in walk(whole) for smaller in simpler(whole, keys, part))
