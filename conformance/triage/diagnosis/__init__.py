@@ -6,6 +6,7 @@ from ...core.differences import differences
 from ...core.report import Cause, Failure
 from ...project.hooks import blame_hooks
 from .circumstances import circumstance
+from .decimals import cut_decimals
 from .draws import draw_count
 from .evidence import Evidence
 from .experiments import Experiments
@@ -52,7 +53,8 @@ def diagnose(evidence: Evidence) -> Cause | None:
         or inherited_name(experiments)
         or misrepresented(evidence.suite, failure)
         or misspelled(failure)
-        or narrow_result(experiments)
+        or cut_decimals(experiments)
+        or narrow_result(experiments.renewed())
         or _from_experiments(experiments)
     )
 

@@ -102,10 +102,13 @@ def _fraction(experiments: Experiments, place: Difference) -> Cause | None:
     if not experiments.suite.settings.fractions and all(value == int(value) for value in pair):
         return None
     seen = f"{place.path or 'The value'} is {actual!r} for {expected!r}"
+    # Where only short numbers could be tried, digits that are lost in writing look the same.
+    cut = expected == round(actual, 6) or actual == round(expected, 6)
+    doubt = " This could also be a JSON writer that keeps too few digits." * cut
     if (units := abs(expected - actual) / math.ulp(max(abs(expected), abs(actual)))) <= _LAST_PLACES:
-        return _LAST_BITS(f"{seen}, {math.ceil(units)} in the last place of a double.")
+        return _LAST_BITS(f"{seen}, {math.ceil(units)} in the last place of a double.{doubt}")
     if close_as_float32(expected, actual) and any(map(_is_float32, pair)):
-        return FLOAT32(f"{seen}: one is a float32, and they agree to its 7 digits.")
+        return FLOAT32(f"{seen}: one is a float32, and they agree to its 7 digits.{doubt}")
     return None
 
 
@@ -126,9 +129,14 @@ def float32(number: float) -> float:
 
 def _is_float32(number: float) -> bool:
     """Exactly so, or as the short decimal that C#, Go, Java and Rust print for one."""
+    return number in (float32(number), short_float32(number))
+
+
+def short_float32(number: float) -> float:
+    """The shortest decimal that stands for the nearest float32."""
     single = float32(number)
-    shortest = (text for digits in range(1, 10) if float32(text := float(f"{single:.{digits}g}")) == single)
-    return number in (single, next(shortest, None))
+    decimals = (float(f"{single:.{digits}g}") for digits in range(1, 10))
+    return next((decimal for decimal in decimals if float32(decimal) == single), single)
 
 
 def close_as_float32(a: float, b: float) -> bool:
