@@ -6,7 +6,7 @@ Both engines run in this process, since a diagnosis takes thousands of runs and 
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib import import_module
@@ -22,18 +22,18 @@ from conformance import Case, Evidence, Outcome, adapter
 from conformance.commands.mutate.operators import Mutant, mutants_of
 from conformance.comparison.outcomes import agree, divergence, same_fault
 from conformance.core.report import Cause, Failure
-from conformance.core.values import walk
 from conformance.corpus.store import read_vectors
 from conformance.generation.strategies import builder
 from conformance.project.suite import Suite
 from conformance.triage.diagnosis import diagnose
-from conformance.triage.simpler import simpler, spans
+from conformance.triage.shrinking.predicate import OutOfEffort
+from conformance.triage.shrinking.shrinker import Shrinker
 
 ROOT = Path(__file__).parent.parent.parent
 
 _CASES = 150
 _LONGEST = 60
-_SHRINK_ATTEMPTS = 400
+_SHRINK_ATTEMPTS = 300
 _HANG_SECONDS = 0.5
 
 Engine = Callable[[Case], Outcome]
@@ -71,6 +71,10 @@ class Game:
     @cached_property
     def reference(self) -> Engine:
         return self.engine(None)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return list(map(self.reference, self.cases))
 
     def mutants(self, count: int, seed: int) -> list[Mutant]:
         mutants = [mutant for path in sorted(ROOT.glob(self.sources)) for mutant in mutants_of(path)]
@@ -157,51 +161,65 @@ class Trial:
 
     def failure(self) -> Failure | None:
         """Its first divergence, shrunk. A mutant that only crashes or hangs tests no detector."""
-        cases = (case for case in self.game.cases if self._port and self._breakdowns < 3)
-        failure = next(filter(None, map(self._examine, cases)), None)
-        attempts = _SHRINK_ATTEMPTS
-        while failure:
-            for case in self._smaller(failure):
-                if (attempts := attempts - 1) < 0:
-                    return failure
-                if (found := self._examine(case)) and same_fault(failure, found):
-                    failure = found
-                    break
-            else:
+        for case, expected in zip(self.game.cases, self.game.outcomes, strict=True):
+            if self._port is None or self._breakdowns > 2:
                 break
-        return failure
+            if found := self.examine(case, expected):
+                predicate = _SameFault(self, found)
+                with suppress(OutOfEffort):
+                    Shrinker(replace(case, commands=case.commands[: found.step]), predicate).run()
+                return predicate.best
+        return None
 
     def cause(self, failure: Failure) -> Cause | None:
         return diagnose(Evidence(self.game.suite, failure, self._outcomes))
 
-    def _outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
-        try:
-            with _time_limit():
-                return self.game.reference(case), self._port(case)
-        except Exception:
-            self._breakdowns += 1
-            return None
-
-    def _examine(self, case: Case) -> Failure | None:
-        outcomes = self._outcomes(case)
+    def examine(self, case: Case, expected: Outcome | None = None) -> Failure | None:
+        outcomes = self._outcomes(case, expected)
         if outcomes is None or agree(self.game.suite, *outcomes):
             return None
         return divergence(self.game.suite, "mutant", case, *outcomes)
 
-    def _smaller(self, failure: Failure) -> Iterator[Case]:
-        case, suite = failure.case, self.game.suite
-        commands = list(case.commands)
-        if failure.step is not None and failure.step < len(commands):
-            yield replace(case, commands=commands[: failure.step])
-        for start, end in spans(len(commands)):
-            yield replace(case, commands=commands[:start] + commands[end:])
-        for index, command in enumerate(commands):
-            for smaller in filter(suite.command.admits, _simpler(command)):
-                yield replace(case, commands=[*commands[:index], smaller, *commands[index + 1 :]])
-        if len(str(case.config)) < 2000:  # Validating a larger one takes longer than all the rest.
-            for config in filter(suite.config.admits, _simpler(case.config)):
-                yield replace(case, config=config)
+    def _outcomes(self, case: Case, expected: Outcome | None = None) -> tuple[Outcome, Outcome] | None:
+        try:
+            with _time_limit():
+                return expected or self.game.reference(case), self._port(case)
+        except Exception:
+            self._breakdowns += 1
+            return None
 
 
-def _simpler(whole: object) -> Iterator[object]:
-    return (smaller for keys, part in walk(whole) for smaller in simpler(whole, keys, part))
+class _SameFault:
+    """The shrinker's predicate for a trial."""
+
+    screens = False
+
+    def __init__(self, trial: Trial, failure: Failure) -> None:
+        self.best = failure
+        self._trial = trial
+        self._attempts = _SHRINK_ATTEMPTS
+
+    def failing(self, case: Case) -> Case | None:
+        self._attempts -= 1
+        if self._attempts < 0:
+            raise OutOfEffort
+        found = self._trial.examine(case)
+        if not (found and same_fault(self.best, found) and self._is_valid(case)):
+            return None
+        self.best = found
+        return replace(case, commands=case.commands[: found.step])
+
+    def suspects(self, cases: list[Case]) -> list[Case]:
+        return cases
+
+    def idle_steps(self, case: Case) -> list[int]:
+        return []
+
+    def _is_valid(self, case: Case) -> bool:
+        suite, best = self._trial.game.suite, self.best.case
+        commands = (command for command in case.commands if command not in best.commands)
+        return (
+            (case.config is best.config or suite.config.admits(case.config))
+            and suite.seed.admits(case.seed)
+            and all(map(suite.command.admits, commands))
+        )

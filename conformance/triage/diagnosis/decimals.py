@@ -21,7 +21,7 @@ _CUT = family(
     "full_precision and lua-cjson 14 or 15.",
 )
 
-_TAILS = ("2345678912345678", "7182818284590452", "4142135623730951")
+_TAILS = ("2345678912345678", "7320508075688772", "2360679774997896")
 _NOISE = 1e-13
 """Numbers that are relatively closer than this may be one another's rounding by chance."""
 
