@@ -1,4 +1,4 @@
-// Bundles the adapter into dist/adapter.mjs, first installing the build tools if they are missing.
+// Bundles dist/adapter.mjs for Node and dist/suites.mjs for browsers, first installing any missing build tools.
 
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
@@ -14,7 +14,9 @@ if (!existsSync(join(folder, "node_modules", "esbuild"))) {
 
 const { outputFiles } = await createRequire(import.meta.url)("esbuild").build({
   absWorkingDir: folder,
-  entryPoints: ["src/adapter.ts"],
+  entryPoints: ["src/adapter.ts", "src/suites.ts"],
+  outdir: "dist",
+  outExtension: { ".js": ".mjs" },
   bundle: true,
   format: "esm",
   platform: "node",
@@ -23,7 +25,9 @@ const { outputFiles } = await createRequire(import.meta.url)("esbuild").build({
 });
 
 // Renamed into place, so that a run which is starting the adapter never reads half a bundle.
-const draft = join(folder, "dist", `adapter.${process.pid}.tmp`);
 mkdirSync(join(folder, "dist"), { recursive: true });
-writeFileSync(draft, outputFiles[0].contents);
-renameSync(draft, join(folder, "dist", "adapter.mjs"));
+for (const { path, contents } of outputFiles) {
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, contents);
+  renameSync(draft, path);
+}

@@ -16,6 +16,8 @@ jobs:
   tox:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    env:
+      CONFORMANCE_CHROMIUM: google-chrome # Ubuntu allows a sandbox only to a browser that came as a package.
     strategy:
       fail-fast: false
       matrix:

@@ -20,6 +20,7 @@ COMMANDS = {
     "vectors": "regenerate the golden vectors from the reference, or check them for drift",
     "replay": "show one case step by step, alone or beside the reference",
     "shrink": "make a failing case as short as it can be",
+    "feed": "give one case, once, to an adapter under a debugger",
     "fuzz": "compare implementations with the reference on generated cases",
     "verify": "replay recorded matches, and hold every implementation to them",
     "merge": "join the reports of the shards of `fuzz` or `verify`",
@@ -78,6 +79,7 @@ def _run(argv: list[str]) -> int:
         destinations = _destinations(argv)
         destinations.check()
         destinations.withdraw("it is still going, or was killed")
+        arguments.destinations = destinations
         status: int = arguments.run(arguments)
     except BaseException as stop:
         if argv and not (isinstance(stop, SystemExit) and not stop.code):  # That is --help or --version.

@@ -46,7 +46,9 @@ def time_limit(text: str) -> float:
     return positive_seconds(text)
 
 
-def add_selection(parser: ArgumentParser, *, implementations: bool = True) -> None:
+def add_selection(
+    parser: ArgumentParser, *, implementations: bool = True, timeout: float = Timeouts.reply
+) -> None:
     group = parser.add_argument_group("what to run")
     where = group.add_mutually_exclusive_group()
     where.add_argument("--project", type=Path, metavar="DIR", help="the folder that holds conformance.toml")
@@ -84,9 +86,9 @@ def add_selection(parser: ArgumentParser, *, implementations: bool = True) -> No
     group.add_argument(
         "--timeout",
         type=time_limit,
-        default=Timeouts.reply,
+        default=timeout,
         metavar="SECONDS",
-        help=f"the wait for one reply (default: {Timeouts.reply}); 0 waits at a breakpoint for any time",
+        help=f"the wait for one reply (default: {timeout}); 0 is no limit, as for a breakpoint",
     )
     group.add_argument(
         "--startup-timeout",

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -43,6 +43,7 @@ def certify(
     deep: bool = False,
     jobs: int | None = None,
     progress: Progress = lambda _: None,
+    built: Callable[[], None] = lambda: None,
 ) -> Report:
     """Check the selected implementations on the selected suites. Interrupted, it reports what it has.
 
@@ -53,6 +54,7 @@ def certify(
         try:
             progress("building")
             session = open_session(project, selection, launcher)
+            built()
             checks = [_SuiteCheck(session, suite, deep, progress) for suite in session.suites]
             width = session.jobs(len(checks))
             with loop.stage("checking the vectors"):

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,6 +22,7 @@ from ..core.files import shown
 from ..core.report import Cause
 
 _IMPORTING = threading.Lock()
+_PREFIX = "_conformance_hooks_"
 
 
 class _WrongResult(Exception):
@@ -125,7 +126,7 @@ def find_hook(folder: Path, file: str, function: str) -> Callable[..., Any] | No
 
 def _import(folder: Path, file: str) -> ModuleType:
     # Each spec/ is a package of its own, so hooks can import their own and other suites' without clashing.
-    name = f"_conformance_hooks_{hashlib.sha256(bytes(folder.parent)).hexdigest()[:12]}"
+    name = f"{_PREFIX}{hashlib.sha256(bytes(folder.parent)).hexdigest()[:12]}"
     with _IMPORTING, blame_hooks(folder):
         package = sys.modules.setdefault(name, ModuleType(name))
         package.__path__ = [str(folder.parent)]
@@ -152,6 +153,13 @@ def _gives_nothing(module: ModuleType, function: str) -> bool:
                 isinstance(n, ast.Return | ast.Yield | ast.YieldFrom | ast.Raise) for n in ast.walk(node)
             )
     return False
+
+
+def forget_hooks() -> None:
+    """Have the hooks read from their files again when they are next needed."""
+    for name in [name for name in sys.modules if name.startswith(_PREFIX)]:
+        del sys.modules[name]
+    invalidate_caches()
 
 
 @contextmanager

@@ -28,8 +28,13 @@ def implementation_hashes(implementations: Mapping[str, Implementation]) -> dict
 
 
 def _hash(implementation: Implementation) -> str:
-    settings = (implementation.command, implementation.build, *sorted(implementation.env.items()))
-    digest = hashlib.sha256(repr(settings).encode())
+    settings: list[object] = [
+        implementation.command,
+        implementation.build,
+        *sorted(implementation.env.items()),
+    ]
+    settings += filter(None, [implementation.browser, implementation.module])
+    digest = hashlib.sha256(repr(tuple(settings)).encode())
     for path in source_files(implementation):
         digest.update(path.name.encode(errors="replace") + hashlib.sha256(_contents(path)).digest())
     return digest.hexdigest()
@@ -37,13 +42,18 @@ def _hash(implementation: Implementation) -> str:
 
 def source_files(implementation: Implementation) -> list[Path]:
     if implementation.sources:
-        return [path for source in implementation.sources for path in _files(implementation.folder / source)]
+        return [
+            path for source in implementation.sources for path in files_under(implementation.folder / source)
+        ]
     return _likely_sources(implementation)
 
 
 def _likely_sources(implementation: Implementation) -> list[Path]:
     """The files that the command names, all the code that they might import, and the data that it names."""
-    root, words = implementation.working_folder, implementation.command
+    root, words = (
+        implementation.working_folder,
+        (*implementation.command, *filter(None, [implementation.module])),
+    )
     modules = [words[index + 1].replace(".", "/") for index, word in enumerate(words[:-1]) if word == "-m"]
     paths = (root / word for word in (*words, *modules, *(f"{module}.py" for module in modules)))
     named = [path for path in paths if len(str(path)) < 255 and path.exists()]
@@ -56,13 +66,13 @@ def _likely_sources(implementation: Implementation) -> list[Path]:
         # What runs in a `cwd` may import from anywhere in the project.
         tops = [implementation.folder, *([root] if ".." in Path(implementation.cwd).parts else [])]
         folders = [*tops, *(path for path in named if path.is_dir())]
-    nearby = [path for folder in folders for path in _files(folder)]
+    nearby = [path for folder in folders for path in files_under(folder)]
     code = [path for path in nearby if path.suffix.lower() in _CODE]
     mentioned = {name.decode() for path in code for name in _DATA_NAME.findall(_contents(path))}
     return [*filter(Path.is_file, named), *code, *(path for path in nearby if path.name in mentioned)]
 
 
-def _files(source: Path) -> Iterator[Path]:
+def files_under(source: Path) -> Iterator[Path]:
     if source.is_file():
         yield source
     for folder, folders, files in os.walk(source):

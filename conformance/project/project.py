@@ -18,6 +18,7 @@ from .suite import SCHEMA_FILES, Suite
 PROJECT_FILE = "conformance.toml"
 BUILTIN_REFERENCE = "builtin"
 UNREGISTERED = "adapter"
+_DESCRIBED = "docs/project.md describes this file."
 
 
 class Role(Enum):
@@ -45,6 +46,9 @@ class Implementation:
     cwd: str = "."
     env: Mapping[str, str] = field(default_factory=dict)
     connect: Address | None = None
+    browser: str = ""
+    module: str = ""
+    """The ES module that the `browser` loads."""
     suites: tuple[str, ...] | None = None
     """The suites that it must offer; `None` is all of them."""
     optional: bool = False
@@ -69,6 +73,7 @@ class Implementation:
             command=tuple(map(change, self.command)),
             build=tuple(map(change, self.build)),
             cwd=change(self.cwd),
+            module=change(self.module),
             env={name: change(value) for name, value in self.env.items()},
         )
 
@@ -153,7 +158,7 @@ def unregistered_adapter(command: str) -> Implementation:
 def _load(root: Path) -> Project:
     source = shown(root / PROJECT_FILE)
     fields = read_toml(root / PROJECT_FILE)
-    format_schema("project").require(fields, source, "docs/project.md describes this file.")
+    format_schema("project").require(fields, source, _DESCRIBED)
     try:
         implementations = {
             name: _implementation(name, table, root) for name, table in fields["implementations"].items()
@@ -185,8 +190,10 @@ def _load(root: Path) -> Project:
 
 def _implementation(name: str, table: Json, root: Path) -> Implementation:
     address = Address.parse(str(table["connect"])) if "connect" in table else None
-    if "command" not in table and not address:
-        raise InputError(f"{name} needs a `command` or `connect`", "docs/project.md describes this file.")
+    if not table.keys() & {"command", "connect", "browser"}:
+        raise InputError(f"{name} needs a `command`, `connect` or `browser`", _DESCRIBED)
+    if address and "browser" in table:
+        raise InputError(f"{name} cannot have both `connect` and `browser`", _DESCRIBED)
     if "command" not in table and address and address.port == 0:
         hint = "Give the port that it listens on, or a `command` that the harness can start on any free port."
         raise InputError(f"{name} cannot be reached at port 0", hint)
@@ -198,6 +205,8 @@ def _implementation(name: str, table: Json, root: Path) -> Implementation:
         cwd=table.get("cwd", "."),
         env={variable: str(value) for variable, value in table.get("env", {}).items()},
         connect=address,
+        browser=table.get("browser", ""),
+        module=table.get("module", ""),
         suites=tuple(table["suites"]) if "suites" in table else None,
         optional=table.get("optional", False),
         requires=tuple(table.get("requires", ())),

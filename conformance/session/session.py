@@ -249,6 +249,12 @@ def _is_wanted(suite: Suite, duties: Mapping[str, Duty], selection: Selection) -
     return False
 
 
+def _unbuilt(implementation: Implementation) -> Implementation:
+    """An optional one is still skipped without its toolchain, since it was never built either."""
+    toolchain = implementation.build[:1] if implementation.optional else ()
+    return replace(implementation, build=(), requires=(*implementation.requires, *toolchain))
+
+
 def _greet(
     implementations: Mapping[str, Implementation], launcher: Launcher, required: Collection[str], builds: bool
 ) -> dict[str, Greeting]:
@@ -256,7 +262,7 @@ def _greet(
 
     def greet(implementation: Implementation) -> Greeting:
         try:
-            launcher.build(implementation if builds else replace(implementation, build=()))
+            launcher.build(implementation if builds else _unbuilt(implementation))
             with Connection(launcher, implementation) as connection:
                 return connection.hello()
         except AdapterFault as fault:

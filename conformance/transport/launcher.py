@@ -54,6 +54,7 @@ class Launcher:
     def __init__(self, timeouts: Timeouts) -> None:
         self.timeouts = timeouts
         self._running: set[Process] = set()
+        self._built: set[str] = set()
         self._kept: dict[str, Any] = {}
         self.at_close = ExitStack()
         """For what must be cleared away once every process has ended."""
@@ -95,8 +96,13 @@ class Launcher:
         for program in implementation.requires:
             _locate(program, implementation)
         if implementation.build:
-            self.run_to_end(implementation.build, implementation, {}, task="the build of ")
-        if implementation.command:
+            # One build may serve both Node and a browser, and run twice at once it would spoil its files.
+            recipe = repr((implementation.build, implementation.working_folder, implementation.env))
+            with self.kept(recipe, threading.Lock):
+                if recipe not in self._built:
+                    self.run_to_end(implementation.build, implementation, {}, task="the build of ")
+                    self._built.add(recipe)
+        if implementation.command and not implementation.browser:
             _locate(implementation.command[0], implementation)
 
     def run_to_end(
@@ -112,14 +118,21 @@ class Launcher:
             raise InputError(f"{task}{owner.name} {outcome}: {' '.join(command)}", process.tail)
 
     def start(
-        self, implementation: Implementation, locale: str | None = None, *, listen: Address | None = None
+        self,
+        implementation: Implementation,
+        locale: str | None = None,
+        *,
+        listen: Address | None = None,
+        piped: bool = True,
     ) -> Process:
-        """An adapter that is to `listen` has its standard output taken for a log."""
+        """The standard output of a program that is to `listen`, or is not `piped`, is taken for a log."""
         variables = {"LANG": locale, "LC_ALL": locale} if locale else {}
         if listen:
             variables[LISTEN_VARIABLE] = str(listen)
             implementation = implementation.rewritten(lambda word: word.replace("{port}", str(listen.port)))
-        return self._spawn(implementation.command, implementation, variables, all_to_tail=bool(listen))
+        return self._spawn(
+            implementation.command, implementation, variables, all_to_tail=bool(listen) or not piped
+        )
 
     def stop(self, *processes: Process, politely: bool = False) -> None:
         """End processes; `politely` first gives them a moment to exit at end of input."""

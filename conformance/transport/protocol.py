@@ -128,6 +128,20 @@ class Reply(Answers):
     outcomes: Sequence[Outcome]
 
 
+def in_requests(cases: Sequence[Case], *, trace: bool, first: int) -> list[Request]:
+    """Neighbours with one config share a request, as they did when the config may have been what leaked."""
+    if first:
+        return [
+            *in_requests(cases[:-1], trace=False, first=0),
+            Request.of(cases[-1:], trace=trace, first=first),
+        ]
+    groups = [
+        list(group)
+        for _, group in itertools.groupby(cases, key=lambda case: (case.suite, compact(case.config)))
+    ]
+    return [Request.of(group, trace=trace and group is groups[-1]) for group in groups]
+
+
 def items_a_reply(item_bytes: int) -> int:
     return max(1, REPLY_BYTES // max(item_bytes, 64))
 

@@ -3,21 +3,19 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import groupby
 from typing import Self
 
 from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome
 from ..core.forgiveness import Ledger
 from ..core.report import Baseline, Failure
-from ..core.values import compact
 from ..project.suite import Suite
 from ..session.isolation import failure_of
 from ..session.lockstep import Lockstep, is_better_by_digest
 from ..session.session import Session
 from ..transport.connection import Connection
 from ..transport.playback import Playback
-from ..transport.protocol import AdapterFault, Request, items_a_reply
+from ..transport.protocol import AdapterFault, Request, in_requests, items_a_reply
 from ..transport.tracing import measure
 from .repeatability import FULL_SET, RepeatabilityCheck
 
@@ -178,7 +176,7 @@ class Reproducer:
     def _run_subject(self, case: Case, first: int | None) -> Outcome:
         """The states from step `first` on or, untraced, the last."""
         if case.before and not case.resume:
-            requests = _in_requests([*case.before, case], trace=first is not None, first=first or 0)
+            requests = in_requests([*case.before, case], trace=first is not None, first=first or 0)
             replies = [self.subject.ask(request) for request in requests]
             return replies[-1].outcomes[-1]
         playback, last = self._playback(case), len(case.commands)
@@ -221,14 +219,3 @@ class Reproducer:
             saved = f"resumed from the state that {case.resume.saved_by} saved at step {case.resume.step}"
             return replace(failure, message=f"{failure.message}, {saved}")
         return failure
-
-
-def _in_requests(cases: Sequence[Case], *, trace: bool, first: int) -> list[Request]:
-    """Neighbours with one config share a request, as they did when the config may have been what leaked."""
-    if first:
-        return [
-            *_in_requests(cases[:-1], trace=False, first=0),
-            Request.of(cases[-1:], trace=trace, first=first),
-        ]
-    groups = [list(group) for _, group in groupby(cases, key=lambda case: (case.suite, compact(case.config)))]
-    return [Request.of(group, trace=trace and group is groups[-1]) for group in groups]

@@ -49,9 +49,9 @@ class ReferenceVariants:
 
 def program_start(reference: Implementation) -> int:
     """Where the reference's command stops naming an interpreter and starts naming a Python program."""
-    if reference.connect:
-        hint = "Only a reference on standard input and output can be mutated. Register one without `connect`."
-        raise InputError(f"the reference, {reference.name}, is reached over TCP", hint)
+    if reference.connect or reference.browser:
+        hint = "Only a reference on standard input and output can be mutated."
+        raise InputError(f"the reference, {reference.name}, is not a child process", hint)
     for index, word in enumerate(reference.command):
         if index and (word == "-m" or word.endswith(".py")):
             return index

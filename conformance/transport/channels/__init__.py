@@ -10,6 +10,10 @@ __all__ = ["Channel", "Link", "channel_to"]
 
 
 def channel_to(implementation: Implementation, launcher: Launcher) -> Channel:
+    if implementation.browser:
+        from .browser import BrowserChannel  # Its server takes a while to import.
+
+        return launcher.kept(implementation.name, lambda: BrowserChannel(implementation, launcher))
     address = implementation.connect
     if address is None:
         return PipeChannel(implementation, launcher)

@@ -10,6 +10,7 @@ from .decimals import cut_decimals
 from .draws import draw_count
 from .evidence import Evidence
 from .experiments import Experiments
+from .math_library import math_library
 from .ordering import removal_while_iterating, reordered_ties, shared_container, swapped_draws, text_sort
 from .overflow import narrow_intermediate
 from .representation import misrepresented, nil_container
@@ -53,6 +54,7 @@ def diagnose(evidence: Evidence) -> Cause | None:
         or inherited_name(experiments)
         or misrepresented(evidence.suite, failure)
         or misspelled(failure)
+        or math_library(failure)
         or cut_decimals(experiments)
         or narrow_result(experiments.renewed())
         or _from_experiments(experiments)

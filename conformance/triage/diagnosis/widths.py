@@ -32,8 +32,9 @@ _LAST_BITS = partial(
     Cause,
     "last-bits",
     "Floating-point results differ in their last bits",
-    fix="Do the same operations in the same order. Avoid fused multiply-add, pow, exp and the like, and "
-    "Python's sum, which compensates from 3.12 on.",
+    fix="Do the same operations in the same order. Avoid fused multiply-add; Math.sin, pow, exp and the "
+    "like, which differ between runtimes; and Python's sum, which compensates from 3.12 on. Or give the path "
+    "a [tolerance] in suite.toml.",
 )
 
 _LAST_PLACES = 8

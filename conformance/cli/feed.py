@@ -1,0 +1,67 @@
+"""`conformance feed`"""
+
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..commands.feed import feed, requests_for
+from ..core.cases import Case, Outcome
+from ..core.errors import InputError
+from ..core.files import write_atomically
+from ..core.report import Failure
+from ..core.values import ABSENT
+from ..project.addresses import Address
+from ..render.steps import step_lines
+from ..render.wording import visible
+from ..transport.protocol import HELLO
+from .options import add_case, add_selection, case_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_case(parser)
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--connect", metavar="ADDRESS", help="send it to the adapter that listens at this port or HOST:PORT"
+    )
+    where.add_argument(
+        "--output", type=Path, metavar="FILE", help="write the requests to a file, not to standard output"
+    )
+    add_selection(parser, implementations=False, timeout=math.inf)
+
+
+def run(arguments: Namespace) -> int:
+    project, selection, case = case_of(arguments)
+    address = arguments.connect and Address.parse(arguments.connect)
+    requests = requests_for(project, selection, case)
+    if case.locale:
+        print(
+            visible(f"The case needs the adapter to be started with LC_ALL={case.locale}."), file=sys.stderr
+        )
+    if address:
+        print(f"Waiting for the adapter at {address}. Ctrl-C gives up.", file=sys.stderr)
+        return _show(case, feed(address, selection, case, requests))
+    text = b"".join([HELLO, *(request.line for request in requests)]).decode()
+    if arguments.output is None:
+        sys.stdout.write(text)
+    elif arguments.output.exists() and not arguments.output.read_bytes().startswith(HELLO):
+        raise InputError(f"{arguments.output} holds something other than requests", "Choose another name.")
+    else:
+        write_atomically(arguments.output, text)
+    return 0
+
+
+def _show(case: Case, outcome: Outcome | Failure) -> int:
+    if isinstance(outcome, Failure):
+        print(visible(f"The adapter {outcome.message}.\n{outcome.stderr or outcome.hint}".strip()))
+        return 1
+    if outcome.error is not None:
+        print(visible(f"refused with {outcome.error}: {outcome.message or 'no message'}"))
+    previous = ABSENT
+    for step, state in enumerate(outcome.states, len(case.commands) + 1 - len(outcome.states)):
+        command = ABSENT if previous is ABSENT else case.commands[step - 1]
+        sys.stdout.write(step_lines(step, command, previous, state))
+        previous = state
+    if outcome.digest is not None:
+        print(visible(f"digest {outcome.digest}"))
+    return 0

@@ -1,0 +1,59 @@
+"""`feed`: one case, given once to an adapter under a debugger.
+
+`replay` runs a case many times, and others near it to find the cause, which would all hit a breakpoint.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..core.cases import Case, Outcome
+from ..core.errors import InputError
+from ..core.report import Failure
+from ..core.values import Json
+from ..project.addresses import Address
+from ..project.project import UNREGISTERED, Implementation, Project, Role
+from ..session.isolation import failure_of
+from ..session.session import Selection, open_session
+from ..transport.connection import Connection
+from ..transport.launcher import Launcher
+from ..transport.playback import Playback
+from ..transport.protocol import AdapterFault, Request, in_requests
+
+STEPS_TRACED = 200
+
+
+def requests_for(project: Project, selection: Selection, case: Case) -> list[Request]:
+    """Those that play a case after any that it needs `before` it. The last asks for its last states."""
+    if case.resume:
+        played = {"state": _saved(project, selection, case), "commands": case.commands[case.resume.step :]}
+        first = max(len(played["commands"]) - STEPS_TRACED, 0)
+        return [Request(case.suite, case.config, [played], trace=True, first=first)]
+    return in_requests([*case.before, case], trace=True, first=max(len(case.commands) - STEPS_TRACED, 0))
+
+
+def feed(address: Address, selection: Selection, case: Case, requests: list[Request]) -> Outcome | Failure:
+    """What the adapter that listens at `address` makes of the last request's last case."""
+    adapter = Implementation(UNREGISTERED, (), Path.cwd(), connect=address, role=Role.UNREGISTERED)
+    with Launcher(selection.timeouts) as launcher, Connection(launcher, adapter) as connection:
+        try:
+            if case.suite not in connection.hello().suites:
+                raise InputError(f"the adapter at {address} does not offer the suite {case.suite}")
+            replies = [connection.ask(request) for request in requests]
+        except AdapterFault as fault:
+            return failure_of(fault, adapter.name, case.suite, case)
+    return replies[-1].outcomes[-1]
+
+
+def _saved(project: Project, selection: Selection, case: Case) -> Json:
+    assert case.resume
+    saver = case.resume.saved_by
+    with Launcher(selection.timeouts) as launcher:
+        session = open_session(project, replace(selection, implementations=[saver]), launcher)
+        try:
+            with session.connect(saver) as connection:
+                outcome = Playback(connection, case).outcome(case.resume.step)
+        except AdapterFault as fault:
+            raise InputError(f"{saver}, which saves the state to resume from, {fault.message}") from None
+    if outcome.error is not None:
+        raise InputError(f"{saver}, which saves the state to resume from, refuses with {outcome.error}")
+    return outcome.states[0]

@@ -1,0 +1,64 @@
+"""Noticing that the user has edited a project."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from .identity import files_under, source_files
+from .project import PROJECT_FILE, Implementation
+
+_POLL_SECONDS = 0.2
+_IDLE_SHARE = 5
+"""In a large repository, looking takes at most one part in this many of the time."""
+
+
+class Edits:
+    """Polls the project file, the suites, their vectors and the implementations' sources.
+
+    What a build writes among the sources must not start the next round, or there would be no end to them. So
+    a file that only ever changes during builds counts as edited the first time alone.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._implementations: list[Implementation] = []
+        self._stamps: dict[Path, tuple[int, int]] = {}
+        self._edited: set[Path] = set()
+        self._built: set[Path] = set()
+        self._written_by_hand: set[Path] = set()
+        self._changed()
+
+    def follow(self, implementations: Iterable[Implementation]) -> None:
+        """Begin a round, on the files as they are now."""
+        self._implementations = list(implementations)
+        self._changed()
+
+    def after_build(self) -> None:
+        changed = self._changed()
+        self._edited |= changed - (self._built - self._written_by_hand)
+        self._built |= changed
+
+    def wait(self) -> list[Path]:
+        """The files edited since the round began, once there are some and the editor has finished saving."""
+        while True:
+            began = time.monotonic()
+            changed = self._changed()
+            self._written_by_hand |= changed
+            self._edited |= changed
+            if self._edited and not changed:
+                edited, self._edited = self._edited, set()
+                return sorted(edited)
+            time.sleep(max(_POLL_SECONDS, _IDLE_SHARE * (time.monotonic() - began)))
+
+    def _changed(self) -> set[Path]:
+        paths = {
+            path for name in (PROJECT_FILE, "spec", "vectors") for path in files_under(self._root / name)
+        }
+        paths.update(*map(source_files, self._implementations))
+        before, self._stamps = self._stamps, {}
+        for path in paths:
+            with suppress(OSError):  # It was there a moment ago.
+                status = path.stat()
+                self._stamps[path] = status.st_mtime_ns, status.st_size
+        return {path for path, _ in before.items() ^ self._stamps.items()}

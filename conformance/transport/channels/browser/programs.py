@@ -1,0 +1,105 @@
+"""Finding a browser, and starting it headless, on a throwaway profile, with no traffic of its own."""
+
+import json
+import os
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ....core.errors import MissingProgram
+from ....project.addresses import LOOPBACK
+from ....project.project import Implementation
+
+_USUAL_PLACES = {
+    "chromium": (
+        *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
+        "/Applications/Chromium.app/Contents/MacOS/Chromium",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+        r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+    ),
+    "firefox": (
+        *("firefox", "firefox-esr"),
+        "/Applications/Firefox.app/Contents/MacOS/firefox",
+        r"C:\Program Files\Mozilla Firefox\firefox.exe",
+    ),
+}
+
+_CHROMIUM_OPTIONS = (
+    *("--headless", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run"),
+    *(
+        "--disable-extensions",
+        "--disable-default-apps",
+        "--disable-component-extensions-with-background-pages",
+    ),
+    *("--password-store=basic", "--use-mock-keychain"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"),
+    *("--disable-breakpad", "--disable-domain-reliability", "--metrics-recording-only"),
+    "--disable-features=MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,Translate",
+    # Whatever the switches above miss can find no host to talk to.
+    *("--no-proxy-server", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"),
+)
+
+_FIREFOX_PREFERENCES = {
+    "app.normandy.enabled": False,
+    "app.update.auto": False,
+    "browser.newtabpage.enabled": False,
+    "browser.region.network.url": "",
+    "browser.safebrowsing.downloads.enabled": False,
+    "browser.safebrowsing.malware.enabled": False,
+    "browser.safebrowsing.phishing.enabled": False,
+    "browser.shell.checkDefaultBrowser": False,
+    "browser.startup.homepage_override.mstone": "ignore",
+    "datareporting.healthreport.uploadEnabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "extensions.getAddons.cache.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+    "extensions.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "termsofuse.bypassNotification": True,
+    # Whatever the switches above miss can find no host to talk to.
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.trr.mode": 5,
+}
+
+
+def browser_command(implementation: Implementation) -> tuple[str, ...]:
+    """The program, and any options of the user's. The variable comes first, since it is this machine's."""
+    browser = implementation.browser
+    variable = f"CONFORMANCE_{browser.upper()}"
+    if named := os.environ.get(variable):
+        return named, *implementation.command[1:]
+    if implementation.command:
+        return implementation.command
+    if found := next(filter(None, map(shutil.which, _USUAL_PLACES[browser])), None):
+        return (found,)
+    raise MissingProgram(
+        f"{implementation.name} needs `{browser}`, which is not on the PATH",
+        f"Install it, or give its path in the variable {variable}.",
+    )
+
+
+def showing(url: str, implementation: Implementation, profile: Path) -> Implementation:
+    """The browser as a program to start. All that it writes goes under `profile`."""
+    if implementation.browser == "firefox":
+        lines = (
+            f'user_pref("{name}", {json.dumps(value)});\n' for name, value in _FIREFOX_PREFERENCES.items()
+        )
+        (profile / "user.js").write_text("".join(lines), encoding="utf-8")
+        options = ["--headless", "--no-remote", "--profile", str(profile)]
+    else:
+        options = [*_CHROMIUM_OPTIONS, f"--user-data-dir={profile}"]
+        if sys.platform == "linux" and os.geteuid() == 0:
+            options.append(
+                "--no-sandbox"
+            )  # Chromium refuses to start as root with it, as in most containers.
+    folders = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME") if sys.platform == "linux" else ()
+    return replace(
+        implementation,
+        command=(*browser_command(implementation), *options, url),
+        env={**dict.fromkeys(folders, str(profile)), "MOZ_CRASHREPORTER_DISABLE": "1", **implementation.env},
+    )

@@ -1,0 +1,4 @@
+import { serve } from "./adapter.mjs";
+import engines from "./suites.mjs";
+
+await serve(engines);

@@ -1,0 +1,3 @@
+import * as orbit from "./orbit.mjs";
+
+export default { orbit };

@@ -1,0 +1,199 @@
+"""Modules in real browsers."""
+
+import http.client
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from conformance.project.project import find_project
+from conformance.transport.channels.browser.site import Site
+from tests.toy.fixtures import Toy
+
+ROOT = Path(__file__).parents[2]
+STOP = 'if (command === "stop") return { ...state, x: 0 };'
+TOLERANCE = '[tolerance]\n"/x" = 1e-9\n'
+
+
+def needs(*programs):
+    missing = not any(map(shutil.which, programs)) and not os.environ.get("CI")
+    skip = pytest.mark.skipif(missing, reason=f"needs {programs[0]}")
+    return lambda test: pytest.mark.browsers(skip(test))
+
+
+in_chromium, in_firefox = needs("chromium", "google-chrome"), needs("firefox", "firefox-esr")
+
+
+@pytest.fixture
+def orbit(tmp_path, monkeypatch, capsys):
+    """A JavaScript game under Node and in Chromium. No process or profile may outlive a run."""
+    project = Toy(shutil.copytree(Path(__file__).with_name("orbit"), tmp_path.resolve() / "my 游戏"), capsys)
+    shutil.copy(ROOT / "conformance/adapter.mjs", project.root)
+    monkeypatch.chdir(project.root)
+    with tempfile.TemporaryDirectory() as scratch:  # Short, since Chromium puts a socket there.
+        monkeypatch.setattr(tempfile, "tempdir", scratch)
+        yield project
+        assert not list(Path(scratch).glob("conformance-*"))
+    project.wait_until(lambda: not project.leftovers())
+
+
+def certify_with(orbit, stop, *options):
+    """Certify with this code run in the browser alone, at each command to stop."""
+    orbit.edit(
+        "orbit.mjs",
+        "Math.sin",
+        "Math.abs",
+        STOP,
+        f'if (command === "stop" && !globalThis.process) {{ {stop} }}\n{STOP}',
+    )
+    assert orbit.run("vectors").status == 0
+    return orbit.report("certify", *options)
+
+
+def replay(orbit, *options):
+    case = orbit.write(
+        "case.json", {"suite": "orbit", "config": {"speed": 1}, "seed": 1, "commands": ["stop"]}
+    )
+    return ("replay", case, "--impl", "web", *options)
+
+
+@in_chromium
+def test_math_sin_fails_between_node_and_chromium_and_passes_with_a_tolerance(orbit):
+    assert orbit.run("vectors").status == 0
+    failure = orbit.report("certify").failure
+    assert (failure["implementation"], failure["cause"]["id"]) == ("web", "math-library")
+    assert "Math.sin" in failure["cause"]["title"]
+    orbit.append("spec/orbit/suite.toml", TOLERANCE)
+    assert orbit.report("certify").statuses() == {"node": "passed", "web": "passed"}
+
+
+@in_chromium
+def test_the_built_in_suites_pass_in_chromium(orbit):
+    run = orbit.report("certify", "--project", ROOT, "--impl", "chromium", "--timeout", 60)
+    passed = [result["suite"] for result in run.report["results"] if result["status"] == "passed"]
+    assert passed == sorted(find_project(ROOT).suites)
+
+
+@in_firefox
+def test_built_in_suites_pass_in_firefox(orbit):
+    for folder in ("spec", "vectors", "impl_python", "impl_ts", "conformance"):
+        (orbit.root / "copy").mkdir(exist_ok=True)
+        (orbit.root / "copy" / folder).symlink_to(ROOT / folder)
+    settings = (ROOT / "conformance.toml").read_text(encoding="utf-8")
+    firefox = f'browser = "firefox"\ncwd = {json.dumps(str(ROOT))}'
+    orbit.write(
+        "copy/conformance.toml",
+        settings.replace('browser = "chromium"', firefox).replace("s.chromium", "s.web"),
+    )
+    suites = ("--suite", "rng", "--suite", "canonical")
+    run = orbit.report("certify", "--project", "copy", "--impl", "web", *suites, "--startup-timeout", 120)
+    assert [result["status"] for result in run.report["results"]] == ["passed", "passed"]
+    assert run.report["versions"]["web"].startswith("firefox ")
+
+
+@in_chromium
+def test_one_browser_serves_every_worker_process(orbit):
+    orbit.write("counting.sh", f'echo >> starts; exec {shutil.which("chromium") or "google-chrome"} "$@"')
+    orbit.append("conformance.toml", 'command = ["sh", "counting.sh"]')
+    orbit.append("spec/orbit/suite.toml", TOLERANCE)
+    assert orbit.run("vectors").status == 0
+    assert orbit.report("fuzz", "--cases", 600, "--jobs", 2).statuses()["web"] == "passed"
+    assert (orbit.root / "starts").read_text() == "\n"
+
+
+@in_chromium
+def test_an_exception_is_shrunk_and_shown_with_the_console(orbit):
+    failure = certify_with(orbit, 'console.warn("stopping", { at: state.x }); state.mast.lower();').failure
+    assert (failure["kind"], failure["case"]["commands"]) == ("crash", ["stop"])
+    assert failure["stderr"].startswith('stopping {"at":0}\nTypeError')
+    assert "(orbit.mjs:" in failure["stderr"]
+
+
+@in_chromium
+@pytest.mark.parametrize("loop", ['console.log("spinning"); for (;;);', 'for (;;) console.log("spinning");'])
+def test_an_endless_loop_is_a_timeout_with_the_console(orbit, loop):
+    orbit.edit("orbit.mjs", STOP, f"if (!globalThis.process) {{ {loop} }}")
+    orbit.edit("orbit.mjs", "command.turn / 10", "1")
+    failure = orbit.report(*replay(orbit, "--timeout", 2)).failure
+    assert (failure["kind"], failure["stderr"][-8:]) == ("timeout", "spinning")
+
+
+@in_chromium
+@pytest.mark.parametrize(
+    ("stop", "cause"),
+    [
+        ('if ("ch".localeCompare("d") > 0) return { ...state, x: 1 };', "locale"),
+        (
+            "if ((globalThis.first ??= config) !== config) return { ...state, x: 1 };",
+            "leak",
+        ),
+    ],
+    ids=["locale", "leak"],
+)
+def test_a_fresh_worker_does_what_a_fresh_process_does(orbit, stop, cause):
+    assert certify_with(orbit, stop).report["failures"][0]["cause"]["id"] == cause
+
+
+@in_chromium
+def test_a_page_that_runs_out_of_memory_fails_and_the_browser_is_started_again(orbit):
+    orbit.append(
+        "conformance.toml",
+        f'command = ["{shutil.which("chromium") or "google-chrome"}", "--js-flags=--max-old-space-size=32"]',
+    )
+    run = certify_with(orbit, "for (const all = []; ; ) all.push(new Array(1e5).fill(0.5));", "--timeout", 60)
+    assert (run.failure["kind"], run.failure["case"]["commands"]) == ("crash", ["stop"])
+
+
+@in_chromium
+@pytest.mark.parametrize(
+    ("module", "said"),
+    [
+        ('import "./shield.mjs";', "Not served: shield.mjs"),
+        ('import "lodash";', "no package by name"),
+        ("document.title;", "document is not defined"),
+        ("export const orbit = {};", "The default export must map"),
+    ],
+)
+def test_a_module_that_cannot_load_says_why(orbit, module, said):
+    orbit.write("web.mjs", module)
+    orbit.edit("conformance.toml", "suites.mjs", "web.mjs")
+    assert said in orbit.report(*replay(orbit)).failure["stderr"]
+
+
+def test_a_browser_that_exits_at_once_is_shown_with_its_log(orbit):
+    orbit.append("conformance.toml", """command = ["{python}", "-c", "raise SystemExit('no display')"]""")
+    assert orbit.report(*replay(orbit)).failure["stderr"] == "no display\nThe browser exited with status 1."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("suites.mjs", "suits.mjs", "needs the module suits.mjs, which does not exist"),
+        ("suites.mjs", "conformance.toml", "to be JavaScript"),
+        ("suites.mjs", "../outside.mjs", "Set `cwd`"),
+        ('module = "suites.mjs"', "", "'module' is a dependency of 'browser'"),
+        ("module =", "connect = 7777\nmodule =", "cannot have both"),
+        ("{python}", "no-such-browser", "`no-such-browser`, which is not on the PATH"),
+    ],
+)
+def test_a_set_up_that_cannot_work_is_refused(orbit, old, new, message):
+    orbit.write("../outside.mjs", "")
+    orbit.append("conformance.toml", 'command = ["{python}"]')
+    orbit.edit("conformance.toml", old, new)
+    assert message in orbit.refusal(*replay(orbit))
+
+
+def test_only_the_files_of_the_project_are_served(orbit):
+    orbit.write("../private.json", "1")
+    orbit.write(".env", "1")
+    orbit.write(".build/a b.mjs", "1")
+    (orbit.root / "link.json").symlink_to(orbit.root.parent / "private.json")
+    site = Site(find_project().implementation("web"))
+    top = site.socket.removesuffix("/socket")
+    refused = ["../private.json", "%2e%2e%2fprivate.json", "link.json", ".env", "spec", "%00", ""]
+    for path in [*(f"{top}/project/{name}" for name in refused), "/guess/project/orbit.mjs", "/", "*"]:
+        assert site.response(path).status_code == http.client.NOT_FOUND, path
+    assert site.response(f"{top}/project/.build/a%20b.mjs?v=2").body == b"1"
