@@ -4,8 +4,8 @@
 #
 #     toolchains="$(bash scripts/install-toolchains.sh)" && eval "$toolchains"
 #
-# Lua, Java and Maven come from Debian. .NET, Go and Rust, which Debian lacks or has too old, come from
-# conda-forge by micromamba, into the user's cache folder.
+# .NET, Go and Rust, which Debian lacks or has too old, come from conda-forge by micromamba, into the user's
+# cache folder. The rest come from Debian.
 set -euo pipefail
 exec 3>&1 >&2 # Only what is written to descriptor 3 reaches `eval`.
 
@@ -35,6 +35,10 @@ packages=()
 if missing lua; then packages+=(lua5.4); fi
 if missing javac; then packages+=(default-jdk-headless); fi
 if missing mvn; then packages+=(maven); fi
+if missing c++; then packages+=(g++); fi
+if missing make; then packages+=(make); fi
+if missing cmake; then packages+=(cmake); fi
+if [[ ! -e /usr/include/nlohmann/json.hpp ]]; then packages+=(nlohmann-json3-dev); fi
 if ((${#packages[@]})); then
   apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet)
   if ((EUID)); then apt=(sudo "${apt[@]}"); fi

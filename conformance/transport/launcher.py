@@ -26,6 +26,7 @@ _EXIT_SECONDS = 0.5
 _WHAT_TO_INSTALL = {
     "node": "Node.js 20 or later (`pip install nodeenv` and `nodeenv DIR` fetch one)",
     "npm": "Node.js 20 or later, with npm",
+    "cmake": "CMake and a C++ compiler",
     "go": "Go",
     "cargo": "Rust, with rustup",
     "java": "a JDK, 17 or later",

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.bindings.test_bindings import ROOT, conformance, require
+from tests.bindings.studio import ROOT, conformance, require
 
 EXAMPLE = ROOT / "examples/rts"
 TEMPLATES = ROOT / "conformance/scaffold/templates"
