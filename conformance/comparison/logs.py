@@ -6,27 +6,34 @@ from functools import reduce
 
 from ..core.equality import Rules, Scope
 from ..core.report import Frame
-from ..core.values import Json, compact, keys_of, lookup
+from ..core.values import ABSENT, Difference, Json, compact, keys_of, lookup
 
-_SHOWN = 200
+_SHOWN = 120
 _LOOKAHEAD = 8
 
 
-def where_logs_part(path: str, rules: Rules, frames: Sequence[Frame], names: tuple[str, str]) -> str:
-    """A few sentences on the logs at `path` in the last frame. `names` are those of its two sides."""
-    logs = _Logs(path, rules)
-    ours, theirs = logs.entries(frames[-1].expected), logs.entries(frames[-1].actual)
-    if ours is None or theirs is None:
-        # A vector keeps no log, so the expected side may well lack one.
-        return "" if ours is None else f"{names[1]} has no log at {path}."
-    if (at := logs.parting(frames[-1])) is None:
-        return f"The logs at {path} agree, so the fault lies in something that they do not record."
-    after = f", after {_shown(ours, at - 1)}" if at else ""
-    sides = f"{names[0]} has {_shown(ours, at)}, and {names[1]} has {_shown(theirs, at)}"
-    text = f"The logs part at {path}/{at}{after}: {sides}."
-    text += logs.shift(frames[-1], at, names[1])
+def where_logs_part(path: str, rules: Rules, frames: Sequence[Frame]) -> Difference | None:
+    """The first entry that differs in the last frame's logs at `path`, with a note of a few sentences.
+
+    Where no entry can be shown, both sides are `ABSENT` and the note says why.
+    """
+    logs, last = _Logs(path, rules), frames[-1]
+    ours, theirs = logs.entries(last.expected), logs.entries(last.actual)
+    if ours is None:
+        return None  # A vector keeps no log, so the expected side may well lack one.
+    if theirs is None:
+        return Difference(path, ABSENT, ABSENT, f"Only the expected side has a log at {path}.")
+    if (at := logs.parting(last)) is None:
+        note = f"The logs at {path} agree, so the fault lies in something that they do not record."
+        return Difference(path, ABSENT, ABSENT, note)
     earlier = next((frame.step for frame in frames[:-1] if logs.parting(frame) is not None), None)
-    return text if earlier is None else f"{text} They already differ at step {earlier}."
+    sentences = (
+        f"The logs part at {path}/{at}{f', after {_shown(ours[at - 1])}' if at else ''}.",
+        logs.shift(last, at),
+        "" if earlier is None else f"They already differ at step {earlier}.",
+    )
+    expected, actual = (entries[at] if at < len(entries) else ABSENT for entries in (ours, theirs))
+    return Difference(f"{path}/{at}", expected, actual, " ".join(filter(None, sentences)))
 
 
 class _Logs:
@@ -47,13 +54,13 @@ class _Logs:
         shared = self._shared_start(ours, theirs)
         return None if shared == len(ours) == len(theirs) else shared
 
-    def shift(self, frame: Frame, at: int, name: str) -> str:
+    def shift(self, frame: Frame, at: int) -> str:
         """Whether the logs run together again once a few entries of one are passed over."""
         ours, theirs = (entries[at:] for entries in self._comparable(frame))
         for count in range(1, _LOOKAHEAD + 1):
-            for longer, shorter, verb in ((ours, theirs, "lacks"), (theirs, ours, "adds")):
+            for longer, shorter, word in ((ours, theirs, "missing"), (theirs, ours, "extra")):
                 if shorter and self._shared_start(longer[count:], shorter) >= min(len(shorter), 3):
-                    return f" {name} {verb} {count} {'entry' if count == 1 else 'entries'} there."
+                    return f"{count} {'entry is' if count == 1 else 'entries are'} {word} there."
         return ""
 
     def _comparable(self, frame: Frame) -> tuple[list[Json], list[Json]]:
@@ -66,6 +73,6 @@ class _Logs:
         return next(unequal, min(len(ours), len(theirs)))
 
 
-def _shown(entries: list[Json], at: int) -> str:
-    text = compact(entries[at]) if at < len(entries) else "no more"
+def _shown(entry: Json) -> str:
+    text = compact(entry)
     return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"

@@ -65,27 +65,25 @@ def divergence(
             failure, message=message, aspect="error", differences=(refusals,), hint=actual.message or ""
         )
 
+    def after(count: int) -> Failure:
+        steps = frames(case, expected.states[:count], actual.states[:count], first)
+        log = where_logs_part(suite.settings.log, rules, steps) if suite.settings.log else None
+        return replace(failure, step=first + count - 1, frames=steps, log=log)
+
     for index, pair in enumerate(zip(expected.states, actual.states, strict=True)):
         if not rules.equal(*pair):
-            steps = frames(case, expected.states[: index + 1], actual.states[: index + 1], first)
-            log = suite.settings.log
             return replace(
-                failure,
+                after(index + 1),
                 message=f"diverges at step {first + index}",
                 aspect="state",
-                step=first + index,
                 differences=differences(*pair, rules),
-                frames=steps,
-                hint=log and where_logs_part(log, rules, steps, (suite.reference, name)),
             )
-    step = first + len(expected.states) - 1
+    last = after(len(expected.states))
     return replace(
-        failure,
-        message=f"gives {'no' if actual.digest is None else 'another'} digest at step {step}",
+        last,
+        message=f"gives {'no' if actual.digest is None else 'another'} digest at step {last.step}",
         aspect="digest",
-        step=step,
         differences=(Difference("", expected.digest, ABSENT if actual.digest is None else actual.digest),),
-        frames=frames(case, expected.states, actual.states, first),
     )
 
 

@@ -79,6 +79,8 @@ class Failure:
     """What counted as equal."""
     tick: int | None = None
     """The first tick at which a recorded match went wrong. `origin` is then its file."""
+    log: Difference | None = None
+    """For a suite that names a log, the first entry that differs at `step`. Its note says it in words."""
 
     @property
     def paths(self) -> list[str]:
@@ -102,6 +104,7 @@ class Failure:
             "frames": [_present(frame) for frame in self.frames],
             "rules": self.rules.to_json(),
             "tick": self.tick,
+            "log": self.log and _difference_json(self.log),
         }
 
     @classmethod
@@ -116,6 +119,7 @@ class Failure:
             frames=tuple(Frame(**frame) for frame in fields["frames"]),
             rules=Rules.from_json(fields.get("rules", {})),
             tick=fields.get("tick"),
+            log=fields.get("log") and _difference(fields["log"]),
         )
 
 

@@ -141,9 +141,8 @@ def _failure(match: Match, client: Client) -> Failure | None:
             begun = match.script.tick_at(found.step or 0)
             hint = f"{twin.name} gives this client's digests, and these fields are its own at tick {begun}."
             message = f"{failure.message}, as {twin.name} does here"
-            return replace(
-                failure, message=message, aspect=found.aspect, differences=found.differences, hint=hint
-            )
+            failure = replace(failure, aspect=found.aspect, differences=found.differences, log=found.log)
+            return replace(failure, message=message, hint=hint)
     return failure
 
 
