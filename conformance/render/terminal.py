@@ -16,6 +16,7 @@ from .wording import (
     foremost,
     headline,
     item_sentence,
+    log_entries,
     matrix,
     notes,
     shrinking,
@@ -91,6 +92,11 @@ def _failure(failure: Failure, paint: Paint) -> Iterator[str]:
     yield f"{paint('FAIL', 'failed')} {_one_line(title)}\n"
     yield from _case(failure)
     yield from _differences(failure)
+    if failure.log:
+        yield ""
+        yield wrapped("  ", failure.log.note)
+        rows = _padded([[_one_line(text) for text in row] for row in log_entries(failure)])
+        yield from (f"    {''.join(row).rstrip()}" for row in rows)
     if failure.cause:
         yield ""
         yield wrapped("  ", cause_title(failure.cause))

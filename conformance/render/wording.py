@@ -69,6 +69,15 @@ def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
     return clipped(left, start), clipped(right, start)
 
 
+def log_entries(failure: Failure) -> list[tuple[str, str]]:
+    """Each side's name with its entry, where the two logs part. Nothing if they do not."""
+    log = failure.log
+    if log is None or log.expected is log.actual is ABSENT:
+        return []
+    sides = failure.expected_side or "expected", failure.implementation
+    return list(zip(sides, contrasted(log.expected, log.actual), strict=True))
+
+
 def field_name(failure: Failure, place: Difference) -> str:
     name = place.path or failure.aspect or "state"
     return exposed(f"{name} ({place.note})" if place.note else name)
@@ -187,6 +196,8 @@ def described(failure: Failure) -> str:
             f"  {failure.expected_side or 'expected'}: {expected}",
             f"  {failure.implementation}: {actual}",
         ]
+    if failure.log:
+        lines += [failure.log.note, *(f"  {side}: {entry}" for side, entry in log_entries(failure))]
     if failure.cause:
         lines += [cause_title(failure.cause), f"  {failure.cause.evidence}", f"  {failure.cause.fix}"]
     labelled = {
