@@ -23,6 +23,7 @@ MAX_MISMATCHES = 6
 _HANG_SECONDS = 0.5
 _SHORT_ENOUGH = 2
 _EFFORT_FOR_A_SECOND_SIGHTING = 0.2
+_NOT_AGAIN = ", but not when run again"
 _SHRINKING_SECONDS = 40
 """For one mismatch. The count of effort ends the work sooner unless an engine is slow."""
 
@@ -64,6 +65,8 @@ def unconfirmed(mismatches: Iterable[Mismatch]) -> list[Failure]:
 
 
 def explained(reproducer: Reproducer, failure: Failure) -> Failure:
+    if failure.message.endswith(_NOT_AGAIN):
+        return failure  # What cannot be shown a second time is evidence of nothing.
     evidence = Evidence(reproducer.suite, failure, reproducer.outcomes)
     return replace(failure, cause=failure.cause or diagnose(evidence))
 
@@ -208,4 +211,4 @@ def _as_seen(mismatch: Mismatch) -> Failure:
         hint = "The reference does the same. If the rules changed on purpose, run `conformance vectors`."
         return replace(seen, hint=hint)
     kind = "nondeterminism" if seen.kind == "divergence" else seen.kind
-    return replace(seen, kind=kind, message=f"{seen.message}, but not when run again")
+    return replace(seen, kind=kind, message=seen.message + _NOT_AGAIN)

@@ -1,6 +1,9 @@
 from dataclasses import replace
 
+import pytest
+
 from conformance import Failure
+from conformance.core.report import Baseline
 from conformance.session.mismatch import Mismatch
 from conformance.triage.investigation import investigate
 
@@ -45,7 +48,9 @@ def test_a_clock_is_not_taken_for_hash_order(planted, case):
     assert (failure.cause.id, failure.case.commands) == ("unseeded", [1])
 
 
-def test_a_mismatch_that_never_shows_again_is_still_a_failure(planted, case):
-    [failure] = investigate(*planted(), [mismatch(case)])
+@pytest.mark.parametrize("against", ["model", Baseline.FIRST_RUN])
+def test_a_mismatch_that_never_shows_again_is_a_failure_without_a_cause(planted, case, against):
+    seen = replace(mismatch(case).symptom, against=against)
+    [failure] = investigate(*planted(), [Mismatch(seen, "fuzz")])
     assert (failure.kind, failure.cause) == ("nondeterminism", None)
     assert failure.message.endswith("but not when run again")
