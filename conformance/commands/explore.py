@@ -4,6 +4,7 @@ A state is reached by replaying the commands that first led to it, so that no ad
 port's hidden state is as it would be in play.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -26,6 +27,7 @@ from ..session.comparator import Comparator
 from ..session.loop import Progress, RunLoop
 from ..session.mismatch import Mismatch
 from ..session.session import Session
+from ..session.substance import require_substance_without_vectors
 from ..session.tally import Tally
 from ..session.verdict import final_report, suite_report
 from ..transport.protocol import REPLY_BYTES, Answers, Request
@@ -34,6 +36,7 @@ from ..triage.investigation import investigate, unconfirmed
 ORIGIN = "explore"
 DEFAULT_STATES = 5_000_000
 _TRANSITIONS_A_REQUEST = 1000
+_DEEPEST_CASES = 200
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,8 @@ def explore(
                 ]
             )
         failures = investigate(session, suite, search.tally.mismatches)
+        if not failures:
+            require_substance_without_vectors(session, suite, search.deepest)
     failures = unconfirmed(search.tally.mismatches) if failures is None else failures
 
     states, transitions = len(search.seen), max(search.tally.cases - 1, 0)
@@ -114,6 +119,8 @@ class _Search:
         self.depth = 0
         """Every transition up to this many commands from the start has been checked."""
         self.exhausted = False
+        self.deepest: deque[Case] = deque(maxlen=_DEEPEST_CASES)
+        """The ways to the states that were found last."""
         self._lists_moves = lists_moves
         self._every_command = [] if lists_moves or suite.moves_hook else every_command(suite.command)
         self._valid_moves: dict[bytes, Sequence[Json]] = {}  # Also lets states share one list.
@@ -203,6 +210,7 @@ class _Search:
                 tally.mismatches.append(Mismatch(failure, ORIGIN))
                 return
             schema = False  # Once a request: it costs as much as several transitions.
+            self.deepest.append(case)
             moves = self._moves(outcome)
             if parent is None:
                 self._kinds = Kinds.of(suite.command, moves)

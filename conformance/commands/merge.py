@@ -45,6 +45,7 @@ def _identity(report: Report) -> dict[str, Json]:
         "command": report.command,
         "seed": report.seed,
         "spec": report.spec,
+        "tolerances, unordered lists or known differences": campaign.get("rules", {}),
         "references": report.references,
         "number of shards": campaign["shards"],
         "implementations": campaign["implementations"],

@@ -91,6 +91,7 @@ class _Trial:
         self.comparator = comparator
         self.suite = comparator.suite
         self.tally = comparator.tally
+        self._rules = self.suite.settings.rules
         self.made: Counter[str] = Counter()
         self.mattered: Counter[str] = Counter()
         self.unchanged: Counter[str] = Counter()
@@ -106,7 +107,7 @@ class _Trial:
                     for one in (source, sources[source.differs_from])
                     for found in self._compare([one.case])
                 ]
-                if len(pair) == 2 and same(*map(self._ending, pair)):
+                if len(pair) == 2 and self._rules.equal(*map(self._ending, pair)):
                     yield self._failure(f"ends {source.id} as it ends {source.differs_from}", source.case)
 
     def run(self, edit: Edit) -> None:
@@ -116,8 +117,11 @@ class _Trial:
         self.made[edit.kind] += 1
         self.example.setdefault(edit.kind, edit.mutant)
         endings = [self._ending(outcome) for outcome in outcomes]
-        if not same(*endings):
+        if not self._rules.equal(*endings):
             self.mattered[edit.kind] += not _only_echoes_seed(edit, *endings)
+            return
+        if not same(*endings):
+            self.unchanged["forgiven"] += 1
             return
         original, mutant = (
             [self.suite.comparable(state) for state in outcome.states] for outcome in outcomes

@@ -139,7 +139,8 @@ def _contradictions(
         if expected_at.digest not in (None, digest := vector.digests.get(step, ABSENT)):
             yield replace(failure, aspect="digest", differences=(Difference("", expected_at.digest, digest),))
             return
-    if (other := recorded.get(source.differs_from or "")) and same(ending(vector), ending(other)):
+    other = recorded.get(source.differs_from or "")
+    if other and suite.settings.rules.equal(ending(vector), ending(other)):
         yield Failure(
             suite.reference, suite.name, "invariant", f"ends as {other.id} does, and must not", case=case
         )

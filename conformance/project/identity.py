@@ -1,13 +1,15 @@
-"""Telling whether two machines, or two runs, have the same implementations."""
+"""Telling whether two machines, or two runs, have the same implementations and the same rules of equality."""
 
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from ..core.values import fingerprint
 from .project import Implementation, Role
+from .suite import Suite
 
 _CODE = {
     *(".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".cs", ".fs", ".go", ".rs", ".zig", ".swift", ".m"),
@@ -25,6 +27,17 @@ _TOOL_MARKS = {"CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "pyvenv.
 
 def implementation_hashes(implementations: Mapping[str, Implementation]) -> dict[str, str]:
     return {name: one.commit or _hash(one) for name, one in implementations.items()}
+
+
+def rule_hashes(suites: Iterable[Suite]) -> dict[str, str]:
+    """For each suite that forgives something, what it forgives. Its own hash covers what it ignores."""
+    hashes = {}
+    for suite in suites:
+        rules = suite.settings.rules
+        known = {name: sorted(paths) for name, paths in suite.known_differences.items()}
+        if rules.tolerance or rules.unordered or known:
+            hashes[suite.name] = fingerprint([dict(rules.tolerance), sorted(rules.unordered), known])
+    return hashes
 
 
 def _hash(implementation: Implementation) -> str:

@@ -77,6 +77,10 @@ class Implementation:
             env={name: change(value) for name, value in self.env.items()},
         )
 
+    def starts_as(self, other: Self) -> bool:
+        ours, theirs = ((one.command, one.working_folder, one.env, one.connect) for one in (self, other))
+        return bool(self.command) and ours == theirs
+
     def lists(self, suite: str) -> bool:
         return self.suites is None or suite in self.suites
 

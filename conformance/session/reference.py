@@ -91,7 +91,21 @@ def _at_revision(
         old, name=f"{old.name}@{revision.short}", role=Role.REVISION, build=(), commit=revision.commit
     )
     note = f"The reference is {old.name} as it was at {label}."
+    suites = {
+        suite: _knowing(project.suites[suite], reference.name, then.suites[suite], old.name)
+        for suite in taken
+    }
+    project = replace(project, suites={**project.suites, **suites})
     return replace(_choice(project, reference, taken, named_suites), commit=revision.commit, notes=(note,))
+
+
+def _knowing(suite: Suite, name: str, then: Suite, old_name: str) -> Suite:
+    """An old reference keeps the known differences that it had, under the name that it has in this run."""
+    if old_name not in then.known_differences:
+        return suite
+    return replace(
+        suite, known_differences={**suite.known_differences, name: then.known_differences[old_name]}
+    )
 
 
 def _require_same_schemas(then: Suite, now: Suite) -> None:

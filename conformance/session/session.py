@@ -163,8 +163,14 @@ def open_session(
     *,
     references_only: bool = False,
     also: Sequence[str] = (),
+    needed: Sequence[str] = (),
 ) -> Session:
-    """Check the names and schemas, then build and greet the subjects, the references and those in `also`."""
+    """Check the names and schemas, then build and greet the subjects, the references and those in `also`.
+
+    `needed` narrows the run to the suites that a command has input for. Unlike a suite that the user named,
+    one of these is not demanded of an implementation whose `suites` leave it out.
+    """
+    named_suites, selection = selection.suites, replace(selection, suites=needed or selection.suites)
     if selection.adapter is not None and selection.implementations:
         raise InputError("--adapter replaces the registered implementations, so it cannot go with --impl")
     choice = choose_reference(project, selection.reference, selection.against, selection.suites, launcher)
@@ -179,7 +185,7 @@ def open_session(
     started = {name: one for name, one in references.items() if one.role is not Role.INCLUDED} | subjects
     started |= {name: project.implementation(name) for name in also if name not in started}
     greetings = _greet(started, launcher, required if selection.skips else started, selection.builds)
-    roll = Roll(started | references, greetings, selection.suites, selection.implementations)
+    roll = Roll(started | references, greetings, named_suites, selection.implementations)
     roster = {
         suite.name: roll.duties(suite, [suite.reference] if references_only else list(subjects))
         for suite in suites
@@ -203,8 +209,28 @@ def open_session(
         greetings,
         roster,
         choice.notes,
-        (*choice.warnings, *_checks_left_out(started | late, greetings, launcher)),
+        (
+            *choice.warnings,
+            *_twins(suites, roster, started | late),
+            *_checks_left_out(started | late, greetings, launcher),
+        ),
     )
+
+
+def _twins(
+    suites: Iterable[Suite],
+    roster: Mapping[str, Mapping[str, Duty]],
+    implementations: Mapping[str, Implementation],
+) -> list[str]:
+    """A table that was copied from the reference's, and never changed, is sure to agree with it."""
+    return [
+        f"{name} is started exactly as {suite.reference} is, so one program was compared with itself."
+        for suite in suites
+        for name, duty in roster[suite.name].items()
+        if duty is Duty.RUNS
+        and name != suite.reference
+        and implementations[name].starts_as(implementations[suite.reference])
+    ]
 
 
 def _checks_left_out(

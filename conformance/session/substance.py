@@ -1,18 +1,26 @@
 """Refusing a pass that anybody would get, because the rules of equality leave nothing to differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
+from ..comparison.outcomes import agree
+from ..core.cases import Case, Outcome
 from ..core.equality import EXACT, Rules
 from ..core.errors import InputError
 from ..core.values import Json, walk
 from ..corpus.store import Vector, read_vector_file, vector_files
 from ..project.suite import Suite
+from ..transport.connection import Connection
+from ..transport.playback import Playback
+from ..transport.protocol import AdapterFault
 from .session import Session
+
+_NARROW = "Its known differences and the suite's tolerances forgive all that changes. Narrow them."
 
 
 def require_substance(session: Session, suite: Suite) -> None:
     """The vectors serve as a sample of the suite's states. A run's own reach shows the rest."""
-    lenient = [name for name in session.subjects_of(suite) if _forgives(suite.rules_for(name))]
+    lenient = _lenient_subjects(session, suite)
     if not lenient and not suite.settings.setup_only:
         return
     vectors = [one for path in vector_files(suite) for one in read_vector_file(path)[1] if not one.error]
@@ -20,10 +28,41 @@ def require_substance(session: Session, suite: Suite) -> None:
         require_a_value(suite, [state for vector in vectors for state in vector.states])
     for name in lenient:
         if _sees_change(EXACT, vectors) and not _sees_change(suite.rules_for(name), vectors):
-            raise InputError(
-                f"{name} would pass {suite.name} even if it ignored every command, so nothing was checked",
-                "Its known differences and the suite's tolerances forgive all that changes. Narrow them.",
-            )
+            raise _could_not_fail(name, suite, _NARROW)
+
+
+def require_substance_without_vectors(session: Session, suite: Suite, played: Sequence[Case]) -> None:
+    """Where a suite has no vectors, some of the cases in which a run saw a change are the sample."""
+    if played and _lenient_subjects(session, suite) and not vector_files(suite):
+        require_change(session, suite, played, _NARROW)
+
+
+def require_change(session: Session, suite: Suite, cases: Iterable[Case], hint: str) -> None:
+    """Each subject must be one that would fail some case, if it never left the state that it began in."""
+    unproven = [] if suite.settings.setup_only else session.subjects_of(suite)
+    if not unproven:
+        return
+    # The run itself has played these cases, so a breakdown here is no finding about them.
+    with session.connect(suite.reference) as reference, suppress(AdapterFault):
+        for start, later in _courses(reference, cases):
+            unproven = [name for name in unproven if agree(suite, later, start, name)]
+            if not unproven:
+                return
+        raise _could_not_fail(unproven[0], suite, hint)
+
+
+def _courses(reference: Connection, cases: Iterable[Case]) -> Iterator[tuple[Outcome, Outcome]]:
+    """How each case begins, beside how it stands after 1, 2, 4... commands and at its end."""
+    for case in cases:
+        playback, last = Playback(reference, case), len(case.commands)
+        start = playback.outcome(0)
+        for step in dict.fromkeys([*(2**power for power in range(last.bit_length())), last]):
+            yield start, playback.outcome(step)
+
+
+def _could_not_fail(name: str, suite: Suite, hint: str) -> InputError:
+    message = f"{name} would pass {suite.name} even if it ignored every command, so nothing was checked"
+    return InputError(message, hint)
 
 
 def require_a_value(suite: Suite, states: Sequence[Json]) -> None:
@@ -35,8 +74,9 @@ def require_a_value(suite: Suite, states: Sequence[Json]) -> None:
         raise InputError(f"the states of {suite.name} hold nothing to compare", hint)
 
 
-def _forgives(rules: Rules) -> bool:
-    return bool(rules.known or rules.tolerance)
+def _lenient_subjects(session: Session, suite: Suite) -> list[str]:
+    rules = {name: suite.rules_for(name) for name in session.subjects_of(suite)}
+    return [name for name, own in rules.items() if own.known or own.tolerance]
 
 
 def _sees_change(rules: Rules, vectors: Sequence[Vector]) -> bool:

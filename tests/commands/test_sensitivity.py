@@ -53,6 +53,30 @@ def test_implementations_must_agree_on_every_mutant(toy):
     assert toy.report(*SENSITIVITY).statuses() == {"model": "passed", "port": "failed"}
 
 
+def test_a_seed_that_changes_only_what_is_forgiven_does_not_matter(toy):
+    toy.edit("spec/climb/suite.toml", "[fuzz]", '[tolerance]\n"/rng" = 7\n[fuzz]')
+    toy.edit_both("total += rng", "total += 2", ', "digest": digest', "")
+    report = toy.report(*SENSITIVITY).report
+    assert "ignores its seed" in json.dumps(report["failures"])
+    assert report["sensitivity"]["climb"]["causes"]["forgiven"]
+
+
+def test_ctrl_c_keeps_the_report(toy):
+    interrupt = "    if count == 10: os.kill(os.getppid(), 2); sys.stdin.read()\n"
+    toy.edit(
+        "port.py",
+        "import json",
+        "import json, os",
+        '    if request["op"]',
+        f'{interrupt}    if request["op"]',
+    )
+    toy.edit("port.py", "line in sys.stdin.buffer", "count, line in enumerate(sys.stdin.buffer)")
+    toy.edit("port.py", "seed % 7", "seed % 7 + 7")
+    run = toy.report(*SENSITIVITY)
+    assert (run.status, run.statuses()) == (130, {"model": "incomplete", "port": "failed"})
+    assert run.report["sensitivity"]["climb"]["edits"]
+
+
 @pytest.mark.parametrize(
     ("original", "mutant", "finished", "cause"),
     [

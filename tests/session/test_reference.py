@@ -142,3 +142,12 @@ def test_another_implementation_can_be_the_reference(toy):
 def test_a_chosen_reference_is_still_held_to_the_vectors(toy):
     toy.edit("port.py", *RESET)
     assert toy.report("certify", "--reference", "port").statuses() == {"model": "passed", "port": "failed"}
+
+
+def test_an_old_reference_keeps_the_known_differences_that_it_had(toy):
+    toy.edit("port.py", '"over": False}', '"over": False, "label": "new"}')
+    toy.append("conformance.toml", '[implementations.port.known-differences]\n"climb/label" = "Extra"\n')
+    release(toy)
+    run = toy.run("replay", toy.case(["roll"]), "--impl", "model", "--reference", "port", "--against", "v1")
+    assert run.status == 0
+    assert "forgave a known difference in /label" in run.out

@@ -102,3 +102,33 @@ def test_ignore_cannot_cover_the_whole_state(toy, setup_only):
     shutil.rmtree(toy.root / "spec/climb/cases")
     assert toy.run("vectors", "--redraw").status == 0
     assert "`ignore`" in toy.refusal("certify")
+
+
+@pytest.mark.parametrize(
+    "command", [["fuzz", "--seed", 1, "--cases", 8], ["explore", "case.json", "--depth", 1]]
+)
+def test_known_differences_cannot_cover_all_changes_where_there_are_no_vectors(toy, command):
+    shutil.rmtree(toy.root / "vectors")
+    toy.case([])
+    toy.append("conformance.toml", '[implementations.port.known-differences]\n"climb/*" = "Soon"\n')
+    toy.edit("port.py", 'if state["over"]:', "if True:")
+    assert "even if it ignored every command" in toy.refusal(*command, "--jobs", 1)
+    toy.edit("conformance.toml", "climb/*", "climb/rng")
+    toy.edit("port.py", "if True:", 'if state["over"]:')
+    assert toy.run(*command, "--jobs", 1).status == 0
+
+
+def test_a_port_that_is_the_reference_under_another_name_is_pointed_out(toy):
+    toy.edit("conformance.toml", "port.py", "model.py")
+    assert "compared with itself" in toy.run("replay", toy.case(["roll"]), "--impl", "port").out
+
+
+def test_a_campaign_does_not_go_on_under_other_tolerances(toy):
+    toy.append("spec/climb/suite.toml", '[tolerance]\n"/rng" = 9\n')
+    assert toy.run(*FUZZ, "--cases", 8, "--json", "a.json").status == 0
+    toy.edit("spec/climb/suite.toml", '"/rng" = 9', '"/rng" = 0.1')
+    assert "differ in their tolerances" in toy.refusal("fuzz", "--resume", "a.json")
+
+
+def test_more_shards_than_there_is_work_for_are_refused_before_any_is_run(toy):
+    assert "use at most 3" in toy.refusal(*FUZZ, "--cases", 20, "--shard", "1/4")

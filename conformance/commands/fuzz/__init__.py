@@ -11,11 +11,12 @@ from ...core.values import Json
 from ...corpus.discoveries import Discoveries
 from ...corpus.store import read_vectors
 from ...generation.pool import FIXED_SEED, Pool, load_pool, starting_points
-from ...project.identity import implementation_hashes
+from ...project.identity import implementation_hashes, rule_hashes
 from ...project.project import Project
 from ...project.suite import Suite
 from ...session.loop import Progress, RunLoop
 from ...session.session import Selection, Session, open_session
+from ...session.substance import require_substance_without_vectors
 from ...session.tally import Tally
 from ...session.verdict import final_report, suite_report
 from ...session.workers import PortableSession, Shard, Workers, local_workers
@@ -78,6 +79,9 @@ def fuzz(
             for campaign in campaigns:
                 with loop.limited_to(seconds and seconds / len(campaigns)):
                     campaign.run(workers, loop)
+            if not any(campaign.tally.mismatches for campaign in campaigns):
+                for campaign in campaigns:
+                    require_substance_without_vectors(session, campaign.suite, campaign.discoveries)
         notes = [
             *session.notes,
             *loop.reasons,
@@ -188,6 +192,7 @@ def _record(
         "shards": shard.count,
         "indices": [shard.index],
         "implementations": implementation_hashes(session.implementations),
+        "rules": rule_hashes(session.suites),
         "suites": {
             campaign.suite.name: {
                 "pool": pools[campaign.suite.name].hash,

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from ...core.cases import Case
+from ...core.errors import InputError
 from ...project.suite import Suite
 from ...session.comparator import MAX_FAULTS
 from ...session.loop import RunLoop
@@ -38,6 +39,13 @@ class Campaign:
     discoveries: list[Case] = field(default_factory=list)
     _discovered: set[str] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        if self.cases is not None and (batches := -(-self.cases // self._batch_size)) < self.shard.count:
+            raise InputError(
+                f"the {self.cases:,} cases of {self.suite.name} are too few for {self.shard.count} shards",
+                f"Give more --cases, or use at most {batches}.",
+            )
+
     @property
     def active(self) -> list[str]:
         failed = {mismatch.implementation for mismatch in self.tally.mismatches} if self.brief else set()
@@ -56,12 +64,17 @@ class Campaign:
     def _can_compare(self) -> bool:
         return self.suite.reference in self.active and len(self.active) >= min(2, len(self.names))
 
-    def _tasks(self, loop: RunLoop) -> Iterator[Task]:
-        # A batch learns as it plays and then forgets, so a long campaign has long batches.
+    @property
+    def _batch_size(self) -> int:
+        """A batch learns as it plays and then forgets, so a long campaign has long batches."""
         settings = self.suite.settings
         size = max(_SMALLEST_BATCH, settings.cases if settings.quick else settings.cases // 4)
         if self.cases is not None:
             size = min(size, max(_SMALLEST_BATCH, -(-self.cases // FEWEST_BATCHES)))
+        return size
+
+    def _tasks(self, loop: RunLoop) -> Iterator[Task]:
+        size = self._batch_size
         first = self.shard.index - 1 + self.batches * self.shard.count
         for index in itertools.count(first, self.shard.count):
             cases = size if self.cases is None else min(size, self.cases - index * size)

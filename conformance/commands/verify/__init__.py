@@ -1,22 +1,25 @@
 """`verify`: recorded matches, replayed on every implementation and held to what was recorded."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from ...core.cases import Case
 from ...core.errors import InputError
 from ...core.files import shown
 from ...core.report import Failure, Report
 from ...core.values import Json
 from ...corpus.recordings import open_recording
-from ...project.identity import implementation_hashes
+from ...project.identity import implementation_hashes, rule_hashes
 from ...project.project import Project
+from ...project.suite import Suite
 from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
 from ...session.saving import command_line
 from ...session.session import Selection, Session, open_session
+from ...session.substance import require_change
 from ...session.verdict import final_report
 from ...session.workers import PortableSession, Shard, local_workers
 from ...transport.launcher import Launcher
@@ -26,6 +29,11 @@ from .review import Review
 from .shrinking import easiest, shrunk
 from .workers import WorkerSetup
 
+_OPENING_STEPS = 1000
+_NO_CHANGE = (
+    "Nothing that is compared changes in these matches. Check that they spell commands as the engine reads "
+    "them, and that `ignore`, the tolerances and the known differences leave in what those commands change."
+)
 _DAMAGED = "A damaged file is checked only as far as it can be read, so this run is incomplete."
 
 
@@ -49,7 +57,7 @@ def verify(
 
     with Launcher(selection.timeouts) as launcher:
         progress("building")
-        session = open_session(project, replace(selection, suites=sorted(files.by_suite)), launcher)
+        session = open_session(project, selection, launcher, needed=sorted(files.counts))
         shares = {suite: [file for file in files.own if file.suite == suite.name] for suite in session.suites}
         reviews = [Review(session, suite, share) for suite, share in shares.items() if share]
         with loop.stage("verifying"):
@@ -59,6 +67,10 @@ def verify(
             with loop.stage("replaying the clients' logs"):
                 judged = judge_clients(session, open_recording(first.path, [reviews[0].suite]), logs)
                 reviews[0].accept_as_input_log()
+        if not loop.interrupted and not judged.failures and not any(review.failures for review in reviews):
+            with loop.stage("checking that the matches were played"):
+                for review in reviews:
+                    _require_play(review, files)
         interrupted = loop.interrupted
         if not interrupted:
             with loop.stage("shrinking one failure (Ctrl-C skips this)"):
@@ -101,13 +113,30 @@ def _shrink_one(session: Session, reviews: Sequence[Review]) -> None:
             return
 
 
+def _require_play(review: Review, files: Files) -> None:
+    """The matches of every shard count, since one shard's may all be idle."""
+    suite = review.suite
+    paths = [file.path for file in files.every if file.suite == suite.name and not file.is_case]
+    if paths and review.tally.cases and not review.damaged:
+        require_change(review.session, suite, _readable_cases(suite, paths), _NO_CHANGE)
+
+
+def _readable_cases(suite: Suite, paths: Sequence[Path]) -> Iterator[Case]:
+    """Each match's opening is tried first, which nearly always spares reading a long one whole."""
+    for steps in (_OPENING_STEPS, None):
+        for path in paths:
+            with suppress(InputError):  # The shard that has this file reports its damage.
+                yield open_recording(path, [suite]).case(steps)
+
+
 def _require_a_comparison(reviews: Sequence[Review], damage: Sequence[InputError], *, whole: bool) -> None:
     played = sum(review.tally.cases for review in reviews)
     if damage and not played and whole:
         raise nothing_readable(damage)
     if played and played == sum(review.unchecked for review in reviews):
         raise InputError(
-            "these files hold no digest or state, and only the reference ran, so nothing was checked",
+            "these files hold no state and no digest that changes, and only the reference ran, "
+            "so nothing was checked",
             "Say where they keep a digest, under [recordings] in suite.toml, or add a second implementation.",
         )
 
@@ -164,9 +193,10 @@ def _record(
         "shards": shard.count,
         "indices": [shard.index],
         "implementations": implementation_hashes(session.implementations),
+        "rules": rule_hashes(session.suites),
         "suites": {
-            suite: {"pool": files.fingerprint(suite), "cases": len(paths), "batches": done.get(suite, 0)}
-            for suite, paths in files.by_suite.items()
+            suite: {"pool": files.fingerprint(suite), "cases": count, "batches": done.get(suite, 0)}
+            for suite, count in files.counts.items()
         },
     }
     problems = [{"file": shown(path), "problem": error.message} for path, error in damaged.items()]

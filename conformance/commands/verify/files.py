@@ -1,5 +1,6 @@
 """Sorting the files that were named: by suite, into recordings and case files, and among shards."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -29,13 +30,19 @@ class Files:
 
     own: list[File] = field(default_factory=list)
     damaged: dict[Path, InputError] = field(default_factory=dict)
-    by_suite: dict[str, list[Path]] = field(default_factory=dict)
-    """Those of every shard."""
+    every: list[File] = field(default_factory=list)
+    """Those of every shard, in the order in which they are dealt out."""
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def counts(self) -> Counter[str]:
+        """How many files each suite has, in all the shards together."""
+        return Counter(file.suite for file in self.every)
+
     def fingerprint(self, suite: str) -> str:
-        """The same on every machine that has the same files, wherever it keeps them."""
-        return fingerprint([[path.name, path.stat().st_size] for path in self.by_suite[suite]])
+        """The same on every machine that deals out the same files alike, wherever it keeps them."""
+        own = ((place, file.path) for place, file in enumerate(self.every) if file.suite == suite)
+        return fingerprint([[place, path.name, path.stat().st_size] for place, path in own])
 
 
 def sort_files(
@@ -56,13 +63,12 @@ def sort_files(
             else:
                 unreadable[path] = error
             continue
-        if sum(map(len, files.by_suite.values())) % shard.count == shard.index - 1:
-            files.own.append(File(path, recording.suite.name, is_case=recording.layout is None))
-        files.by_suite.setdefault(recording.suite.name, []).append(path)
-    if not files.by_suite:
+        files.every.append(File(path, recording.suite.name, is_case=recording.layout is None))
+    files.own = files.every[shard.index - 1 :: shard.count]
+    if not files.every:
         raise nothing_readable(list(unreadable.values()))
     if not files.own:
-        count = counted(sum(map(len, files.by_suite.values())), "recording")
+        count = counted(len(files.every), "recording")
         raise InputError(f"shard {shard.index}/{shard.count} has none of the {count}", "Use fewer shards.")
     files.damaged = dict(list(unreadable.items())[shard.index - 1 :: shard.count])
     if others:

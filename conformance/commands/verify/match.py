@@ -1,5 +1,6 @@
 """One recorded match on every implementation: a single pass that reads digests, and few states."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -27,14 +28,20 @@ class Match:
         self.followers = [Follower(self.script, connection, self.forgiven) for connection in connections]
         self.reference, *self.ports = self.followers
         self.ticks = 0
-        self.has_digests = self.has_states = False
+        self.has_states = False
+        self._digests: Counter[str] = Counter()
+        """The recorded ones, until two have differed."""
         self.damage: InputError | None = None
         """Why the file could not be read to its end. All that came before has been checked."""
 
     @property
+    def has_digests(self) -> bool:
+        return bool(self._digests)
+
+    @property
     def has_evidence(self) -> bool:
-        """Whether the recording says anything of how the match went."""
-        return self.has_digests or self.has_states
+        """Whether the recording says anything of how the match went. A digest that stands still does not."""
+        return self.has_states or len(self._digests) > 1 or self._digests.total() == 1
 
     @property
     def lacks_digests(self) -> bool:
@@ -46,7 +53,8 @@ class Match:
         for stretch in self._sound_stretches():
             self.script.advance(stretch)
             self.ticks += len(stretch.ticks)
-            self.has_digests |= any(stretch.digests)
+            if len(self._digests) < 2:
+                self._digests.update(filter(None, stretch.digests))
             self.has_states |= bool(stretch.states)
             for follower in self.followers:
                 follower.follow(stretch)

@@ -36,6 +36,8 @@ class Review:
     done: int = 0
     unchecked: int = 0
     """Files that one implementation played alone, with no digest or state to hold it to."""
+    bare: list[Path] = field(default_factory=list)
+    """Recordings on which implementations were compared with each other, and with nothing recorded."""
     without_digests: list[Path] = field(default_factory=list)
     """Files with nothing at the place where the suite says that their digests are."""
     _sampled: set[str] = field(default_factory=set)
@@ -71,6 +73,8 @@ class Review:
         self.done += 1
         self.unchecked += len(checked.tally.ran) == 1 and not checked.has_evidence
         self.failures += checked.failures
+        is_bare = not (checked.is_case or checked.has_evidence or checked.lacks_digests)
+        self.bare += [checked.path] * (is_bare and len(checked.tally.ran) > 1)
         self.without_digests += [checked.path] * checked.lacks_digests
         self._sampled.update(checked.sampled)
         if checked.damage:
@@ -86,7 +90,7 @@ class Review:
 
     def accept_as_input_log(self) -> None:
         """Its one file needs no digests, since the clients' logs have them."""
-        self.unchecked, self.without_digests = 0, []
+        self.unchecked, self.bare, self.without_digests = 0, [], []
 
     def report(self, *, interrupted: bool) -> Report:
         partial = dict.fromkeys(self._sampled, _SAMPLED)
@@ -97,6 +101,13 @@ class Review:
         report = suite_report(
             self.session, self.suite, self.tally, self.failures, interrupted=unfinished, partial=partial
         )
+        if self.bare:
+            warning = (
+                f"{self.suite.name}: there is no state and no digest that changes in "
+                f"{counted(len(self.bare), 'recording')}, such as {shown(self.bare[0])}. There the "
+                "implementations were compared only with each other, not with what was played."
+            )
+            report = replace(report, warnings=(*report.warnings, warning))
         if not self.without_digests:
             return report
         assert self.suite.settings.layout
@@ -125,4 +136,4 @@ class Review:
             commands=0 if refused else len(case.commands),
             ran=Counter({self.suite.reference, *(one.name for one in able)}),
         )
-        return Checked(path, tally, failures)
+        return Checked(path, tally, failures, is_case=True)

@@ -37,6 +37,7 @@ class Checked:
     sampled: Sequence[str] = ()
     """The implementations that gave only a sample of their digests."""
     damage: InputError | None = None
+    is_case: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,67 @@
+"""Runs of `verify` that must not look better, or worse, than what they compared."""
+
+import shutil
+
+import pytest
+
+
+def inputs_only(tick, total):
+    return {}
+
+
+@pytest.mark.parametrize("why", ["commands ignored", "fields ignored", "fields forgiven"])
+def test_matches_that_anybody_would_pass_are_refused(game, why):
+    game.edit_both(", digest=digest", "")
+    game.plant("total += 1")
+    if why == "commands ignored":
+        game.edit_both("    n, total", '    if command != "Roll": return state\n    n, total')
+    elif why == "fields ignored":
+        game.write("spec/climb/suite.toml", 'ignore = ["/*"]')
+    else:
+        game.append("conformance.toml", '[implementations.port.known-differences]\n"climb/*" = "Soon"\n')
+    game.record("a.jsonl", ticks=3, fields=inputs_only)
+    assert "even if it ignored every command" in game.refusal("verify", "a.jsonl")
+
+
+def test_a_digest_is_enough_to_compare_and_one_match_that_moves_is_enough_for_every_shard(game):
+    game.write("spec/climb/suite.toml", 'ignore = ["/*"]')
+    game.edit_both("    n, total", '    if state["total"] == 7: return state\n    n, total')
+    game.record("matches/a.jsonl", ticks=3, seed=7, fields=inputs_only)
+    game.record("matches/b.jsonl", ticks=3, seed=8)
+    assert game.verify("matches", "--shard", "1/2").status == 0
+
+
+def test_a_recorded_digest_that_never_changes_checks_nothing(game):
+    game.edit_both('str(state["total"])', '"0"')
+    game.record("a.jsonl", ticks=3, fields=lambda tick, total: {"digest": 0})
+    assert "no digest that changes" in game.refusal("verify", "a.jsonl", "--impl", "model")
+
+
+def test_digests_under_another_name_are_not_passed_over_in_silence(game):
+    game.record("a.jsonl", ticks=3, fields=lambda tick, total: {"checksum": "wrong"})
+    [warning] = game.verify("a.jsonl", game.record("b.jsonl", ticks=3)).report["warnings"]
+    assert "1 recording, such as a.jsonl" in warning
+
+
+@pytest.fixture
+def two_suites(game):
+    shutil.copytree(game.root / "spec/climb", game.root / "spec/other")
+    game.edit("model.py", '{"climb": ', 'dict.fromkeys(["climb", "other"], ', ")})", ")))")
+    game.append("conformance.toml", 'suites = ["climb"]\n')
+    game.record("a.jsonl", ticks=3)
+    game.edit(game.record("b.jsonl", ticks=3), "climb", "other")
+    return game
+
+
+def test_a_port_is_not_blamed_for_recordings_of_a_suite_that_it_does_not_list(two_suites):
+    run = two_suites.verify("a.jsonl", "b.jsonl")
+    assert (run.status, run.report["cases"]) == (0, 2)
+
+
+def test_shards_that_dealt_the_files_out_differently_are_not_merged(two_suites):
+    a, b, c = "a.jsonl", "b.jsonl", two_suites.record("c.jsonl", ticks=3)
+    # Each suite's files keep their order, and neither shard gets b.
+    for index, files in enumerate([(a, b, c), (a, c, b)], 1):
+        report = two_suites.verify(*files, "--shard", f"{index}/2").report
+        two_suites.write(f"{index}.json", report)
+    assert "differ in their" in two_suites.refusal("merge", "1.json", "2.json")
