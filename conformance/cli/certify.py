@@ -63,7 +63,10 @@ def _watch(project: Project, arguments: Namespace) -> int:
             arguments.destinations.withdraw(str(error))
         sys.stdout.flush()
         print("\nWatching for edits. Ctrl-C stops.", file=sys.stderr, flush=True)
-        first, *others = edits.wait()
+        try:
+            first, *others = edits.wait()
+        except KeyboardInterrupt:
+            return 130  # Raised, it would withdraw the reports of a round that was finished.
         print(
             visible(f"Changed: {shown(first)}" + (f" and {len(others)} more" if others else "") + "\n"),
             file=sys.stderr,

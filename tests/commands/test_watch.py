@@ -42,6 +42,7 @@ def test_each_edit_is_followed_by_a_round_that_begins_with_the_last_failure(toy)
             watcher.send_signal(signal.SIGINT)
             watcher.communicate()
     assert watcher.returncode == 130
+    assert "did you mean" in (toy.root / "report.json").read_text(encoding="utf-8")
 
 
 def test_what_a_build_writes_starts_one_more_round_and_no_more(toy):

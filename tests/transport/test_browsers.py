@@ -1,13 +1,17 @@
 """Modules in real browsers."""
 
 import http.client
-import json
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
+from functools import reduce
 from pathlib import Path
 
+import psutil
 import pytest
+import tomli_w
 
 from conformance.project.project import find_project
 from conformance.transport.channels.browser.site import Site
@@ -15,16 +19,31 @@ from tests.toy.fixtures import Toy
 
 ROOT = Path(__file__).parents[2]
 STOP = 'if (command === "stop") return { ...state, x: 0 };'
+WAITING = """
+import time
+from conformance.project.project import find_project
+from conformance.transport.connection import Connection
+from conformance.transport.launcher import Launcher, Timeouts
+web = Connection(Launcher(Timeouts(startup=120)), find_project().implementation("web"))
+print(web.hello().description, flush=True)
+time.sleep(120)
+"""
 TOLERANCE = '[tolerance]\n"/x" = 1e-9\n'
 
 
 def needs(*programs):
     missing = not any(map(shutil.which, programs)) and not os.environ.get("CI")
-    skip = pytest.mark.skipif(missing, reason=f"needs {programs[0]}")
-    return lambda test: pytest.mark.browsers(skip(test))
+    return [pytest.mark.browsers, pytest.mark.skipif(missing, reason=f"needs {programs[0]}")]
 
 
-in_chromium, in_firefox = needs("chromium", "google-chrome"), needs("firefox", "firefox-esr")
+NEEDS = {"chromium": needs("chromium", "google-chrome"), "firefox": needs("firefox", "firefox-esr")}
+in_each_browser = pytest.mark.parametrize(
+    "browser", [pytest.param(name, marks=marks) for name, marks in NEEDS.items()]
+)
+
+
+def in_chromium(test):
+    return reduce(lambda marked, mark: mark(marked), NEEDS["chromium"], test)
 
 
 @pytest.fixture
@@ -33,7 +52,7 @@ def orbit(tmp_path, monkeypatch, capsys):
     project = Toy(shutil.copytree(Path(__file__).with_name("orbit"), tmp_path.resolve() / "my 游戏"), capsys)
     shutil.copy(ROOT / "conformance/adapter.mjs", project.root)
     monkeypatch.chdir(project.root)
-    with tempfile.TemporaryDirectory() as scratch:  # Short, since Chromium puts a socket there.
+    with tempfile.TemporaryDirectory() as scratch:  # Short, so that the profiles are put there.
         monkeypatch.setattr(tempfile, "tempdir", scratch)
         yield project
         assert not list(Path(scratch).glob("conformance-*"))
@@ -77,20 +96,15 @@ def test_the_built_in_suites_pass_in_chromium(orbit):
     assert passed == sorted(find_project(ROOT).suites)
 
 
-@in_firefox
-def test_built_in_suites_pass_in_firefox(orbit):
-    for folder in ("spec", "vectors", "impl_python", "impl_ts", "conformance"):
-        (orbit.root / "copy").mkdir(exist_ok=True)
-        (orbit.root / "copy" / folder).symlink_to(ROOT / folder)
-    settings = (ROOT / "conformance.toml").read_text(encoding="utf-8")
-    firefox = f'browser = "firefox"\ncwd = {json.dumps(str(ROOT))}'
-    orbit.write(
-        "copy/conformance.toml",
-        settings.replace('browser = "chromium"', firefox).replace("s.chromium", "s.web"),
-    )
-    suites = ("--suite", "rng", "--suite", "canonical")
-    run = orbit.report("certify", "--project", "copy", "--impl", "web", *suites, "--startup-timeout", 120)
-    assert [result["status"] for result in run.report["results"]] == ["passed", "passed"]
+@pytest.mark.parametrize("suite", [pytest.param("ashdeck", marks=NEEDS["firefox"])])
+def test_a_built_in_suite_passes_in_firefox(orbit, suite):
+    built = {"build": ["node", "build.mjs"], "cwd": str(ROOT / "impl_ts")}
+    web = {**built, "browser": "firefox", "module": "dist/suites.mjs", "suites": [suite]}
+    node = {"command": ["node", "main.mjs"], "suites": ["orbit"]}
+    project = {"reference": "node", "include": [suite], "implementations": {"node": node, "web": web}}
+    orbit.write("conformance.toml", tomli_w.dumps(project))
+    run = orbit.report("certify", "--suite", suite, "--impl", "web", "--startup-timeout", 120)
+    assert run.statuses() == {"web": "passed"}
     assert run.report["versions"]["web"].startswith("firefox ")
 
 
@@ -153,6 +167,8 @@ def test_a_page_that_runs_out_of_memory_fails_and_the_browser_is_started_again(o
     [
         ('import "./shield.mjs";', "Not served: shield.mjs"),
         ('import "lodash";', "no package by name"),
+        ("\nconst speed = ;", "at web.mjs:2"),
+        ('Promise.reject(new Error("no level")); await new Promise(() => {});', "Error: no level"),
         ("document.title;", "document is not defined"),
         ("export const orbit = {};", "The default export must map"),
     ],
@@ -161,6 +177,27 @@ def test_a_module_that_cannot_load_says_why(orbit, module, said):
     orbit.write("web.mjs", module)
     orbit.edit("conformance.toml", "suites.mjs", "web.mjs")
     assert said in orbit.report(*replay(orbit)).failure["stderr"]
+
+
+@in_chromium
+def test_a_temporary_folder_with_a_long_path_does_not_stop_chromium(orbit, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", tempfile.mkdtemp("-long" * 20))
+    assert orbit.run(*replay(orbit)).status == 0
+
+
+@in_each_browser
+def test_a_browser_does_not_outlive_a_harness_that_is_killed(orbit, browser):
+    orbit.edit("conformance.toml", "chromium", browser)
+    orbit.write("waiting.py", WAITING)
+    with subprocess.Popen([sys.executable, "waiting.py"], stdout=subprocess.PIPE, text=True) as harness:
+        try:
+            assert harness.stdout.readline().startswith(browser)
+            [started] = psutil.Process(harness.pid).children()
+            profiles = Path(started.environ()["HOME"]).parent
+        finally:
+            harness.kill()
+    orbit.wait_until(lambda: not orbit.leftovers())
+    shutil.rmtree(profiles)
 
 
 def test_a_browser_that_exits_at_once_is_shown_with_its_log(orbit):

@@ -8,7 +8,7 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 
 from websockets import ConnectionClosed, ConnectionClosedError, Request, Response, State
 from websockets.asyncio.server import ServerConnection, serve
@@ -19,7 +19,7 @@ from ....project.project import Implementation
 from ...launcher import Launcher
 from ...process import Process
 from ...streams import CHUNK_BYTES
-from .programs import browser_command, showing
+from .programs import browser_command, folder_for_profiles, showing
 from .site import Site
 
 # Browsers open connections that they never use, each of which the server would report as a failed handshake.
@@ -45,8 +45,7 @@ class Gateway:
             if self.address is None:
                 browser_command(self._implementation)  # A missing browser is the first thing to say.
                 self._site = Site(self._implementation)
-                scratch = TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True)
-                self._scratch = self._launcher.at_close.enter_context(scratch)
+                self._profiles = self._launcher.at_close.enter_context(folder_for_profiles())
                 listening: Future[Address] = Future()
                 threading.Thread(target=asyncio.run, args=[self._serve(listening)], daemon=True).start()
                 self._launcher.at_close.callback(self._closing.set_result, None)
@@ -87,7 +86,7 @@ class Gateway:
     def _start_browser(self) -> None:
         if self._browser:
             self._launcher.stop(self._browser)
-        program = showing(self._url, self._implementation, Path(mkdtemp(dir=self._scratch)))
+        program = showing(self._url, self._implementation, Path(mkdtemp(dir=self._profiles)))
         self._browser = self._launcher.start(program, piped=False)
 
     async def _take_spare(self) -> ServerConnection:

@@ -7,9 +7,14 @@ function makeSpare() {
   const socket = new WebSocket(`ws://${base.host}${base.pathname}socket`);
   const worker = new Worker(`worker.mjs${location.search}`, { type: "module" });
   socket.binaryType = "arraybuffer";
-  socket.addEventListener("message", makeSpare, { once: true });
-  socket.onmessage = ({ data }) => worker.postMessage(data, [data]);
-  socket.onclose = () => worker.terminate();
+  let taken = false;
+  socket.onmessage = ({ data }) => {
+    worker.postMessage(data, [data]);
+    if (!taken) makeSpare();
+    taken = true;
+  };
+  // Only a harness that is gone lets go of a spare. If it was killed, nobody else would end the browser.
+  socket.onclose = () => (taken ? worker.terminate() : window.close());
   worker.onmessage = ({ data }) => (data === null ? socket.close(1000) : socket.send(data));
 }
 

@@ -6,6 +6,7 @@ import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
 
 from ....core.errors import MissingProgram
 from ....project.addresses import LOOPBACK
@@ -27,18 +28,27 @@ _USUAL_PLACES = {
 }
 
 _CHROMIUM_OPTIONS = (
-    *("--headless", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run"),
-    *(
-        "--disable-extensions",
-        "--disable-default-apps",
-        "--disable-component-extensions-with-background-pages",
-    ),
-    *("--password-store=basic", "--use-mock-keychain"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"),
-    *("--disable-breakpad", "--disable-domain-reliability", "--metrics-recording-only"),
+    "--headless",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--no-first-run",
+    "--disable-extensions",
+    "--disable-default-apps",
+    "--disable-component-extensions-with-background-pages",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-component-update",
+    "--disable-domain-reliability",
     "--disable-features=MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,Translate",
+    "--disable-quic",
+    "--disable-sync",
+    "--metrics-recording-only",
+    "--no-pings",
     # Whatever the switches above miss can find no host to talk to.
-    *("--no-proxy-server", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}"),
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
 )
 
 _FIREFOX_PREFERENCES = {
@@ -53,6 +63,7 @@ _FIREFOX_PREFERENCES = {
     "browser.startup.homepage_override.mstone": "ignore",
     "datareporting.healthreport.uploadEnabled": False,
     "datareporting.policy.dataSubmissionEnabled": False,
+    "dom.allow_scripts_to_close_windows": True,
     "extensions.getAddons.cache.enabled": False,
     "extensions.systemAddon.update.enabled": False,
     "extensions.update.enabled": False,
@@ -65,6 +76,16 @@ _FIREFOX_PREFERENCES = {
     "network.proxy.type": 0,
     "network.trr.mode": 5,
 }
+
+_LONGEST_TEMPORARY_PATH = 24
+"""Chromium makes a socket some 80 bytes further down, and Linux allows a socket's path 107."""
+
+
+def folder_for_profiles() -> TemporaryDirectory[str]:
+    too_long = sys.platform == "linux" and len(os.fsencode(gettempdir())) > _LONGEST_TEMPORARY_PATH
+    return TemporaryDirectory(
+        prefix="conformance-", dir="/tmp" if too_long else None, ignore_cleanup_errors=True
+    )
 
 
 def browser_command(implementation: Implementation) -> tuple[str, ...]:
@@ -94,9 +115,7 @@ def showing(url: str, implementation: Implementation, profile: Path) -> Implemen
     else:
         options = [*_CHROMIUM_OPTIONS, f"--user-data-dir={profile}"]
         if sys.platform == "linux" and os.geteuid() == 0:
-            options.append(
-                "--no-sandbox"
-            )  # Chromium refuses to start as root with it, as in most containers.
+            options.append("--no-sandbox")  # Chromium refuses to start as root with its sandbox.
     folders = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME") if sys.platform == "linux" else ()
     return replace(
         implementation,
