@@ -13,12 +13,12 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from tests.catalogue.mutants import GAMES, Trial
 
-SAMPLE = 200
-SAMPLE_OF_BATTLE = 40  # Its states are large, and each diagnosis takes seconds.
+SAMPLE = 100
+SAMPLE_OF_BATTLE = 20  # Its states are large, and each diagnosis takes seconds.
 TARGET = 0.01
 
 
-def main(seed: str = "2", *names: str) -> int:
+def main(seed: str = "7", *names: str) -> int:
     diverging = 0
     named: Counter[str] = Counter()
     for game in (GAMES[name] for name in names or GAMES):

@@ -1,11 +1,9 @@
 """Numbers that are computed rightly, and then written with too few digits."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
-from ...core.cases import Case
 from ...core.report import Cause
 from ...core.values import Json
 from .experiments import Experiments
@@ -21,7 +19,6 @@ _CUT = family(
     "full_precision and lua-cjson 14 or 15.",
 )
 
-_TAILS = ("2345678912345678", "7320508075688772", "2360679774997896")
 _NOISE = 1e-13
 """Numbers that are relatively closer than this may be one another's rounding by chance."""
 
@@ -71,7 +68,8 @@ def cut_decimals(experiments: Experiments) -> Cause | None:
         failing = [(place.expected, place.actual)[::order] for place in places]
         if not (formats := [each for each in _FORMATS if each.fits(failing)]):
             continue
-        steps = [step for case in _cases(experiments) for step in experiments.steps(case)]
+        cases = (*experiments.nearby_cases(), *experiments.with_long_fractions())
+        steps = [step for case in cases for step in experiments.steps(case)]
         nearby = (step.at(place.path)[::order] for step in steps for place in places)
         pairs = [*failing, *(pair for pair in nearby if _are_numbers(*pair))]
         if found := next((each for each in formats if each.fits(pairs) and each.is_shown_by(pairs)), None):
@@ -85,11 +83,3 @@ def cut_decimals(experiments: Experiments) -> Cause | None:
 
 def _are_numbers(*values: Json) -> bool:
     return all(type(value) in (int, float) for value in values)
-
-
-def _cases(experiments: Experiments) -> Iterator[Case]:
-    """Shrinking leaves short numbers, which lose nothing, so each is also given a long fraction."""
-    yield from experiments.nearby_cases()
-    for variable, tail in product(experiments.variables, _TAILS):
-        longer = replace(variable, places=variable.places + len(tail))
-        yield longer.turned(experiments.case, int(f"{variable.value}{tail}"))

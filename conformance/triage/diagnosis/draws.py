@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from ...core.cases import Case
 from ...core.report import Cause
@@ -61,17 +62,24 @@ _RECURRENCES = (
 
 def draw_count(experiments: Experiments) -> Cause | None:
     places = experiments.failure.differences
-    if any(ABSENT in (place.expected, place.actual) for place in places):
-        return None  # More or fewer things take more or fewer draws, through no fault of the generator.
-    for place in [place for place in places if _far_apart(place.expected, place.actual)][:_MAX_PLACES]:
+    for place in islice(_possible_generators(experiments), _MAX_PLACES):
         if seen := _draws_apart(place) or _same_stream(experiments, place.path):
             holder = place.path.rpartition("/")[0] or place.path  # A generator may have several words.
-            others = [other.path for other in places if not f"{other.path}/".startswith(f"{holder}/")]
+            others = [other for other in places if not f"{other.path}/".startswith(f"{holder}/")]
             if not others:
                 return _DRAW_COUNT(f"{seen} Nothing else differs.")
             if _all_random(experiments, place.path, others):
                 return _DRAW_COUNT(f"{seen} All else that differs does so at random.")
     return None
+
+
+def _possible_generators(experiments: Experiments) -> Iterator[Difference]:
+    """A small generator's two states may lie close by chance, but not on every seed."""
+    places = experiments.failure.differences
+    near = [place for place in places if not _far_apart(place.expected, place.actual)]
+    yield from (place for place in places if place not in near)
+    samples = list(experiments.reseeded(16)) if near else []
+    yield from (place for place in near if any(_far_apart(*sample.at(place.path)) for sample in samples))
 
 
 def _far_apart(expected: Json, actual: Json) -> bool:
@@ -84,7 +92,7 @@ def _far_apart(expected: Json, actual: Json) -> bool:
 def _draws_apart(place: Difference) -> str | None:
     """How far one state is from the other under a common generator."""
     expected, actual = integer(place.expected), integer(place.actual)
-    if expected is None or actual is None:
+    if expected is None or actual is None or not _far_apart(expected, actual):
         return None
     for size, advance in _RECURRENCES:
         if max(abs(expected), abs(actual)) >= size or (expected - actual) % size == 0:
@@ -134,13 +142,22 @@ def _meeting(experiments: Experiments, case: Case, ending: list[Json], path: str
     return None
 
 
-def _all_random(experiments: Experiments, generator: str, paths: Sequence[str]) -> bool:
+def _all_random(experiments: Experiments, generator: str, places: Sequence[Difference]) -> bool:
     """Other draws give other results either way. A rule that went another way leaves the same trace."""
     steps = [step for step in occasions(experiments) if not same(*step.at(generator))]
-    return all(_is_random([step.at(path) for step in steps]) for path in paths)
+    # An item that one side lacks is judged by what holds it.
+    paths = (
+        place.path.rpartition("/")[0] if ABSENT in (place.expected, place.actual) else place.path
+        for place in places
+    )
+    return all(_is_random([step.at(path) for step in steps]) for path in dict.fromkeys(paths))
 
 
 def _is_random(pairs: Sequence[tuple[Json, Json]]) -> bool:
+    if all(isinstance(value, list | dict) for pair in pairs for value in pair):
+        # Always more things, or always fewer, take more or fewer draws through no fault of the generator.
+        sizes = [(len(ours), len(theirs)) for ours, theirs in pairs]
+        pairs = sizes if any(ours != theirs for ours, theirs in sizes) else pairs
     if all(type(value) in (int, float) for pair in pairs for value in pair):
         return any(ours < theirs for ours, theirs in pairs) and any(ours > theirs for ours, theirs in pairs)
     return all(len({str(pair[side]) for pair in pairs}) > 1 for side in (0, 1))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from typing import Self
 
 from ...comparison.outcomes import agree
@@ -17,6 +17,7 @@ _EFFORT = 2500
 _EFFORT_OF_A_BREAKDOWN = 900
 _BYTES_A_RUN = 10_000
 _MAX_INPUTS = 24
+_TAILS = ("2345678912345678", "7320508075688772", "2360679774997896")
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,12 @@ class Experiments:
             now = variable.value
             values = {now - 1, now + 1, now + 7, now // 3, now * 10 + 3} - {now}
             yield from (variable.turned(self.case, value) for value in sorted(values))
+
+    def with_long_fractions(self) -> Iterator[Case]:
+        """Shrinking leaves short numbers, which lose no digits, so each in turn is given 16 more."""
+        for variable, tail in product(self.variables, _TAILS):
+            longer = replace(variable, places=variable.places + len(tail))
+            yield longer.turned(self.case, int(f"{variable.value}{tail}"))
 
     def neighbours(self) -> Iterator[Sample]:
         return filter(None, map(self.sample, self.nearby_cases()))

@@ -3,18 +3,24 @@
 import math
 import re
 import struct
+from collections.abc import Sequence
 from functools import partial
 
 from ...core.report import Cause
 from ...core.values import Difference, Json, same
 from .experiments import Experiments
+from .families import family
 
-WRAP = partial(
-    Cause,
+_KEEP_THE_WIDTH = (
+    "Use the reference's width and signedness throughout, for products too. In JavaScript, | 0, ~~ and the "
+    "shifts cut a number to 32 bits, and >>> 0 makes it unsigned."
+)
+WRAP = partial(Cause, "integer-width", "An integer does not fit its type", fix=_KEEP_THE_WIDTH)
+_WRAP_OR_CLAMP = family(
     "integer-width",
-    "An integer does not fit its type",
-    fix="Use the reference's width and signedness throughout, for products too. In JavaScript, | 0, ~~ and "
-    "the shifts cut a number to 32 bits, and >>> 0 makes it unsigned.",
+    "An integer wraps at the end of its type on one side, and is clamped on the other",
+    others="a rule that stops or starts again at that very number",
+    fix=_KEEP_THE_WIDTH,
 )
 PAST_2_53 = partial(
     Cause,
@@ -59,7 +65,7 @@ def narrowed(place: Difference) -> Cause | None:
             return WRAP(f"{seen}: one side stops at the limit of a signed 32-bit integer.")
     for bits in (16, 32, 64):
         if sorted((expected, actual)) in ([-(2 ** (bits - 1)), 2 ** (bits - 1) - 1], [0, 2**bits - 1]):
-            return WRAP(f"{seen}: the two ends of {bits} bits, as when one side wraps and the other clamps.")
+            return _WRAP_OR_CLAMP(f"{seen}: the two ends of {bits} bits.")
     if abs(expected) > 2**53 and float(expected) == float(actual):
         return PAST_2_53(f"{seen}: both round to the same double.")
     return None
@@ -68,7 +74,7 @@ def narrowed(place: Difference) -> Cause | None:
 def narrow_result(experiments: Experiments) -> Cause | None:
     """A difference that shows the type it went through."""
     for place in experiments.failure.differences if experiments.failure.aspect == "state" else ():
-        if (cause := _sign(experiments, place)) and _recurs(experiments, place.path):
+        if (cause := _sign(experiments, place)) and _recurs(experiments, place, cause):
             return cause
     return None
 
@@ -84,15 +90,19 @@ def _clamped_or_wrapped(place: Difference) -> Cause | None:
         for limit in (2 ** (bits - 1) - 1, -(2 ** (bits - 1))):
             if limit in pair and any(other and 0 < -other / limit < 1 for other in pair):
                 seen = f"{place.path or 'The value'} is {place.actual} for {place.expected}"
-                return WRAP(f"{seen}: one side stops at the limit of {bits} bits, and the other wraps.")
+                return _WRAP_OR_CLAMP(f"{seen}: one side stops at the limit of {bits} bits.")
     return None
 
 
-def _recurs(experiments: Experiments, path: str) -> bool:
+def _recurs(experiments: Experiments, place: Difference, cause: Cause) -> bool:
     """Whether most failures near this one show a type too. A single pair of numbers may by chance."""
-    departures = filter(None, map(experiments.departure, experiments.nearby_cases()))
-    pairs = {str(pair): pair for step in departures if not same(*(pair := step.at(path)))}
-    signs = [_sign(experiments, Difference(path, *pair)) for pair in pairs.values()]
+    is_float32 = cause.id == "float32"
+    cases = [*experiments.nearby_cases(), *(experiments.with_long_fractions() if is_float32 else ())]
+    departures = filter(None, map(experiments.departure, cases))
+    pairs = {str(pair): pair for step in departures if not same(*(pair := step.at(place.path)))}
+    if is_float32 and not _always_float32([(place.expected, place.actual), *pairs.values()]):
+        return False
+    signs = [_sign(experiments, Difference(place.path, *pair)) for pair in pairs.values()]
     return 2 * signs.count(None) <= len(signs)
 
 
@@ -113,6 +123,15 @@ def _fraction(experiments: Experiments, place: Difference) -> Cause | None:
     return None
 
 
+def _always_float32(pairs: Sequence[tuple[Json, Json]]) -> bool:
+    """Whether one side only ever has float32s. Any short number is one, so some must be longer."""
+    sides = ([value for value in side if type(value) in (int, float)] for side in zip(*pairs, strict=True))
+    return any(
+        all(map(_is_float32, side)) and any(float(f"{value:.6g}") != value for value in side)
+        for side in sides
+    )
+
+
 def integer(value: Json) -> int | None:
     """Integers that JSON cannot carry travel as strings."""
     if isinstance(value, str) and re.fullmatch("-?[0-9]{1,40}", value):
@@ -129,8 +148,9 @@ def float32(number: float) -> float:
 
 
 def _is_float32(number: float) -> bool:
-    """Exactly so, or as the short decimal that C#, Go, Java and Rust print for one."""
-    return number in (float32(number), short_float32(number))
+    """Exactly so, or as the short decimal that C#, Go, Java and Rust print for one, or as C's %.9g."""
+    single = float32(number)
+    return number in (single, short_float32(number), float(f"{single:.8g}"), float(f"{single:.9g}"))
 
 
 def short_float32(number: float) -> float:

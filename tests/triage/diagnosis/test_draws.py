@@ -59,6 +59,22 @@ def test_a_generator_may_have_several_words_in_hexadecimal(cause_in_game):
     assert cause_in_game(step, {"words": None}, ["roll"] * 2).id == "draw-count"
 
 
+def test_a_generator_may_have_only_16_bits(cause_in_game):
+    step = shelling(lambda state: (state * 75 + 74) % 65_537)
+    assert cause_in_game(step, START, ["shell"] * 2, seed=3).id == "draw-count"
+
+
+@pytest.mark.parametrize(("extra", "expected"), [(0, "draw-count"), (3, None)])
+def test_a_list_may_be_longer_by_chance_but_not_by_rule(cause_in_game, extra, expected):
+    def step(state, command, faulty):
+        for _ in range(1 + faulty):
+            state["rng"] = minstd(state["rng"])
+        state["loot"] = ["gem"] * (state["rng"] % 3 + extra * faulty)
+
+    cause = cause_in_game(step, {"loot": []}, ["search"], seed=5)
+    assert (cause and cause.id) == expected
+
+
 def another_multiplier(state, command, faulty):
     state["rng"] = state["rng"] * (16807 if faulty else 48271) % 2147483647
 

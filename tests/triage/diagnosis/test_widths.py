@@ -1,6 +1,6 @@
 import struct
 from ctypes import c_int32
-from math import fsum
+from math import fsum, pi
 
 import pytest
 
@@ -46,6 +46,9 @@ def test_integers(cause_of, cause, reference, port, arguments):
         ("float32", lambda a: a / 10, lambda a: float32(a / 10), [1]),
         ("float32", lambda a: a / 3, lambda a: float(f"{float32(a / 3):.8g}"), [1]),
         (None, lambda a: a / 10, lambda a: a / 11, [1]),
+        (None, lambda a: a * pi, lambda a: a * 3.141593, [1]),
+        (None, lambda a: a + 0.5, lambda a: a, [10**7]),
+        (None, lambda a: int(a) * 1.0000001, int, [1]),
         (None, lambda a: a / 3, lambda a: round(a / 3, 3), [1]),
     ],
 )
