@@ -10,6 +10,7 @@ from typing import IO
 MAX_LINE_BYTES = 64 * 2**20
 TAIL_BYTES = 4096
 CHUNK_BYTES = 2**18
+_HANDOVER_SECONDS = 0.001
 
 
 class LineTooLong(Exception):
@@ -22,6 +23,7 @@ class LineStream:
     def __init__(self) -> None:
         self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
         self._incoming: Queue[bytes | Exception] = Queue(maxsize=4)
+        self._taken = threading.Event()
         self._unfinished = bytearray()
         self._tail = b""
         self._ended = False
@@ -36,7 +38,10 @@ class LineStream:
         return self._tail.decode(errors="replace").strip()
 
     def write(self, data: bytes) -> None:
+        """Waits a moment for the writing thread, which a busy caller would keep from running."""
+        self._taken.clear()
         self._outgoing.put(data)
+        self._taken.wait(_HANDOVER_SECONDS)
 
     def close_input(self) -> None:
         self._outgoing.put(None)
@@ -67,6 +72,7 @@ class LineStream:
     def _write(self, file: IO[bytes]) -> None:
         while (data := self._outgoing.get()) is not None:
             rest = memoryview(data)
+            self._taken.set()
             while rest:
                 rest = rest[file.write(rest) :]
 

@@ -118,7 +118,7 @@ def _keep(campaign: Campaign, discoveries: Discoveries) -> Iterator[str]:
     except InputError as error:  # A read-only folder must not cost the findings.
         yield f"What the search discovered is not kept: {error.message}"
         return
-    if campaign.discoveries:
+    if campaign.discoveries and campaign.shard.count == 1:  # A shard's note would be untrue once merged.
         yield (
             f"{campaign.suite.name}: {len(discoveries.cases)} cases that reach beyond the vectors are kept, "
             f"{added} of them new. `conformance vectors --adopt` adds the best to the vectors."

@@ -4,50 +4,32 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import accumulate
 from random import Random
 
 from ...core.schemas import Schema
 from ...core.values import ABSENT, Json, Keys, decoded, encoded, replaced, walk
 from ..kinds import Kinds
 from ..variation import varied
-from .sources import Path, Source, contents, explanations
-from .traits import Traits
+from .arguments import Argument
+from .preconditions import Preconditions
+from .sources import Path, contents
 
 _REMEMBERED_COMMANDS = 200
 _EAGER_LESSONS = 60
-_LESSON_INTERVAL = 16
-_BEST_SOURCES = 8
+_REPEATS = 4
+"""Games that go on from one position repeat its commands, which would drown all other evidence."""
+_LESSON_INTERVAL = 12
 _MOST_ARGUMENTS = 6
-
-
-@dataclass
-class _Argument:
-    """How well each source would have predicted one argument of the commands that worked."""
-
-    evidence: dict[Source, float] = field(default_factory=dict)
-    sources: Sequence[Source] = ()
-    cumulative: Sequence[float] = ()
-
-    traits: dict[Source, Traits] = field(default_factory=dict)
-
-    def learn(self, value: Json, state: Json, held: dict[Path, list[Json]]) -> None:
-        for source, odds in explanations(value, held):
-            self.evidence[source] = self.evidence.get(source, 0) + odds
-        self.sources = sorted(self.evidence, key=self.evidence.__getitem__, reverse=True)[:_BEST_SOURCES]
-        self.cumulative = list(accumulate(self.evidence[source] ** 3 for source in self.sources))
-        for source in self.sources[:2]:
-            if choice := source.choice(state, value):
-                self.traits.setdefault(source, Traits()).learn(*choice, state)
 
 
 @dataclass
 class _Kind:
     tried: int = 0
     worked: int = 0
+    lessons: int = 0
     examples: list[Json] = field(default_factory=list)
     """Some commands that worked."""
-    arguments: dict[Keys, _Argument] = field(default_factory=dict)
+    arguments: dict[Keys, Argument] = field(default_factory=dict)
 
 
 class Guesser:
@@ -56,6 +38,7 @@ class Guesser:
     def __init__(self, schema: Schema, kinds: Kinds) -> None:
         self._schema = schema
         self._kinds = kinds
+        self.preconditions = Preconditions()
         self._known: dict[str, _Kind] = {}
         self._admits = lru_cache(maxsize=2**15)(lambda text: schema.admits(decoded(text)))
         self._arguments = lru_cache(maxsize=2**12)(self._find_arguments)
@@ -64,6 +47,7 @@ class Guesser:
         """A copy that goes its own way."""
         fork = Guesser(self._schema, self._kinds)
         fork._known, fork._admits = deepcopy(self._known), self._admits
+        fork.preconditions = self.preconditions.fork()
         return fork
 
     def admits(self, command: Json) -> bool:
@@ -81,16 +65,17 @@ class Guesser:
             known.worked += worked
         if not worked:
             return
-        lessons = len(known.examples)
-        if lessons < _REMEMBERED_COMMANDS:
+        eager = known.lessons < _EAGER_LESSONS and known.examples.count(command) < _REPEATS
+        known.lessons += eager
+        if len(known.examples) < _REMEMBERED_COMMANDS:
             known.examples.append(command)
         else:
-            known.examples[(known.tried + known.worked) % lessons] = command
-        if lessons < _EAGER_LESSONS or (guessed and known.worked % _LESSON_INTERVAL == 0):
+            known.examples[(known.tried + known.worked) % _REMEMBERED_COMMANDS] = command
+        if eager or (guessed and known.worked % _LESSON_INTERVAL == 0):
             arguments = self._arguments(encoded(command))[:_MOST_ARGUMENTS]
             held = contents(state) if arguments else {}
             for keys, value in arguments:
-                known.arguments.setdefault(keys, _Argument()).learn(value, state, held)
+                known.arguments.setdefault(keys, Argument(keys)).learn(value, state, held)
 
     def guess(self, kind: str, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
         """A valid command of this kind. `drawn` has, by kind, the pool's commands for the config."""
@@ -102,6 +87,17 @@ class Guesser:
             command = random.choice(own)
             return varied(command, self._schema, own, random) if random.random() < 0.03 else command
         return self.filled(command, drawn, state, random)
+
+    def likely(self, kind: str, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
+        """A guess that keeps to all that has been learnt, or `ABSENT` if the state has nothing to suit it."""
+        known = self._known.get(kind)
+        if not known or not any(argument.tied for argument in known.arguments.values()):
+            return self.guess(kind, drawn, state, random)
+        example = random.choice(known.examples)
+        command = self._filled(example, known, drawn.get(kind) or [example], state, random, strictly=True)
+        return (
+            command if command is ABSENT or self.admits(command) else self.guess(kind, drawn, state, random)
+        )
 
     def filled(self, command: Json, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
         """A valid command of the same form, with arguments that suit the state."""
@@ -135,7 +131,16 @@ class Guesser:
             (keys, part) for keys, part in parts if type(part) in (int, str) and keys != (self._kinds.tag,)
         ]
 
-    def _filled(self, example: Json, known: _Kind, own: Sequence[Json], state: Json, random: Random) -> Json:
+    def _filled(
+        self,
+        example: Json,
+        known: _Kind,
+        own: Sequence[Json],
+        state: Json,
+        random: Random,
+        *,
+        strictly: bool = False,
+    ) -> Json:
         arguments = self._arguments(encoded(example))
         if len(arguments) > _MOST_ARGUMENTS:
             arguments = random.sample(arguments, 2)
@@ -143,7 +148,13 @@ class Guesser:
         picks: dict[Path, tuple[Path, Json]] = {}
         shifts: list[int] = []
         for keys, value in arguments:
-            if shifts and type(value) is int and random.random() < 0.35:
+            if strictly and (argument := known.arguments.get(keys)) and argument.tied:
+                source = argument.tied
+                new = source.draw(state, random, picks, argument.traits.get(source), strictly=True)
+                if new is ABSENT:
+                    return ABSENT
+                new = new if type(new) is type(value) else value
+            elif shifts and type(value) is int and random.random() < 0.35:
                 new = value + random.choice(shifts)  # The example's step, from another square.
             else:
                 new = self._value(keys, value, known, own, state, random, picks)

@@ -1,5 +1,6 @@
 """The player: it plays rounds of games, and remembers what they reach."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -28,6 +29,7 @@ from .table import Table
 from .watching import Watcher
 
 _GAMES_A_ROUND = 32
+_FEWEST_GAMES_A_HALF = 2
 _FEWEST_CONFIGS = 64
 _SHARE_OF_NEW_DEALS = 0.2
 _SHARE_OF_PROBES = 0.35
@@ -124,6 +126,7 @@ class Player:
         count = min(count, _GAMES_A_ROUND, max(4, self.suite.settings.cases // _FEWEST_CONFIGS))
         length = self.suite.settings.commands * random.choice(_LENGTHS)
         self.archive.refresh()
+        self.guesser.preconditions.refresh()
         if random.random() < _SHARE_OF_PROBES and (
             leads := self.archive.take_leads(random, count // _GAMES_A_PROBE)
         ):
@@ -166,13 +169,21 @@ class Player:
             for game, opening in zip(games, openings, strict=True)
             if game.states
         ]
-        playing = seats
-        while playing and not table.fault:
-            turns = {seat.game: self._turn(seat, table) for seat in playing}
-            table.play(turns)
-            if not table.fault:
-                playing = [seat for seat in playing if self._take(seat, turns[seat.game], table)]
+        self._play_out(seats, table)
         return Round(table, games, [seat.watcher.route for seat in seats], reach)
+
+    def _play_out(self, seats: Sequence["_Seat"], table: Table) -> None:
+        """The reference plays one half of the games while the other half is studied, so neither waits."""
+        halves = 2 if len(seats) >= 2 * _FEWEST_GAMES_A_HALF else 1
+        waiting = deque({seat: self._turn(seat, table) for seat in seats[i::halves]} for i in range(halves))
+        played: dict[_Seat, list[Json]] = {}
+        while (waiting or played) and not table.fault:
+            turns = waiting.popleft() if waiting else {}
+            with table.playing({seat.game: commands for seat, commands in turns.items()}):
+                going_on = [seat for seat, commands in played.items() if self._take(seat, commands, table)]
+                if going_on:
+                    waiting.append({seat: self._turn(seat, table) for seat in going_on})
+            played = turns
 
     def _sort_drawn(self, config: bytes) -> dict[str, list[Json]]:
         drawn: dict[str, list[Json]] = {}
@@ -202,7 +213,9 @@ class Player:
         guesses: list[Json] = []
         for _ in range(int(count) or 1):
             for _ in range(3):
-                if (guess := seat.style.guess(game.states[-1], played)) not in seat.in_vain:
+                if (
+                    guess := seat.style.guess(game.states[-1], seat.watcher.facts, played)
+                ) not in seat.in_vain:
                     break
             guesses.append(guess)
         return guesses

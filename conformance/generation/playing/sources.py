@@ -23,28 +23,38 @@ class Source(NamedTuple):
     path: Path
 
     def draw(
-        self, state: Json, random: Random, picks: dict[Path, tuple[Path, Json]], traits: Traits | None = None
+        self,
+        state: Json,
+        random: Random,
+        picks: dict[Path, tuple[Path, Json]],
+        traits: Traits | None = None,
+        *,
+        strictly: bool = False,
     ) -> Json:
         """A value, or `ABSENT`. The arguments of one command share `picks`, so x and y are of one unit.
 
         `traits` guide the choice in the innermost list.
         """
-        value, innermost = state, self._innermost if traits and traits.telling else None
+
+        def choose(container: Json, depth: int) -> Json:
+            if traits and traits.telling and type(container) is list and depth == self._innermost:
+                return traits.pick(container, state, random, strictly=strictly)
+            return _any_key(container, random)
+
+        value = state
         for depth, key in enumerate(self.path):
             if key is None and value and type(value) in (list, dict):
                 picked_for, key = picks.get(self.path[:depth], (self.path, None))
                 if picked_for == self.path or random.random() < 0.2:
-                    guided = traits and depth == innermost and type(value) is list
-                    key = traits.pick(value, state, random) if traits and guided else _any_key(value, random)
+                    key = choose(value, depth)
                     picks[self.path[:depth]] = self.path, key
             try:
                 value = value[key]
             except (LookupError, TypeError):
                 return ABSENT
         if self.way == "key":
-            if traits and innermost is not None and type(value) is list and value:
-                return traits.pick(value, state, random)
-            return _any_key(value, random) if value and type(value) in (list, dict, str) else ABSENT
+            key = choose(value, len(self.path)) if value and type(value) in (list, dict, str) else None
+            return ABSENT if key is None else key
         if self.way == "value" or type(value) is not int:
             return value
         return value + random.choice((-1, 1)) if self.way == "near" else random.randint(1, max(value, 1))

@@ -1,12 +1,11 @@
 """How one game chooses its commands. Each has other habits, since an even mix of commands stays shallow."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import KeysView, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from random import Random
 
-from ...core.values import Json
+from ...core.values import ABSENT, Json
 from ..kinds import Kinds
 from .games import Game
 from .guessing import Guesser
@@ -18,6 +17,10 @@ _WEIGHT_WHEN_OFF = 1e-4
 _NEAR_LEGAL_ODDS = (0, 0.05, 0.1, 0.3)
 _ECHO_ODDS = (0, 0, 0.3, 0.6, 0.95)
 _LONGEST_ECHO = 4
+_SHARE_OF_CAREFUL_GAMES = 0.8
+"""Those that guess only what is likely to work. The others correct what has been learnt."""
+_SHARE_OF_RULES_BELIEVED = 0.85
+_SHARE_OF_LAPSES = 0.05
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,16 @@ class Style:
         if opening.delay:  # What it does before the script should be as unusual as can be.
             self._swarms, self._favours_rare, self._echo = False, random.random() < 0.8, 0
         self._weights: dict[str, float] = {}
-        self._guessed_kinds: list[str] = []
-        self._cumulative: list[float] = []
+        self._careful = random.random() < _SHARE_OF_CAREFUL_GAMES
+        self._rules = [
+            (kind, rule)
+            for kind, rules in repertoire.guesser.preconditions.rules.items()
+            for rule in rules
+            if random.random() < _SHARE_OF_RULES_BELIEVED
+        ]
+        self._guessed: dict[str, float] = {}
+        self._hopeful: dict[str, float] = {}
+        self._hopeful_at: int | None = None
         self._earlier_moves: deque[list[Json]] = deque(maxlen=2 * _LONGEST_ECHO)
 
     def scripted(self, played: int) -> list[Json]:
@@ -69,23 +80,34 @@ class Style:
                     return moves[moves.index(echo)], True
         return self._pick(moves, offered=True), True
 
-    def guess(self, state: Json, played: Sequence[Json]) -> Json:
-        random, repertoire = self._random, self._repertoire
+    def guess(self, state: Json, facts: KeysView[str], played: Sequence[Json]) -> Json:
+        random, guesser, drawn = self._random, self._repertoire.guesser, self._repertoire.drawn
         if played and random.random() < self._echo / 2:
             for echo in self._echoes(played):
-                if repertoire.guesser.admits(echo):
+                if guesser.admits(echo):
                     return echo
-        if not self._guessed_kinds:
-            self._guessed_kinds = list(repertoire.drawn)
-            self._cumulative = list(accumulate(map(self._guessing_weight, self._guessed_kinds)))
-        [kind] = random.choices(self._guessed_kinds, cum_weights=self._cumulative)
-        return repertoire.guesser.guess(kind, repertoire.drawn, state, random)
+        self._guessed = self._guessed or {kind: self._guessing_weight(kind) for kind in drawn}
+        if self._careful and random.random() > _SHARE_OF_LAPSES:
+            if self._hopeful_at != len(played):
+                self._hopeful_at, self._hopeful = len(played), self._allowed(facts)
+            while self._hopeful:
+                [kind] = random.choices([*self._hopeful], [*self._hopeful.values()])
+                if (command := guesser.likely(kind, drawn, state, random)) is not ABSENT:
+                    return command
+                del self._hopeful[kind]
+        [kind] = random.choices([*self._guessed], [*self._guessed.values()])
+        return guesser.guess(kind, drawn, state, random)
 
     def loosen(self) -> None:
         """Give up the habits, which may be all that keeps a game from going on."""
-        self._swarms, self._echo = False, 0
+        self._swarms, self._echo, self._hopeful_at = False, 0, None
         self._weights.clear()
-        self._guessed_kinds = []
+        self._guessed = {}
+
+    def _allowed(self, facts: KeysView[str]) -> dict[str, float]:
+        """The weights of the kinds that break none of the rules which this game believes."""
+        broken = {kind for kind, rule in self._rules if not rule.allows(facts)}
+        return {kind: weight for kind, weight in self._guessed.items() if kind not in broken}
 
     def _weight(self, kind: str) -> float:
         if (weight := self._weights.get(kind)) is None:

@@ -1,6 +1,7 @@
 """Playing several games on the reference at once, by the cheapest means that its adapter offers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from ...comparison.outcomes import may_hold_odd_numbers
 from ...core.cases import Outcome
@@ -42,32 +43,48 @@ class Table:
         """Play the commands that the games begin with, and read the state that each comes to."""
         self._numbers = {game: number for number, game in enumerate(games)}
         self._kept.clear()
-        self.play({game: [] for game in games})
+        with self.playing({game: [] for game in games}):
+            pass
 
-    def play(self, turns: Mapping[Game, list[Json]]) -> None:
-        """Add commands to games. Refused ones go into a game's `refusals`, and leave it as it was."""
-        trace = any(len(commands) > 1 for commands in turns.values())
-        requests: dict[int, dict[Game, Json]] = {}
-        for game, commands in turns.items():
-            case = self._case(game, commands)
-            first = len(case["commands"]) - len(commands) + 1 if trace else 0
-            requests.setdefault(first, {})[game] = case
-        for first, cases in requests.items():
-            request = Request(
-                self.suite.name, self.config, [*cases.values()], trace, first, moves=self._lists
-            )
+    @contextmanager
+    def playing(self, turns: Mapping[Game, list[Json]]) -> Iterator[None]:
+        """Add commands to games. Refused ones go into a game's `refusals`, and leave it as it was.
+
+        The reference is at work during the `with` block, and the games have changed when that ends.
+        """
+        requests = self._requests(turns)
+        if requests:
+            self._reference.send(requests[0][0])
+        yield
+        for index, (request, games) in enumerate(requests):
             try:
-                reply = self._reference.ask(request)
+                reply = self._reference.ask(request) if index else self._reference.receive(request)
             except AdapterFault as fault:
                 self.fault = fault
-                for game in cases:
+                for game in games:
                     game.commands += turns[game]
                 return
             self.odd_numbers = self.odd_numbers or may_hold_odd_numbers(reply.line)
             if states := sum(len(outcome.states) for outcome in reply.outcomes):
                 self.state_bytes = len(reply.line) // states
-            for game, outcome in zip(cases, reply.outcomes, strict=True):
+            for game, outcome in zip(games, reply.outcomes, strict=True):
                 self._take(game, turns[game], outcome)
+
+    def _requests(self, turns: Mapping[Game, list[Json]]) -> list[tuple[Request, list[Game]]]:
+        """Games share a request if their new states begin at the same step of their cases."""
+        trace = any(len(commands) > 1 for commands in turns.values())
+        by_first: dict[int, dict[Game, Json]] = {}
+        for game, commands in turns.items():
+            case = self._case(game, commands)
+            first = len(case["commands"]) - len(commands) + 1 if trace else 0
+            by_first.setdefault(first, {})[game] = case
+        return [
+            (
+                Request(self.suite.name, self.config, [*cases.values()], trace, first, moves=self._lists),
+                [*cases],
+            )
+            for first, cases in by_first.items()
+        ]
 
     def _case(self, game: Game, commands: list[Json]) -> dict[str, Json]:
         number = {"game": self._numbers[game]} if self._continues else {}

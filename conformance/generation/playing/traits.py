@@ -16,6 +16,8 @@ _MOST_ITEMS = 24
 _TELLING_TRAITS = 5
 _NEAR = 2
 _LEAST_EVIDENCE = 0.5
+_CERTAINTY = 5
+"""How many items picked blindly would have broken a rule that no accepted item has."""
 
 
 @dataclass
@@ -28,6 +30,8 @@ class Traits:
     lessons: int = 0
     telling: list[tuple[Trait, float]] = field(default_factory=list)
     """The traits that make the most difference, each with its log odds."""
+    settled: dict[Trait, bool] = field(default_factory=dict)
+    """Those of them that every accepted item had, or that none had."""
 
     def learn(self, item: Json, items: Sequence[Json], state: Json) -> None:
         landmarks = _landmarks(state)
@@ -44,19 +48,30 @@ class Traits:
         }
         best = sorted(odds, key=lambda trait: -abs(odds[trait]))[:_TELLING_TRAITS]
         self.telling = [(trait, odds[trait]) for trait in best if abs(odds[trait]) >= _LEAST_EVIDENCE]
+        self.settled = {
+            trait: self.chosen[trait] > 0
+            for trait, _ in self.telling
+            if self.chosen[trait] in (0, self.lessons)
+            and abs(self.chosen[trait] - self.expected[trait]) >= _CERTAINTY
+        }
 
-    def pick(self, items: Sequence[Json], state: Json, random: Random) -> int:
-        """The index of a likely item."""
+    def pick(self, items: Sequence[Json], state: Json, random: Random, *, strictly: bool) -> int | None:
+        """The index of a likely item. `strictly`, it passes over those unlike any that was accepted."""
         count = len(items)
         indices = range(count) if count <= _MOST_ITEMS else random.sample(range(count), _MOST_ITEMS)
-        scores = [0.0] * len(indices)
-        for (key, keys, wanted), odds in self.telling:
+        scores = dict.fromkeys(indices, 0.0)
+        for trait, odds in self.telling:
+            key, keys, wanted = trait
             landmark = None if keys is None else at(state, keys)
-            for place, index in enumerate(indices):
+            needed = self.settled.get(trait) if strictly else None
+            for index in [*scores]:
                 value = _fields(items[index]).get(key)
-                if (value if keys is None else _relation(value, landmark)) == wanted:
-                    scores[place] += odds
-        return random.choices(indices, [*map(exp, scores)])[0]
+                has = (value if keys is None else _relation(value, landmark)) == wanted
+                if needed is (not has):
+                    del scores[index]
+                elif has:
+                    scores[index] += odds
+        return random.choices([*scores], [*map(exp, scores.values())])[0] if scores else None
 
 
 def at(value: Json, keys: Keys) -> Json:

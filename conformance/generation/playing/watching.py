@@ -1,5 +1,7 @@
 """Following one game, and passing what each step shows to the archive, the guesser and the counts."""
 
+from collections.abc import KeysView
+
 from ...core.reach import Reach
 from ...core.values import Json
 from ...project.suite import Suite
@@ -38,6 +40,11 @@ class Watcher:
             archive.note(route, (), self._held, (), self._held)
             self._look_for_goals()
 
+    @property
+    def facts(self) -> KeysView[str]:
+        """Those that hold now."""
+        return self._facts.held.keys()
+
     def step(self, command: Json, state: Json, *, guessed: bool) -> bool:
         """Take in an accepted command and the state after it. True if the command changed the state."""
         kind, route, comparable = self._kinds(command), self.route, self._suite.comparable(state)
@@ -50,6 +57,7 @@ class Watcher:
                 route.idle.append((len(route.commands), command))
             return False
         route.commands.append(command)
+        self._guesser.preconditions.learn(kind, tuple(self.facts))
         self._reach.count(kind, effective=True, length=len(route.commands))
         events, begun = self._facts.follow(comparable)
         before, self._held = self._held, tuple(self._facts.held.values())

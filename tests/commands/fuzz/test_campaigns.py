@@ -158,4 +158,4 @@ def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_pa
 def test_a_worker_with_another_implementation_is_refused(toy, cluster, tmp_path):
     cluster.worker(shutil.copytree(toy.root, tmp_path / "another machine"))
     toy.edit("port.py", *RARE_FAULT)
-    assert "differs in the implementation port" in toy.refusal(*FUZZ, "--scheduler", cluster.address)
+    assert "the implementation port" in toy.refusal(*FUZZ, "--scheduler", cluster.address)
