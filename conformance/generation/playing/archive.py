@@ -12,6 +12,8 @@ from .facts import family
 from .games import Feature, Route
 
 _FIRST_FEW = 3
+_RARE = 10
+_SIGHTINGS_A_START = 1
 _POSITIONS_A_FEATURE = 8
 _RAREST_FACTS = 4
 _CONTENDERS = 3
@@ -56,6 +58,8 @@ class Archive:
         """Steps that showed a new pair, and have not been probed."""
         self._goals: dict[str, tuple[float, tuple[Position, ...]]] = {}
         self._uses: dict[Position, int] = {}
+        self._starts: Counter[str | None] = Counter()
+        """How many games have gone on from each feature. One that stays rare must not take them all."""
 
     def fork(self) -> Self:
         """A copy that goes its own way."""
@@ -91,14 +95,15 @@ class Archive:
         before: Sequence[str],
         after: Sequence[str],
     ) -> bool:
-        """Take in a route's last step, given the facts that held before and after it. True if it is new."""
+        """Take in a route's last step, given the facts that held before and after it. True if it is rare."""
         counts, length = self.counts, len(route.commands)
-        notable = []
+        notable, rare = [], False
         for feature in (*events, *begun):
             count = counts.get(feature, 0)
             if not count and not self._admit(feature):
                 continue
             counts[feature] = count + 1
+            rare = rare or count < _RARE
             if count < _FIRST_FEW or length < self._positions[feature][0].length * 0.9:
                 route.finds.append((length, feature))
                 notable.append(feature)
@@ -113,7 +118,7 @@ class Archive:
                 self._positions[feature] = self._with(self._positions.get(feature, ()), position)
             if pair:
                 self._leads.append((pair, position))
-        return bool(notable)
+        return rare
 
     def note_pairs(self, route: Route, event: str, others: Sequence[str]) -> Feature | None:
         """The best pair that an event makes with these features, of those that have not been seen before."""
@@ -143,19 +148,25 @@ class Archive:
 
     def choose(self, random: Random, count: int) -> list[Position]:
         """Up to `count` positions with one config, each at a rare feature or close to a goal."""
+        features: list[str | None] = list(self._positions)
         shelves = list(self._positions.values())
         if not shelves:
             return []
-        weights = [1 / self._commonness[feature] for feature in self._positions]
+        weights = [
+            1 / self._commonness[one] / (1 + _SIGHTINGS_A_START * self._starts[one] / (self.counts[one] + 3))
+            for one in self._positions
+        ]
         total = sum(weights)
         for distance, positions in self._goals.values():
             shelves.append(positions)
+            features.append(None)
             weights.append(total * (_GOAL_WEIGHT if distance == 0 else 0.5 / len(self._goals)))
         chosen: list[Position] = []
-        for shelf in random.choices(shelves, weights, k=count * 12):
+        for feature, shelf in random.choices([*zip(features, shelves, strict=True)], weights, k=count * 12):
             if fitting := [p for p in shelf if not chosen or p.route.config is chosen[0].route.config]:
                 position = max(random.choices(fitting, k=_CONTENDERS), key=self._promise)
                 self._uses[position] = self._uses.get(position, 0) + 1
+                self._starts[feature] += 1
                 chosen.append(position)
                 if len(chosen) == count:
                     break

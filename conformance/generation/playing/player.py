@@ -1,6 +1,6 @@
 """The player: it plays rounds of games, and remembers what they reach."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -38,7 +38,8 @@ _SHARE_OF_LONG_ROUNDS = 0.04
 _SHARE_WITHOUT_MOVES = 0.06
 """Some games guess even where moves are listed, since the list may be only a sample."""
 
-_LENGTHS = (0.25, 0.5, 0.5, 1, 1, 2, 3)
+_LENGTHS = (0.25, 0.5, 0.5, 1, 1, 2)
+_MOST_REFILLS = 20
 _LONG = 25
 _EFFORT_OF_AN_OPENING = 2
 _STEPS_AFTER_A_PROBE = 6
@@ -83,7 +84,7 @@ class Player:
         self.kinds = Kinds.of(suite.command, chain(*pool.commands))
         self.archive = Archive()
         self.guesser = Guesser(suite.command, self.kinds)
-        self._offered: dict[str, int] = {}
+        self._offered: Counter[str] = Counter()
         self._configs: dict[bytes, Json] = {}
         self._guesses = _Odds()
         self._drawn = lru_cache(maxsize=256)(self._sort_drawn)
@@ -93,7 +94,7 @@ class Player:
         fork = copy(self)
         fork.archive, fork.guesser = self.archive.fork(), self.guesser.fork()
         fork._offered, fork._configs, fork._guesses = (
-            {**self._offered},
+            self._offered.copy(),
             {**self._configs},
             copy(self._guesses),
         )
@@ -202,7 +203,7 @@ class Player:
         if scripted := seat.style.scripted(len(played)):
             return scripted
         if game.moves and not seat.guesses:
-            command, legal = seat.style.legal_or_nearly(game, played)
+            command, legal = seat.style.legal_or_nearly(game, seat.watcher)
             if legal and not self.guesser.admits(command):
                 self.suite.require_valid_move(command)
             return [command]
@@ -210,15 +211,7 @@ class Player:
         seat.guessed = True
         count = min(self._guesses.per_success, _MOST_GUESSES_A_TURN)
         count = min(count + (len(game.commands) // 4 if table.replays else 0), self._guesses.per_refusal / 4)
-        guesses: list[Json] = []
-        for _ in range(int(count) or 1):
-            for _ in range(3):
-                if (
-                    guess := seat.style.guess(game.states[-1], seat.watcher.facts, played)
-                ) not in seat.in_vain:
-                    break
-            guesses.append(guess)
-        return guesses
+        return [seat.style.guess(game.states[-1], seat.watcher) for _ in range(int(count) or 1)]
 
     def _take(self, seat: "_Seat", commands: list[Json], table: Table) -> bool:
         """Learn from a turn. True if the game goes on."""
@@ -232,9 +225,14 @@ class Player:
             if seat.guessed:
                 self._guesses.count(worked=worked, refused=refused)
             if worked:
-                seat.in_vain.clear()
+                seat.in_vain = 0
+                if watcher.surprised and seat.refills:
+                    seat.effort, seat.refills = (
+                        max(seat.effort, self.suite.settings.commands),
+                        seat.refills - 1,
+                    )
             else:
-                seat.in_vain.append(command)
+                seat.in_vain += 1
             # A guess that fails is cheap, since a state that has not changed needs no study.
             cost = 0.35 if seat.guessed and not worked else 1
             seat.effort -= cost * max(1, table.state_bytes / _ORDINARY_STATE_BYTES)
@@ -243,9 +241,9 @@ class Player:
         patience = min(8 * self._guesses.per_success + 8, _MOST_GUESSES_IN_VAIN)
         if game.moves == []:
             patience = _TRIES_AFTER_THE_END
-        elif len(seat.in_vain) > patience / 3:
+        elif seat.in_vain > patience / 3:
             seat.style.loosen()
-        watcher.route.ended = len(seat.in_vain) >= patience
+        watcher.route.ended = seat.in_vain >= patience
         return seat.effort > 0 and not watcher.route.ended
 
 
@@ -280,9 +278,11 @@ class _Seat:
         self.style = style
         self.effort = effort
         """How many more commands it may play."""
+        self.refills = _MOST_REFILLS
+        """How many more times it may play on because it has found something rare."""
         self.guesses = guesses
         self.guessed = False
         """Whether the commands of this turn are guesses."""
         self.refusals = 0
-        self.in_vain: list[Json] = []
-        """The commands since the last one that changed the state."""
+        self.in_vain = 0
+        """How many commands it has played since the last one that changed the state."""

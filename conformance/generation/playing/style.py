@@ -1,7 +1,7 @@
 """How one game chooses its commands. Each has other habits, since an even mix of commands stays shallow."""
 
-from collections import deque
-from collections.abc import KeysView, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -10,6 +10,8 @@ from ..kinds import Kinds
 from .games import Game
 from .guessing import Guesser
 from .openings import Opening
+from .places import Place
+from .watching import Watcher
 
 _SHARE_OF_KINDS_OFF = 1 / 3
 _HEAVIEST_KIND = 30
@@ -19,6 +21,7 @@ _ECHO_ODDS = (0, 0, 0.3, 0.6, 0.95)
 _LONGEST_ECHO = 4
 _SHARE_OF_CAREFUL_GAMES = 0.8
 """Those that guess only what is likely to work. The others correct what has been learnt."""
+_SHARE_OF_RESTLESS_GAMES = 0.7
 _SHARE_OF_RULES_BELIEVED = 0.85
 _SHARE_OF_LAPSES = 0.05
 
@@ -31,7 +34,7 @@ class Repertoire:
     guesser: Guesser
     drawn: Mapping[str, Sequence[Json]]
     """The pool's commands for the config, by kind."""
-    offered: dict[str, int]
+    offered: Counter[str]
     """How often each kind has been among the legal moves."""
 
 
@@ -59,15 +62,15 @@ class Style:
             if random.random() < _SHARE_OF_RULES_BELIEVED
         ]
         self._guessed: dict[str, float] = {}
-        self._hopeful: dict[str, float] = {}
-        self._hopeful_at: int | None = None
+        self._restless = random.random() < _SHARE_OF_RESTLESS_GAMES
+        self._places: dict[frozenset[str], Place] = {}
         self._earlier_moves: deque[list[Json]] = deque(maxlen=2 * _LONGEST_ECHO)
 
     def scripted(self, played: int) -> list[Json]:
         """The script's next command, if one is due after this many commands that worked."""
         return [self._script.popleft()] if self._script and played >= self._script_from else []
 
-    def legal_or_nearly(self, game: Game, played: Sequence[Json]) -> tuple[Json, bool]:
+    def legal_or_nearly(self, game: Game, watcher: Watcher) -> tuple[Json, bool]:
         """One of the game's moves or, now and then, a command that is nearly one. True if it is legal."""
         assert game.moves
         random, moves = self._random, game.moves
@@ -75,39 +78,42 @@ class Style:
             return self._nearly_legal(game, moves), False
         self._earlier_moves.append(moves)
         if random.random() < self._echo:
-            for echo in self._echoes(played):
+            for echo in self._echoes(watcher.route.commands):
                 if echo in moves:
                     return moves[moves.index(echo)], True
-        return self._pick(moves, offered=True), True
+        by_kind, place = self._by_kind(moves), self._place(watcher)
+        for kind in by_kind:
+            self._repertoire.offered[kind] += 1
+        weights = {kind: self._weight_as_a_move(kind) for kind in by_kind}
+        return place.choose(weights, lambda kind: random.choice(by_kind[kind]), random), True
 
-    def guess(self, state: Json, facts: KeysView[str], played: Sequence[Json]) -> Json:
+    def guess(self, state: Json, watcher: Watcher) -> Json:
         random, guesser, drawn = self._random, self._repertoire.guesser, self._repertoire.drawn
-        if played and random.random() < self._echo / 2:
-            for echo in self._echoes(played):
+        if random.random() < self._echo / 2:
+            for echo in self._echoes(watcher.route.commands):
                 if guesser.admits(echo):
                     return echo
-        self._guessed = self._guessed or {kind: self._guessing_weight(kind) for kind in drawn}
+        self._guessed = self._guessed or {kind: self._weight_as_a_guess(kind) for kind in drawn}
+        place = self._place(watcher)
         if self._careful and random.random() > _SHARE_OF_LAPSES:
-            if self._hopeful_at != len(played):
-                self._hopeful_at, self._hopeful = len(played), self._allowed(facts)
-            while self._hopeful:
-                [kind] = random.choices([*self._hopeful], [*self._hopeful.values()])
-                if (command := guesser.likely(kind, drawn, state, random)) is not ABSENT:
-                    return command
-                del self._hopeful[kind]
-        [kind] = random.choices([*self._guessed], [*self._guessed.values()])
-        return guesser.guess(kind, drawn, state, random)
+            broken = {kind for kind, rule in self._rules if not rule.allows(watcher.facts)}
+            weights = {kind: weight for kind, weight in self._guessed.items() if kind not in broken}
+            command = place.choose(weights, lambda kind: guesser.likely(kind, drawn, state, random), random)
+            if command is not ABSENT:
+                return command
+        return place.choose(self._guessed, lambda kind: guesser.guess(kind, drawn, state, random), random)
 
     def loosen(self) -> None:
         """Give up the habits, which may be all that keeps a game from going on."""
-        self._swarms, self._echo, self._hopeful_at = False, 0, None
+        self._swarms, self._echo = False, 0
         self._weights.clear()
         self._guessed = {}
 
-    def _allowed(self, facts: KeysView[str]) -> dict[str, float]:
-        """The weights of the kinds that break none of the rules which this game believes."""
-        broken = {kind for kind, rule in self._rules if not rule.allows(facts)}
-        return {kind: weight for kind, weight in self._guessed.items() if kind not in broken}
+    def _place(self, watcher: Watcher) -> Place:
+        """A game that is not restless meets every place as if for the first time."""
+        if not self._restless:
+            return Place()
+        return self._places.get(watcher.place) or self._places.setdefault(watcher.place, Place())
 
     def _weight(self, kind: str) -> float:
         if (weight := self._weights.get(kind)) is None:
@@ -116,25 +122,28 @@ class Style:
             weight = self._weights[kind] = weight if self._swarms else 1
         return weight
 
-    def _guessing_weight(self, kind: str) -> float:
+    def _weight_as_a_guess(self, kind: str) -> float:
         """A kind that seldom works needs more tries, or those that always do would end its chance."""
         odds = self._repertoire.guesser.odds(kind)
         return self._weight(kind) * (
-            min(odds**-0.5, 6) if self._favours_rare else len(self._repertoire.drawn[kind])
+            min(odds**-0.5, 4) if self._favours_rare else len(self._repertoire.drawn[kind])
         )
 
-    def _pick(self, commands: Sequence[Json], *, offered: bool = False) -> Json:
-        """The kind comes first, so that one rare move is not lost among a hundred of another kind."""
+    def _weight_as_a_move(self, kind: str) -> float:
+        return self._weight(kind) / (self._repertoire.offered[kind] or 1 if self._favours_rare else 1)
+
+    def _by_kind(self, commands: Sequence[Json]) -> dict[str, list[Json]]:
+        """The kind is chosen first, so that one rare move is not lost among a hundred of another kind."""
         by_kind: dict[str, list[Json]] = {}
-        kind_of, counts = self._repertoire.kinds, self._repertoire.offered
+        kind_of = self._repertoire.kinds
         for command in commands:
             by_kind.setdefault(kind_of(command), []).append(command)
-        for kind in by_kind if offered else ():
-            counts[kind] = counts.get(kind, 0) + 1
-        weights = [
-            self._weight(kind) / (counts.get(kind, 1) if self._favours_rare else 1) for kind in by_kind
-        ]
-        return self._random.choice(self._random.choices(list(by_kind.values()), weights)[0])
+        return by_kind
+
+    def _pick(self, commands: Sequence[Json]) -> Json:
+        by_kind = self._by_kind(commands)
+        [some] = self._random.choices([*by_kind.values()], [*map(self._weight_as_a_move, by_kind)])
+        return self._random.choice(some)
 
     def _echoes(self, played: Sequence[Json]) -> list[Json]:
         """A recent command and its reverse. Echoes fill a counter to its limit, or bring a position back."""

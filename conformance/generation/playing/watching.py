@@ -35,6 +35,9 @@ class Watcher:
         self._state = state
         self._facts = Facts(suite.comparable(state))
         self._held = tuple(self._facts.held.values())
+        self.place = frozenset(self._held)
+        self.surprised = False
+        """Whether its last step showed something that the search has seldom seen."""
         self._goals = list(suite.settings.goals)
         if not route.commands:
             archive.note(route, (), self._held, (), self._held)
@@ -61,7 +64,8 @@ class Watcher:
         self._reach.count(kind, effective=True, length=len(route.commands))
         events, begun = self._facts.follow(comparable)
         before, self._held = self._held, tuple(self._facts.held.values())
-        self._archive.note(
+        self.place = frozenset(self._held)
+        self.surprised = self._archive.note(
             route, [f"{kind}: {event}" for event in events] or [kind], begun, before, self._held
         )
         if len(route.commands) % _DWELL_INTERVAL == 0:
