@@ -24,7 +24,7 @@ from ..fuzz.rounds import RoundCheck
 Choice = tuple[Case, str]
 """A case, and what it catches."""
 
-_SEARCH_FACTOR = 10
+_SEARCH_FACTOR = 6
 _MOST_SECONDS = 180
 """Unless the suite sets its own count. It is there for a slow engine, whose user has not yet done so."""
 _CHECKPOINTS = 20

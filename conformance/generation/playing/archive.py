@@ -13,7 +13,6 @@ from .games import Feature, Route
 
 _FIRST_FEW = 3
 _RARE = 10
-_SIGHTINGS_A_START = 1
 _POSITIONS_A_FEATURE = 8
 _RAREST_FACTS = 4
 _CONTENDERS = 3
@@ -153,7 +152,7 @@ class Archive:
         if not shelves:
             return []
         weights = [
-            1 / self._commonness[one] / (1 + _SIGHTINGS_A_START * self._starts[one] / (self.counts[one] + 3))
+            1 / self._commonness[one] / (1 + self._starts[one] / (self.counts[one] + 3))
             for one in self._positions
         ]
         total = sum(weights)

@@ -227,10 +227,8 @@ class Player:
             if worked:
                 seat.in_vain = 0
                 if watcher.surprised and seat.refills:
-                    seat.effort, seat.refills = (
-                        max(seat.effort, self.suite.settings.commands),
-                        seat.refills - 1,
-                    )
+                    seat.effort = max(seat.effort, self.suite.settings.commands)
+                    seat.refills -= 1
             else:
                 seat.in_vain += 1
             # A guess that fails is cheap, since a state that has not changed needs no study.

@@ -53,6 +53,7 @@ class Style:
         self._period = random.choice((1, 1, 2, 2, 3, _LONGEST_ECHO))
         if opening.delay:  # What it does before the script should be as unusual as can be.
             self._swarms, self._favours_rare, self._echo = False, random.random() < 0.8, 0
+        self._echoed_at = 0
         self._weights: dict[str, float] = {}
         self._careful = random.random() < _SHARE_OF_CAREFUL_GAMES
         self._rules = [
@@ -89,8 +90,10 @@ class Style:
 
     def guess(self, state: Json, watcher: Watcher) -> Json:
         random, guesser, drawn = self._random, self._repertoire.guesser, self._repertoire.drawn
-        if random.random() < self._echo / 2:
-            for echo in self._echoes(watcher.route.commands):
+        played = watcher.route.commands
+        if len(played) != self._echoed_at and random.random() < self._echo / 2:
+            self._echoed_at = len(played)
+            for echo in self._echoes(played):
                 if guesser.admits(echo):
                     return echo
         self._guessed = self._guessed or {kind: self._weight_as_a_guess(kind) for kind in drawn}
