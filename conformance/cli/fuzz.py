@@ -9,6 +9,7 @@ from ..commands.merge import read_campaign_report
 from ..commands.vectors.regressions import keep_failures
 from ..core.errors import InputError
 from ..core.report import Report
+from ..project.project import Project
 from ..session.workers import Shard
 from .options import (
     add_jobs,
@@ -51,8 +52,8 @@ def run(arguments: Namespace) -> int:
     if earlier:
         _default_to(earlier, arguments)
     project, selection = project_of(arguments), selection_of(arguments)
-    if earlier and not selection.suites and earlier.spec.keys() != project.suites.keys():
-        selection = replace(selection, suites=list(earlier.spec))
+    if earlier and not selection.suites:
+        selection = replace(selection, suites=_suites_named_for(earlier, project))
     with progress_line() as progress:
         report = fuzz(
             project,
@@ -67,6 +68,12 @@ def run(arguments: Namespace) -> int:
             progress=progress,
         )
     return deliver(keep_failures(project, selection, report) if arguments.keep else report, arguments)
+
+
+def _suites_named_for(earlier: Report, project: Project) -> list[str]:
+    """Naming a suite demands it of more implementations, so only those that were named are named again."""
+    guess = [] if earlier.spec.keys() == project.suites.keys() else list(earlier.spec)
+    return list(earlier.extra["campaign"].get("named", guess))
 
 
 def _default_to(earlier: Report, arguments: Namespace) -> None:

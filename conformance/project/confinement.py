@@ -31,6 +31,14 @@ def confined(implementation: Implementation, revision: Revision) -> Implementati
     return replace(old, env={**old.env, "PYTHONPATH": os.pathsep.join(dict.fromkeys(entries))})
 
 
+def may_run_todays_program(old: Implementation, revision: Revision) -> bool:
+    """Whether a confined command names nothing of the copy, and is no tool like `cargo run` that finds it."""
+    paths = (Path(os.path.normpath(old.working_folder / word)) for word in old.command)
+    if any(path.is_relative_to(revision.tree) and os.access(path, os.F_OK) for path in paths):
+        return False
+    return len(old.command) == 1 or any(map(os.path.isabs, old.command))
+
+
 def _importable_places() -> Iterator[str]:
     """`pip install -e` may leave no trace in `sys.path`, so each such project's usual places are added."""
     yield from sys.path

@@ -78,8 +78,8 @@ class Implementation:
         )
 
     def starts_as(self, other: Self) -> bool:
-        ours, theirs = ((one.command, one.working_folder, one.env, one.connect) for one in (self, other))
-        return bool(self.command) and ours == theirs
+        ways = ("command", "working_folder", "env", "connect", "browser", "module")
+        return all(getattr(self, way) == getattr(other, way) for way in ways)
 
     def lists(self, suite: str) -> bool:
         return self.suites is None or suite in self.suites

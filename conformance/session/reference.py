@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..core.errors import InputError
 from ..core.values import fingerprint
-from ..project.confinement import confined
+from ..project.confinement import confined, may_run_todays_program
 from ..project.project import PROJECT_FILE, Implementation, Project, Role, find_project
 from ..project.revisions import Revision
 from ..project.suite import Suite
@@ -96,7 +96,14 @@ def _at_revision(
         for suite in taken
     }
     project = replace(project, suites={**project.suites, **suites})
-    return replace(_choice(project, reference, taken, named_suites), commit=revision.commit, notes=(note,))
+    choice = replace(_choice(project, reference, taken, named_suites), commit=revision.commit, notes=(note,))
+    if not may_run_todays_program(old, revision):
+        return choice
+    warning = (
+        f"The command of {reference.name} names no file of that revision, so it may have started today's "
+        "program, which proves nothing. Build it into the repository, and start it from there."
+    )
+    return replace(choice, warnings=(*choice.warnings, warning))
 
 
 def _knowing(suite: Suite, name: str, then: Suite, old_name: str) -> Suite:

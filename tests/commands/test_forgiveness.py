@@ -21,7 +21,10 @@ def loose(toy):
 
 def test_each_command_passes_and_says_what_it_forgave(loose):
     case = loose.case(["roll"], goal=3)
-    for arguments in (["certify"], ["fuzz", "--cases", 20], ["explore", case, "--depth", 2]):
+    header = '{"suite": "climb", "config": {"goal": 3}, "seed": 1}\n'
+    match = loose.write("a.jsonl", header + '{"commands": ["roll"], "digest": "total=3"}\n')
+    commands = ["certify"], ["fuzz", "--cases", 20], ["explore", case, "--depth", 2], ["verify", match]
+    for arguments in commands:
         run = loose.report(*arguments, "--jobs", 1)
         assert run.statuses() == {"model": "passed", "port": "passed"}
         forgiven = {(one["implementation"], one["path"], one["gap"]) for one in run.report["forgiven"]}

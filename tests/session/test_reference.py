@@ -151,3 +151,23 @@ def test_an_old_reference_keeps_the_known_differences_that_it_had(toy):
     run = toy.run("replay", toy.case(["roll"]), "--impl", "model", "--reference", "port", "--against", "v1")
     assert run.status == 0
     assert "forgave a known difference in /label" in run.out
+
+
+def test_a_program_outside_the_repository_is_not_taken_for_the_old_one_in_silence(toy, tmp_path):
+    toy.edit("conformance.toml", '"model.py"', f"'{shutil.copy('model.py', tmp_path)}'")
+    release(toy)
+    run = toy.run("replay", toy.case(["roll"]), "--impl", "model", "--against", "v1")
+    assert "may have started today's program" in " ".join(run.out.split())
+
+
+def test_recorded_inputs_are_verified_against_a_revision_or_another_implementation(toy, monkeypatch):
+    monkeypatch.setattr("conformance.commands.verify.shrunk", lambda session, suite, failure: failure)
+    header = '{"suite": "climb", "config": {"goal": 20}, "seed": 1}\n'
+    verify = ["verify", toy.write("a.jsonl", header + '{"commands": ["roll"]}\n{"commands": ["reset"]}\n')]
+    old = release(toy)
+    assert toy.report(*verify, "--against", "v1").statuses() == {"model": "passed", "port": "passed"}
+    toy.edit("model.py", *RESET)
+    for options, against in ((["--against", "v1"], old), (["--reference", "port"], "port")):
+        failure = toy.report(*verify, *options).failure
+        assert (failure["implementation"], failure["against"], failure["tick"]) == ("model", against, 2)
+        assert toy.run(*shlex.split(failure["reproduce"])[1:]).status == 1

@@ -132,3 +132,13 @@ def test_a_campaign_does_not_go_on_under_other_tolerances(toy):
 
 def test_more_shards_than_there_is_work_for_are_refused_before_any_is_run(toy):
     assert "use at most 3" in toy.refusal(*FUZZ, "--cases", 20, "--shard", "1/4")
+
+
+def test_a_resumed_campaign_asks_no_more_of_a_port_than_the_first_run_did(toy):
+    shutil.copytree(toy.root / "spec/climb", toy.root / "spec/other")
+    toy.edit("model.py", '["climb"]', '["climb", "other"]')
+    toy.edit("conformance.toml", "\n\n", '\ninclude = ["rng"]\n\n')
+    toy.edit("conformance.toml", 'model.py"]', 'model.py"]\nsuites = ["climb", "other"]')
+    toy.append("conformance.toml", 'suites = ["climb"]\n')
+    assert toy.run(*FUZZ, "--cases", 8, "--json", "a.json").status == 0
+    assert toy.run("fuzz", "--resume", "a.json", "--jobs", 1).status == 0

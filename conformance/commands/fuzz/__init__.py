@@ -189,6 +189,7 @@ def _record(
     """What tells this campaign from any other, and how far it has come."""
     record = {
         "seconds": seconds,
+        "named": list(session.selection.suites),
         "shards": shard.count,
         "indices": [shard.index],
         "implementations": implementation_hashes(session.implementations),
