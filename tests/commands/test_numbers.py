@@ -66,3 +66,14 @@ def test_seeds_keep_to_a_schema_however_it_bounds_them(toy, bounds):
     assert toy.run("vectors").status == 0
     report = toy.report("certify").report
     assert (report["ok"], report["refused"]) == (True, 0)
+
+
+@pytest.mark.slow
+def test_the_player_does_not_step_past_the_largest_integer_that_json_carries(toy):
+    amount = {"type": "integer", "format": "uint64", "minimum": 2**53 - 2}
+    command = {"type": "object", "properties": {"add": amount}, "required": ["add"]}
+    toy.write("spec/climb/command.schema.json", command | {"additionalProperties": False})
+    toy.write("spec/climb/state.schema.json", {"type": "object"})
+    toy.edit_both(STATE, '"over": False, "last": command["add"]')
+    shutil.rmtree(toy.root / "vectors/climb")
+    assert toy.report("fuzz", "--seed", 1, "--cases", 80, "--jobs", 1).report["failures"] == []

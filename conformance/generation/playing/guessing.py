@@ -7,7 +7,7 @@ from functools import lru_cache
 from random import Random
 
 from ...core.schemas import Schema
-from ...core.values import ABSENT, Json, Keys, decoded, encoded, replaced, walk
+from ...core.values import ABSENT, MAX_INTEGER, Json, Keys, decoded, encoded, replaced, walk
 from ..kinds import Kinds
 from ..variation import varied
 from .arguments import Argument
@@ -40,7 +40,7 @@ class Guesser:
         self._kinds = kinds
         self.preconditions = Preconditions()
         self._known: dict[str, _Kind] = {}
-        self._admits = lru_cache(maxsize=2**15)(lambda text: schema.admits(decoded(text)))
+        self._admits = lru_cache(maxsize=2**15)(lambda text: _may_send(schema, decoded(text)))
         self._arguments = lru_cache(maxsize=2**12)(self._find_arguments)
 
     def fork(self) -> "Guesser":
@@ -186,6 +186,12 @@ class Guesser:
             others = random.choice((own, known.examples or own))
             new = dict(self._arguments(encoded(random.choice(others)))).get(keys, ABSENT)
         return new if type(new) is type(value) else value
+
+
+def _may_send(schema: Schema, command: Json) -> bool:
+    """A schema may admit an integer that JSON cannot carry, and an engine would be blamed for echoing it."""
+    too_large = (type(part) is int and abs(part) > MAX_INTEGER for _, part in walk(command))
+    return schema.admits(command) and not any(too_large)
 
 
 def _anything_like(like: Json, state: Json, random: Random) -> Json:
