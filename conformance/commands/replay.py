@@ -15,7 +15,7 @@ from ..transport.connection import Connection
 from ..transport.playback import Playback
 from ..transport.protocol import AdapterFault, windows
 from ..transport.tracing import cut, measure, trace
-from ..triage.diagnosis import Evidence, diagnose
+from ..triage.investigation import explained
 from ..triage.reproducer import Reproducer
 
 
@@ -35,9 +35,7 @@ def judge(session: Session, case: Case) -> Report:
                 # One run of a port that does not repeat itself may agree, or suggest another cause.
                 failure = reproducer.varies(replace(case, resume=None)) or failure
             if failure:
-                failure = replace(
-                    failure, cause=failure.cause or diagnose(Evidence(suite, failure, reproducer.outcomes))
-                )
+                failure = explained(reproducer, failure)
     return session.report("replay", [suite_report(session, suite, tally, [failure] if failure else [])])
 
 

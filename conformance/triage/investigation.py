@@ -11,6 +11,7 @@ from ..project.suite import Suite
 from ..session.loop import RunLoop
 from ..session.mismatch import Mismatch
 from ..session.session import Session
+from .browser_math import browser_math
 from .diagnosis import Evidence, diagnose
 from .repeatability import FULL_SET, RepeatabilityCheck
 from .reproducer import Reproducer
@@ -68,7 +69,10 @@ def explained(reproducer: Reproducer, failure: Failure) -> Failure:
     if failure.message.endswith(_NOT_AGAIN):
         return failure  # What cannot be shown a second time is evidence of nothing.
     evidence = Evidence(reproducer.suite, failure, reproducer.outcomes)
-    return replace(failure, cause=failure.cause or diagnose(evidence))
+    cause = failure.cause or diagnose(evidence)
+    if cause is None or cause.id == "last-bits":
+        cause = browser_math(reproducer.session, reproducer.suite.reference, failure) or cause
+    return replace(failure, cause=cause)
 
 
 def grouped(failures: Iterable[Failure]) -> list[Failure]:

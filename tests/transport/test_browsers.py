@@ -28,6 +28,7 @@ web = Connection(Launcher(Timeouts(startup=120)), find_project().implementation(
 print(web.hello().description, flush=True)
 time.sleep(120)
 """
+DRIFT = "config.speed * Math.sin(heading)"
 TOLERANCE = '[tolerance]\n"/x" = 1e-9\n'
 
 
@@ -72,11 +73,14 @@ def certify_with(orbit, stop, *options):
     return orbit.report("certify", *options)
 
 
-def replay(orbit, *options):
-    case = orbit.write(
-        "case.json", {"suite": "orbit", "config": {"speed": 1}, "seed": 1, "commands": ["stop"]}
+def write_case(orbit, commands):
+    return orbit.write(
+        "case.json", {"suite": "orbit", "config": {"speed": 1}, "seed": 1, "commands": commands}
     )
-    return ("replay", case, "--impl", "web", *options)
+
+
+def replay(orbit, *options):
+    return ("replay", write_case(orbit, ["stop"]), "--impl", "web", *options)
 
 
 @in_chromium
@@ -87,6 +91,26 @@ def test_math_sin_fails_between_node_and_chromium_and_passes_with_a_tolerance(or
     assert "Math.sin" in failure["cause"]["title"]
     orbit.append("spec/orbit/suite.toml", TOLERANCE)
     assert orbit.report("certify").statuses() == {"node": "passed", "web": "passed"}
+
+
+@in_chromium
+@pytest.mark.parametrize(("reference", "port"), [("node", "web"), ("web", "node")])
+def test_math_sin_is_named_whatever_the_game_makes_of_it(orbit, reference, port):
+    noise = "Math.floor((Math.sin(heading * 1.5 - 3.6) * 2 ** 53) % 1000)"
+    orbit.edit("orbit.mjs", DRIFT, f"Math.round(Math.cos(heading)) + {noise}")
+    case = write_case(orbit, [{"turn": turn} for turn in range(-40, 91)])
+    assert (
+        "evidence: In web, Math.sin("
+        in orbit.run("replay", case, "--reference", reference, "--impl", port).out
+    )
+
+
+@in_chromium
+def test_a_rule_that_is_off_by_one_in_the_browser_is_not_blamed_on_math(orbit):
+    orbit.edit("orbit.mjs", DRIFT, "Math.floor(Math.pow(2, 3)) + !globalThis.process")
+    run = orbit.run("replay", write_case(orbit, [{"turn": 10}]), "--impl", "web")
+    assert "diverges at step 1" in run.out
+    assert "Math.pow" not in run.out
 
 
 @in_chromium

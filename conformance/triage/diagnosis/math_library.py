@@ -3,18 +3,15 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import chain, islice, permutations
 
 from ...core.report import Cause, Failure
 from ...core.values import Difference, Json, lookup, walk
 
-_MATH_LIBRARY = partial(
-    Cause,
-    "math-library",
-    fix="No standard fixes the last bit of sin, cos, exp, log, pow and the like, so it differs between Node, "
+_FIX = (
+    "No standard fixes the last bit of sin, cos, exp, log, pow and the like, so it differs between Node, "
     "browsers, C libraries and their versions. Share one implementation made of + - * / and sqrt, or a "
-    "table. If the value never feeds back into the rules, give its path a [tolerance] in suite.toml.",
+    "table. If the value never feeds back into the rules, give its path a [tolerance] in suite.toml."
 )
 _UNARY = ("sin", "cos", "tan", "exp", "log", "atan", "asin", "acos", "tanh", "log2", "log10", "cbrt")
 _BINARY = ("pow", "atan2", "hypot")
@@ -43,13 +40,20 @@ def math_library(failure: Failure) -> Cause | None:
         bases = dict.fromkeys([0.0, *_numbers(lookup(frames[0].expected, place.path))])
         for name, arguments, value in _calls(operands):
             if any(_explains(value, base, operands, place) for base in bases):
-                call = f"{name}({', '.join(f'{argument!r}'.removesuffix('.0') for argument in arguments)})"
-                return _MATH_LIBRARY(
-                    title=f"Math.{name} gives another last bit in another runtime",
-                    evidence=f"{place.path or 'The value'} is {place.actual!r} for {place.expected!r}. Both "
-                    f"follow exactly from {call}, rounded one way or the other.",
+                return library_cause(
+                    name,
+                    f"{place.path or 'The value'} is {place.actual!r} for {place.expected!r}. Both follow "
+                    f"exactly from {call_text(name, arguments)}, rounded one way or the other.",
                 )
     return None
+
+
+def library_cause(name: str, evidence: str) -> Cause:
+    return Cause("math-library", f"Math.{name} gives another last bit in another runtime", evidence, _FIX)
+
+
+def call_text(name: str, arguments: Sequence[float]) -> str:
+    return f"{name}({', '.join(repr(argument).removesuffix('.0') for argument in arguments)})"
 
 
 def _is_slight(place: Difference) -> bool:

@@ -7,6 +7,8 @@ fresh Web Worker for each connection:
 """
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from ....project.project import Implementation
@@ -15,6 +17,7 @@ from ...protocol import Hello
 from ...sockets import SocketStream
 from ..channel import Channel, Link, answer_to_hello
 from .gateway import Gateway
+from .math_calls import WatchedMath
 
 
 class BrowserChannel(Channel):
@@ -23,31 +26,40 @@ class BrowserChannel(Channel):
         self._gateway = Gateway(implementation, launcher)
 
     def open(self, locale: str | None, *, fresh: bool = True) -> Link:
+        language_tag = locale and locale.partition(".")[0].replace("_", "-")
+        return _WorkerLink(self._fresh_worker(locale=language_tag))
+
+    @contextmanager
+    def watched_math(self) -> Iterator[WatchedMath]:
+        stream, timeouts = self._fresh_worker(math=True), self.launcher.timeouts
+        try:
+            yield WatchedMath(stream, timeouts.startup + timeouts.reply)
+        finally:
+            stream.end()
+
+    def for_workers(self) -> Implementation:
+        return replace(self.implementation, connect=self._gateway.address)
+
+    def _fresh_worker(self, **settings: object) -> SocketStream:
         address = self.implementation.connect or self._gateway.started()
         try:
             stream = SocketStream(address)
         except OSError:
             self.launcher.check_open()
             raise
-        return _WorkerLink(stream, locale)
-
-    def for_workers(self) -> Implementation:
-        return replace(self.implementation, connect=self._gateway.address)
+        stream.write(json.dumps(settings).encode() + b"\n")
+        return stream
 
 
 class _WorkerLink(Link):
-    stream: SocketStream
-
-    def __init__(self, stream: SocketStream, locale: str | None) -> None:
-        self.stream = stream
-        language_tag = locale and locale.partition(".")[0].replace("_", "-")
-        stream.write(json.dumps({"locale": language_tag}).encode() + b"\n")
+    def __init__(self, stream: SocketStream) -> None:
+        self.stream = self._socket = stream
 
     def hello(self, deadline: float) -> Hello:
         return answer_to_hello(self.stream, deadline)
 
     def end(self, *, politely: bool = False) -> None:
-        self.stream.end()
+        self._socket.end()
 
     def ending(self, *, silent: bool) -> str | None:
         return None if silent else "ended with an error"

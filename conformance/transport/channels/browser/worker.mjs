@@ -1,9 +1,10 @@
 // Stands in for an adapter's process: loads the user's module, and answers the bytes that the page hands on.
-// The first line names the locale. Posting `null` ends the connection.
+// The first line holds its settings. Posting `null` ends the connection.
 
 import { replies } from "../../../adapter.mjs";
 import { useLocale } from "./locale.mjs";
 import { Log } from "./log.mjs";
+import { trials, watchMath } from "./math.mjs";
 
 const LOADING_HINT =
   "The module runs in a Web Worker. It can import JavaScript by relative paths, but no package by name and " +
@@ -32,7 +33,8 @@ function isRefusal(error) {
 function crash({ error, message, filename, lineno }) {
   log.add(error ?? message);
   // A file that does not parse has no frame in the stack.
-  if (filename?.startsWith(project) && !error?.stack?.includes(filename)) log.add(`    at ${filename}:${lineno}`);
+  if (filename?.startsWith(project) && !error?.stack?.includes(filename))
+    log.add(`    at ${filename}:${lineno}`);
   if (!loaded) log.add(LOADING_HINT);
   log.flush();
   postMessage(null);
@@ -68,13 +70,16 @@ async function main() {
   let text = "";
   while (!text.includes("\n")) text += await read();
   const lineEnd = text.indexOf("\n");
-  const { locale } = JSON.parse(text.slice(0, lineEnd));
+  const { locale, math } = JSON.parse(text.slice(0, lineEnd));
   if (locale) useLocale(locale);
+  if (math) watchMath();
 
   const { default: engines, refusal = { [Symbol.hasInstance]: isRefusal } } = await load();
   const [, version] = navigator.userAgent.match(/(?:Chrome|Firefox)\/(\d+)/) ?? [];
   const options = { name: settings.get("browser"), version, refusal };
-  for await (const reply of replies(engines, chunks(text.slice(lineEnd + 1), read), options)) {
+  const answer = (requests) => replies(engines, requests, options);
+  const rest = chunks(text.slice(lineEnd + 1), read);
+  for await (const reply of math ? trials(rest, answer) : answer(rest)) {
     log.flush();
     send(reply);
   }
