@@ -2,7 +2,12 @@ import pytest
 
 from tests.catalogue.ports import FAULTS, ROOT, USERS_GAME, Fault, certify, make_users_project
 
-REPRESENTATIVE = {"rng/shuffle-mod-i", "prng/signed-shift"}
+QUICK = {"rng/shuffle-mod-i", "prng/signed-shift"}
+
+
+def marks(index, fault):
+    """CI runs every third fault, which takes in every suite."""
+    return () if fault.id in QUICK else pytest.mark.slow if index % 3 else pytest.mark.search
 
 
 @pytest.fixture
@@ -20,8 +25,8 @@ def test_every_edit_still_fits_its_source():
 @pytest.mark.parametrize(
     "fault",
     [
-        pytest.param(fault, id=fault.id, marks=() if fault.id in REPRESENTATIVE else pytest.mark.slow)
-        for fault in FAULTS.values()
+        pytest.param(fault, id=fault.id, marks=marks(index, fault))
+        for index, fault in enumerate(FAULTS.values())
     ],
 )
 def test_a_default_certify_catches_and_explains(fault, project, tmp_path):

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
 from math import log, sqrt
 from random import Random
 from typing import Self
 
 from .facts import family
-from .games import Feature, Route
+from .games import Feature, Position, Route
+from .stages import Stages
 
 _FIRST_FEW = 3
 _RARE = 10
@@ -18,18 +18,11 @@ _RAREST_FACTS = 4
 _CONTENDERS = 3
 _WEIGHT_OF_STALENESS = 0.4
 _GOAL_WEIGHT = 0.03
+_WEIGHT_OF_STAGES = 0.7
+"""All of them together, beside all the features."""
 _MAX_FEATURES = 20_000
 _MAX_PAIRS = 400_000
 _MAX_LEADS = 200
-
-
-@dataclass(frozen=True, eq=False)
-class Position:
-    route: Route
-    length: int
-    rare_facts: Sequence[str]
-    event: str | None = None
-    """The rarest event of the step that led here."""
 
 
 class Archive:
@@ -44,6 +37,7 @@ class Archive:
         self.counts: dict[str, int] = {}
         self.finds = 0
         """How many features and pairs there are."""
+        self.stages = Stages()
         self._families: Counter[str] = Counter()
         self._commonness: dict[str, float] = {}
         """The counts as they were at the start of the round, raised for a feature with many alternatives.
@@ -66,10 +60,12 @@ class Archive:
         for name, value in vars(self).items():
             setattr(fork, name, copy(value))
         fork._beside = {event: {*facts} for event, facts in self._beside.items()}
+        fork.stages = self.stages.fork()
         return fork
 
     def refresh(self) -> None:
         """Bring the weights up to date with the counts."""
+        self.stages.review()
         crowds = {name: sqrt(size) for name, size in self._families.items()}
         self._commonness = {one: (count + 3) * crowds[family(one)] for one, count in self.counts.items()}
 
@@ -148,14 +144,19 @@ class Archive:
     def choose(self, random: Random, count: int) -> list[Position]:
         """Up to `count` positions with one config, each at a rare feature or close to a goal."""
         features: list[str | None] = list(self._positions)
-        shelves = list(self._positions.values())
+        shelves: list[Sequence[Position]] = list(self._positions.values())
         if not shelves:
             return []
         weights = [
             1 / self._commonness[one] / (1 + self._starts[one] / (self.counts[one] + 3))
             for one in self._positions
         ]
-        total = sum(weights)
+        total, stages = sum(weights), list(self.stages.shelves())
+        scale = _WEIGHT_OF_STAGES * total / (sum(weight for _, weight in stages) or 1)
+        for ways, weight in stages:
+            shelves.append(ways)
+            features.append(None)
+            weights.append(weight * scale)
         for distance, positions in self._goals.values():
             shelves.append(positions)
             features.append(None)

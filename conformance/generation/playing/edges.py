@@ -1,10 +1,10 @@
 """Finding where a command's number stops being accepted, which is where `<` and `<=` part ways."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from random import Random
 
 from ...core.values import MAX_INTEGER, Json, replaced, walk
-from .games import Game
+from .games import Game, Route
 from .table import Table
 
 _TRIES_A_REQUEST = 12
@@ -12,13 +12,12 @@ _STRIDES = tuple(4**power for power in range(27))
 
 
 def edge(
-    table: Table, seed: Json, commands: Sequence[Json], admits: Callable[[Json], bool], random: Random
+    table: Table, route: Route, command: Json, admits: Callable[[Json], bool], random: Random
 ) -> list[Json]:
-    """Moves one number of the last command, which worked, up or down until it does not.
+    """Moves one number of a command, which works at the end of a route, up or down until it does not.
 
     Returns the first command that fails and the last that works, or nothing if there is no such pair.
     """
-    *before, command = commands
     numbers = [(keys, part) for keys, part in walk(command) if type(part) is int]
     if not numbers:
         return []
@@ -34,8 +33,7 @@ def edge(
     works, fails = 0, None
     distances = list(filter(valid, _STRIDES))
     while distances and not table.fault:
-        games = [Game(table.config, seed, before, len(before))]
-        games += [Game(table.config, seed, [*before, moved(one)], len(commands)) for one in distances]
+        games = [Game.at_end_of(route), *(Game.at_end_of(route, moved(one)) for one in distances)]
         table.open(games)
         unchanged, *states = ([table.suite.comparable(state) for state in game.states] for game in games)
         for distance, state in zip(distances, states, strict=True):

@@ -1,6 +1,8 @@
 """A game in play, and the way by which it came."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from ...core.cases import Outcome
 from ...core.values import Json
@@ -23,6 +25,8 @@ class Route:
     """The features that it was among the first to reach, each after how many commands."""
     idle: list[tuple[int, Json]] = field(default_factory=list)
     """Commands that did nothing in circumstances that were new, each after how many commands."""
+    saves: list[tuple[int, bytes]] = field(default_factory=list)
+    """Some of its states as JSON, each after how many commands, for a reference that can restore them."""
     ended: bool = False
     """Whether nothing worked after its last command."""
 
@@ -33,6 +37,7 @@ class Route:
             self.commands[:length],
             [find for find in self.finds if find[0] <= length],
             [idle for idle in self.idle if idle[0] <= length],
+            [save for save in self.saves if save[0] <= length],
         )
 
     def played(self, length: int) -> list[Json]:
@@ -42,6 +47,15 @@ class Route:
             *((at, 1, c) for at, c in enumerate(self.commands)),
         ]
         return [command for *place, command in sorted(places, key=lambda p: p[:2]) if place < [length, 1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    route: Route
+    length: int
+    rare_facts: Sequence[str]
+    event: str | None = None
+    """The rarest event of the step that led here."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +76,8 @@ class Game:
     commands: list[Json]
     first: int
     """The step of the first of `states`."""
+    save: tuple[int, bytes] | None = None
+    """A step up to `first` and its state, from which the reference can begin."""
     states: list[Json] = field(default_factory=list)
     digest: str | None = None
     moves: list[Json] | None = None
@@ -69,6 +85,11 @@ class Game:
     refusals: list[Refusal] = field(default_factory=list)
     restored_at: int | None = None
     """The last step at which the reference went on from a saved state."""
+
+    @classmethod
+    def at_end_of(cls, route: Route, *commands: Json) -> Self:
+        played = [*route.commands, *commands]
+        return cls(route.config, route.seed, played, len(played), route.saves[-1] if route.saves else None)
 
     def case(self, step: int | None = None) -> dict[str, Json]:
         """The protocol's case, up to a step."""

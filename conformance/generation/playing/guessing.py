@@ -11,6 +11,7 @@ from ...core.values import ABSENT, MAX_INTEGER, Json, Keys, decoded, encoded, re
 from ..kinds import Kinds
 from ..variation import varied
 from .arguments import Argument
+from .complaints import Complaints
 from .preconditions import Preconditions
 from .sources import Path, contents
 
@@ -39,6 +40,7 @@ class Guesser:
         self._schema = schema
         self._kinds = kinds
         self.preconditions = Preconditions()
+        self.complaints = Complaints()
         self._known: dict[str, _Kind] = {}
         self._admits = lru_cache(maxsize=2**15)(lambda text: _may_send(schema, decoded(text)))
         self._arguments = lru_cache(maxsize=2**12)(self._find_arguments)
@@ -47,7 +49,7 @@ class Guesser:
         """A copy that goes its own way."""
         fork = Guesser(self._schema, self._kinds)
         fork._known, fork._admits = deepcopy(self._known), self._admits
-        fork.preconditions = self.preconditions.fork()
+        fork.preconditions, fork.complaints = self.preconditions.fork(), deepcopy(self.complaints)
         return fork
 
     def admits(self, command: Json) -> bool:

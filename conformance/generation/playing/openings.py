@@ -8,8 +8,7 @@ from ...core.values import Json
 from ...project.suite import Suite
 from ..pool import Pool
 from ..variation import varied
-from .archive import Position
-from .games import Route
+from .games import Position, Route
 
 _SHARE_FROM_EXAMPLES = 0.25
 _SHARE_OF_VARIED_CONFIGS = 0.5

@@ -42,6 +42,7 @@ _LENGTHS = (0.25, 0.5, 0.5, 1, 1, 2)
 _MOST_REFILLS = 20
 _LONG = 25
 _EFFORT_OF_AN_OPENING = 2
+_REPLAYS_A_COMMAND = 20
 _STEPS_AFTER_A_PROBE = 6
 _ORDINARY_STATE_BYTES = 3000
 _MOST_GUESSES_A_TURN = 12
@@ -62,6 +63,7 @@ class Round:
     def effort(self) -> int:
         """About how many ordinary commands it cost."""
         states = sum(len(game.states) + len(game.refusals) + _EFFORT_OF_AN_OPENING for game in self.games)
+        states += self.table.replayed // _REPLAYS_A_COMMAND
         return round(states * max(1, self.table.state_bytes / _ORDINARY_STATE_BYTES))
 
     @property
@@ -111,7 +113,10 @@ class Player:
                         if watcher:
                             watcher.step(case.commands[step - 1], state, guessed=False)
                         else:
-                            watcher = self._watcher(Route(case.config, case.seed), state, Reach())
+                            saves = reference.hello().can(self.suite.name, "restore")
+                            watcher = self._watcher(
+                                Route(case.config, case.seed), state, Reach(), saves=saves
+                            )
                             routes.append(watcher.route)
         return routes
 
@@ -119,6 +124,7 @@ class Player:
         """All that a case reaches, whether or not another did so first."""
         newcomer = copy(self)
         newcomer.archive, newcomer.guesser = Archive(), Guesser(self.suite.command, self.kinds)
+        newcomer.guesser.complaints = self.guesser.complaints
         newcomer.study(reference, [case])
         return newcomer.archive.features()
 
@@ -141,9 +147,13 @@ class Player:
         openings = [near(position, random) for position in positions]
         table = Table(self.suite, reference, openings[0].route.config)
         for index, position in enumerate(positions[:2]):
-            route, played = position.route, position.route.commands[: position.length]
-            if played and (script := edge(table, route.seed, played, self.guesser.admits, random)):
-                openings[index] = Opening(route.branch(position.length - 1), script)
+            if position.length:
+                route, last = (
+                    position.route.branch(position.length - 1),
+                    position.route.commands[position.length - 1],
+                )
+                if script := edge(table, route, last, self.guesser.admits, random):
+                    openings[index] = Opening(route, script)
         return self.play(reference, random, openings, length)
 
     def play(
@@ -151,10 +161,7 @@ class Player:
     ) -> Round:
         """Play about `length` more commands of each game."""
         table = Table(self.suite, reference, openings[0].route.config)
-        games = [
-            Game(table.config, one.route.seed, [*one.route.commands], len(one.route.commands))
-            for one in openings
-        ]
+        games = [Game.at_end_of(opening.route) for opening in openings]
         table.open(games)
         drawn = self._drawn(encoded(table.config))
         repertoire = Repertoire(self.kinds, self.guesser, drawn, self._offered)
@@ -162,7 +169,7 @@ class Player:
         seats = [
             _Seat(
                 game,
-                self._watcher(opening.route, game.states[0], reach),
+                self._watcher(opening.route, game.states[0], reach, saves=table.restores),
                 Style(repertoire, random, opening),
                 effort=length * random.uniform(0.5, 1) + len(opening.script) + opening.delay,
                 guesses=game.moves is None or random.random() < _SHARE_WITHOUT_MOVES,
@@ -192,10 +199,10 @@ class Player:
             drawn.setdefault(self.kinds(command), []).append(command)
         return drawn
 
-    def _watcher(self, route: Route, state: Json, reach: Reach) -> Watcher:
+    def _watcher(self, route: Route, state: Json, reach: Reach, *, saves: bool) -> Watcher:
         # The archive tells configs apart by identity, which is far quicker than comparing them.
         route.config = self._configs.setdefault(encoded(route.config), route.config)
-        return Watcher(self.suite, self.kinds, self.archive, self.guesser, reach, route, state)
+        return Watcher(self.suite, self.kinds, self.archive, self.guesser, reach, route, state, saves=saves)
 
     def _turn(self, seat: "_Seat", table: Table) -> list[Json]:
         game, played = seat.game, seat.watcher.route.commands

@@ -10,7 +10,7 @@ from .facts import family
 
 _SAMPLED_STATES = 256
 _MOST_RULES = 4
-_LEAST_SHARE = 0.15
+_LEAST_SAVING = 0.15
 _MOST_SURPRISES = 0.12
 _LEAST_EVIDENCE = 7
 _GROWTH_BETWEEN_LESSONS = 1.03
@@ -84,7 +84,9 @@ class Preconditions:
         while candidates and left and len(rules) < _MOST_RULES:
             shares = [(one.excluded & left).bit_count() / (left.bit_count() + 1) for one in candidates]
             share, best = max(zip(shares, candidates, strict=True), key=lambda it: it[0] - it[1].surprises)
-            if share < _LEAST_SHARE or -worked * log(1 - share) < _LEAST_EVIDENCE:
+            # A rule that saves little is not worth the risk that it bars the way to what is still unknown.
+            saving = (best.excluded & left).bit_count() / len(self._sample)
+            if saving < _LEAST_SAVING or -worked * log(1 - share) < _LEAST_EVIDENCE:
                 break
             rules.append(best.rule)
             left &= ~best.excluded

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from ...comparison.outcomes import may_hold_odd_numbers
 from ...core.cases import Outcome
-from ...core.values import Json
+from ...core.values import Json, decoded
 from ...project.suite import Suite
 from ...transport.connection import Connection
 from ...transport.protocol import AdapterFault, Request
@@ -26,9 +26,11 @@ class Table:
         """The size of a state in the last reply."""
         self.odd_numbers = False
         """Whether some state may hold a fraction or a very long integer."""
+        self.replayed = 0
+        """How many commands the reference has had to play again."""
         self._reference = reference
         hello = reference.hello()
-        self._continues, self._restores, self._lists = (
+        self._continues, self.restores, self._lists = (
             hello.can(suite.name, capability) for capability in ("continue", "restore", "moves")
         )
         self._numbers: dict[Game, int] = {}
@@ -37,7 +39,7 @@ class Table:
     @property
     def replays(self) -> bool:
         """Whether every turn costs as much as the whole game so far."""
-        return not (self._continues or self._restores)
+        return not (self._continues or self.restores)
 
     def open(self, games: Sequence[Game]) -> None:
         """Play the commands that the games begin with, and read the state that each comes to."""
@@ -76,6 +78,7 @@ class Table:
         by_first: dict[int, dict[Game, Json]] = {}
         for game, commands in turns.items():
             case = self._case(game, commands)
+            self.replayed += len(case["commands"]) - len(commands)
             first = len(case["commands"]) - len(commands) + 1 if trace else 0
             by_first.setdefault(first, {})[game] = case
         return [
@@ -90,9 +93,16 @@ class Table:
         number = {"game": self._numbers[game]} if self._continues else {}
         if game in self._kept:
             return {**number, "commands": commands}
-        if self._restores and game.states:
+        if self.restores and game.states:
             game.restored_at = len(game.commands)
             return {**number, "state": game.states[-1], "commands": commands}
+        if game.save:
+            game.restored_at, state = game.save
+            return {
+                **number,
+                "state": decoded(state),
+                "commands": game.commands[game.restored_at :] + commands,
+            }
         return {**number, "seed": game.seed, "commands": game.commands + commands}
 
     def _take(self, game: Game, commands: list[Json], outcome: Outcome) -> None:

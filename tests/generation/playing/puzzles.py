@@ -1,0 +1,249 @@
+"""Tiny games, each of which one ingredient of the search is good at. Run as a script, it is their adapter.
+
+The suites ignore `/hidden`, so the search cannot see it. `/hidden/hit` is true on a step that a test counts.
+"""
+
+from conformance.adapter import serve
+
+BIG = 10**6
+
+
+def draw(number):
+    return number * 48271 % 2147483647
+
+
+def commands(kinds, numbers):
+    return [{"type": kind, "n": n} for kind in kinds for n in numbers]
+
+
+class Puzzle:
+    """A subclass changes the state in place in `play`, which returns whether the step is a hit."""
+
+    pool = commands("a", range(6))
+    goals = ""
+
+    def begin(self, config, seed):
+        return {}, {}
+
+    def start(self, config, seed):
+        shown, hidden = self.begin(config, seed)
+        return {"beat": 0, **shown, "hidden": {**hidden, "hit": False}}
+
+    def step(self, config, state, command):
+        state = {**state, "hidden": {**state["hidden"]}}
+        state["hidden"]["hit"] = bool(
+            self.play(config, state, state["hidden"], command["type"], command["n"])
+        )
+        return state
+
+
+class Listed(Puzzle):
+    def moves(self, config, state):
+        return [] if state.get("over") else self.pool
+
+
+class Swarm(Listed):
+    """Thirty commands with no `d` among them, and no echo."""
+
+    pool = commands("abcd", range(200))
+
+    def begin(self, config, seed):
+        return {}, {"run": []}
+
+    def play(self, config, state, hidden, kind, n):
+        state["beat"] ^= 1
+        hidden["run"] = [] if kind == "d" or [kind, n] in hidden["run"][-4:] else [*hidden["run"], [kind, n]]
+        return len(hidden["run"]) == 30
+
+
+class Lock(Listed):
+    """Ten digits, and a wrong one ends the game."""
+
+    def begin(self, config, seed):
+        return {"opened": 0, "over": False}, {}
+
+    def play(self, config, state, hidden, kind, n):
+        if state["over"]:
+            return False
+        state["over"] = n != int("3141524130"[state["opened"]])
+        state["opened"] += not state["over"]
+        state["over"] |= state["opened"] == 10
+        return state["opened"] == 10
+
+
+class LockWithoutRestore(Lock):
+    def save(self, state):
+        return state
+
+
+class Echo(Listed):
+    """The same command eight times running."""
+
+    pool = commands("a", range(50))
+
+    def begin(self, config, seed):
+        return {}, {"last": None, "run": 0}
+
+    def play(self, config, state, hidden, kind, n):
+        state["beat"] ^= 1
+        hidden["run"], hidden["last"] = hidden["run"] + 1 if n == hidden["last"] else 1, n
+        return hidden["run"] == 8
+
+
+class Late(Listed):
+    """The 450th command."""
+
+    def begin(self, config, seed):
+        return {}, {"turn": 0}
+
+    def play(self, config, state, hidden, kind, n):
+        state["beat"] ^= 1
+        hidden["turn"] += 1
+        return hidden["turn"] == 450
+
+
+class Goal(Listed):
+    """A number that is one of many to the archive, and that each command moves a little."""
+
+    pool = commands("a", (-7, -3, -1, 1, 3, 7))
+    goals = '[goals]\nfar = { state = { "/x" = 4600 } }\n'
+
+    def begin(self, config, seed):
+        return {"x": 4200}, {}
+
+    def play(self, config, state, hidden, kind, n):
+        state["x"] += n
+        return state["x"] == 4600
+
+
+class Restless(Listed):
+    """In each room one command leads on, and the others only pass the time."""
+
+    pool = commands("abcdefghijkl", [0])
+
+    def begin(self, config, seed):
+        return {"beat": 2**40, "room": 0}, {"door": seed}
+
+    def play(self, config, state, hidden, kind, n):
+        state["beat"] += 1
+        if kind != "abcdefghijkl"[hidden["door"] % 12]:
+            return False
+        state["room"], hidden["door"] = (state["room"] + 1) % 16, draw(hidden["door"])
+        return True
+
+
+class NearlyLegal(Puzzle):
+    """A ticket that was good a moment ago and was not used, which is what a missing check lets through."""
+
+    def begin(self, config, seed):
+        return {"tickets": [seed % BIG, draw(seed) % BIG]}, {"lapsed": []}
+
+    def moves(self, config, state):
+        return commands("a", state["tickets"])
+
+    def play(self, config, state, hidden, kind, n):
+        if n not in state["tickets"]:
+            return n in hidden["lapsed"]
+        hidden["lapsed"] = [ticket for ticket in state["tickets"] if ticket != n]
+        state["tickets"] = [draw(n + 1) % BIG, draw(n + 2) % BIG]
+        return False
+
+
+class Ids(Puzzle):
+    """An id that is made at run time, among many other numbers."""
+
+    def begin(self, config, seed):
+        return {"units": [{"id": seed % BIG}], "noise": {f"{c}{c}": ord(c) for c in "bcdefghijklm"}}, {}
+
+    def play(self, config, state, hidden, kind, n):
+        if hit := n == state["units"][0]["id"]:
+            state["units"] = [{"id": draw(n + 1) % BIG}]
+        return hit
+
+
+class Ripe(Puzzle):
+    """The one ripe plot of twelve."""
+
+    pool = commands("a", range(12))
+
+    def begin(self, config, seed):
+        return {"plots": [{"ripe": index == seed % 12} for index in range(12)]}, {"rng": seed}
+
+    def play(self, config, state, hidden, kind, n):
+        if hit := 0 <= n < 12 and state["plots"][n]["ripe"]:
+            hidden["rng"] = draw(hidden["rng"])
+            state["beat"] ^= 1
+            state["plots"] = [{"ripe": index == hidden["rng"] % 12} for index in range(12)]
+        return hit
+
+
+class Phases(Puzzle):
+    """Each kind works in its own phase alone."""
+
+    pool = commands("abcdefghijklmnop", [0])
+
+    def begin(self, config, seed):
+        return {"phase": "a"}, {"rng": seed}
+
+    def play(self, config, state, hidden, kind, n):
+        if hit := kind == state["phase"]:
+            hidden["rng"] = draw(hidden["rng"])
+            state["beat"] ^= 1
+            state["phase"] = "abcdefghijklmnop"[hidden["rng"] % 16]
+        return hit
+
+
+class Complaining(Ids):
+    """Any kind with a wrong id leaves a note in the state, and so seems to have worked."""
+
+    pool = commands("abcd", range(6))
+
+    def play(self, config, state, hidden, kind, n):
+        hit = super().play(config, state, hidden, kind, n)
+        state["lastError"] = None if hit else f"no unit {n} for {kind}"
+        return hit
+
+
+class Edge(Puzzle):
+    """The largest bid that is accepted, which is nowhere in the state."""
+
+    def play(self, config, state, hidden, kind, n):
+        state["beat"] ^= 0 <= n <= 73_519
+        return n == 73_519
+
+
+class Probe(Listed):
+    """A `b` just before a rare event, which the state before it does not give away."""
+
+    pool = commands("a", range(40)) + commands("b", range(40))
+
+    def begin(self, config, seed):
+        return {"gems": 0, "colour": 0}, {"lucky": 7, "last": None}
+
+    def play(self, config, state, hidden, kind, n):
+        state["beat"] ^= 1
+        last, hidden["last"] = hidden["last"], kind
+        state["colour"] = n % 16 if kind == "b" else state["colour"]
+        if lucky := (kind, n) == ("a", hidden["lucky"]):
+            state["gems"] += 1
+        return lucky and last == "b"
+
+
+class Config(Listed):
+    """A config that the pool does not hold."""
+
+    def play(self, config, state, hidden, kind, n):
+        state["beat"] ^= 1
+        return config["size"] != 5
+
+
+PUZZLES = {
+    puzzle.__name__.lower(): puzzle()
+    for puzzle in (
+        *(Swarm, Lock, LockWithoutRestore, Echo, Late, Goal, Restless, NearlyLegal),
+        *(Ids, Complaining, Ripe, Phases, Edge, Probe, Config),
+    )
+}
+
+if __name__ == "__main__":
+    serve(PUZZLES)

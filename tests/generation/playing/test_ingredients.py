@@ -1,0 +1,102 @@
+"""Each ingredient of the search earns its place: a seeded search with it does what one without it cannot."""
+
+import json
+import shutil
+from random import Random
+
+import pytest
+
+from conformance.core.values import ABSENT
+from conformance.generation.playing import (
+    archive,
+    arguments,
+    guessing,
+    openings,
+    player,
+    preconditions,
+    style,
+)
+from conformance.generation.playing.complaints import Complaints
+from conformance.generation.playing.traits import Traits
+from conformance.generation.pool import Pool
+from conformance.project.project import find_project
+from conformance.session.session import Selection, open_session
+from conformance.transport.launcher import Launcher
+from tests.generation.playing import puzzles
+
+COMMANDS = 15_000
+PROJECT = 'reference = "model"\n[implementations.model]\ncommand = ["{python}", "puzzles.py"]\n'
+
+
+def nothing(*_, **__):
+    return []
+
+
+NO_ARCHIVE = [(archive.Archive, "choose", nothing), (archive.Archive, "take_leads", nothing)]
+INGREDIENTS = {
+    # name: (the puzzle, what switches it off, how many times as many hits it must bring)
+    "swarm": ("swarm", [(style.Style, "_weight", lambda *_: 1)], 10),
+    "archive": ("lock", NO_ARCHIVE, 3),
+    "archive by replay": ("lockwithoutrestore", NO_ARCHIVE, 3),
+    "echoes": ("echo", [(style, "_ECHO_ODDS", [0])], 10),
+    "long games": ("late", [(player, "_SHARE_OF_LONG_ROUNDS", 0)], 2),
+    "goals": ("goal", [(archive.Archive, "note_goal", nothing)], 3),
+    "restlessness": ("restless", [(style, "_SHARE_OF_RESTLESS_GAMES", 0)], 1.3),
+    "nearly legal commands": ("nearlylegal", [(style, "_NEAR_LEGAL_ODDS", [0])], 10),
+    "values from the state": ("ids", [(guessing, "_anything_like", lambda *_: ABSENT)], 10),
+    "learnt sources": ("ids", [(arguments.Argument, "learn", nothing)], 3),
+    "complaints": ("complaining", [(Complaints, "explain", nothing)], 2),
+    "traits": ("ripe", [(Traits, "learn", nothing)], 1.5),
+    "preconditions": ("phases", [(preconditions.Preconditions, "refresh", nothing)], 1.3),
+    "edges": ("edge", [(player, "edge", nothing)], 3),
+    "probes": ("probe", [(archive.Archive, "take_leads", nothing)], 1.5),
+    "varied configs": ("config", [(openings, "_SHARE_OF_VARIED_CONFIGS", 0)], 10),
+}
+
+
+def rounds(folder, name):
+    puzzle, spec = puzzles.PUZZLES[name], folder / "spec" / name
+    spec.mkdir(parents=True, exist_ok=True)
+    shutil.copy(puzzles.__file__, folder)
+    (folder / "conformance.toml").write_text(PROJECT)
+    (spec / "suite.toml").write_text(f'ignore = ["/hidden"]\n[fuzz]\ncases = 600\n{puzzle.goals}')
+    number = {"type": "integer", "minimum": -10, "maximum": puzzles.BIG}
+    kinds = {"enum": sorted({command["type"] for command in puzzle.pool})}
+    for part, fields in {
+        "config": {"size": number},
+        "command": {"type": kinds, "n": number},
+        "state": {},
+    }.items():
+        schema = {"type": "object", "properties": fields, "required": [*fields]}
+        (spec / f"{part}.schema.json").write_text(json.dumps(schema))
+    with Launcher(Selection().timeouts) as launcher:
+        session = open_session(find_project(folder), Selection(), launcher)
+        [suite] = session.suites
+        searcher = player.Player(suite, Pool([{"size": 5}], [puzzle.pool], [1], range(1, 2**31 - 1), []))
+        random, effort = Random(0), 0
+        with session.connect("model") as reference:
+            while effort < COMMANDS:
+                yield (played := searcher.play_round(reference, random, 600))
+                effort += played.effort
+
+
+def hits(folder, name):
+    games = (game for played in rounds(folder, name) for game in played.games)
+    return sum(state["hidden"]["hit"] for game in games for state in game.states[1:])
+
+
+@pytest.mark.search
+@pytest.mark.parametrize("ingredient", INGREDIENTS)
+def test_the_search_finds_more_with_an_ingredient_than_without(ingredient, tmp_path, monkeypatch):
+    name, switches, factor = INGREDIENTS[ingredient]
+    with_it = hits(tmp_path, name)
+    for switch in switches:
+        monkeypatch.setattr(*switch)
+    without = hits(tmp_path, name)
+    print(ingredient, with_it, without)
+    assert with_it >= factor * max(without, 1)
+
+
+def test_a_game_stops_soon_after_it_is_over(tmp_path):
+    games = next(rounds(tmp_path, "lock")).games
+    assert {sum(state["over"] for state in game.states) for game in games} == {4}
