@@ -23,16 +23,13 @@ class Complaints:
         self._kinds.add(kind)
         if not type(before) is type(after) is dict:
             return False
-        changed = []
-        for key in after if len(after) >= len(before) else before:
-            if after.get(key) != before.get(key):
-                changed.append(key)
-                if len(changed) > _MOST_FIELDS:
-                    return False
-        fields = frozenset(changed)
+        noted = any(_is_a_note(value) and value != before.get(key) for key, value in after.items())
+        if not (noted or self._fields):
+            return False
+        fields = frozenset(key for key in {**before, **after} if after.get(key) != before.get(key))
         if fields <= self._fields:
             return bool(fields)
-        if len(fields) < len(after) / 2 and any(_is_a_note(after.get(key)) for key in fields):
+        if noted and len(fields) <= min(_MOST_FIELDS, len(after) / 2):
             kinds = self._sightings.setdefault(fields, Counter())
             kinds[kind] += 1
             often = sum(count >= _FEWEST_SIGHTINGS for count in kinds.values())
@@ -43,5 +40,7 @@ class Complaints:
 
 def _is_a_note(value: Json) -> bool:
     """Text, or a small object that holds some, such as a code and a message."""
-    parts = [*value.values()] if type(value) is dict and len(value) <= _MOST_FIELDS else [value]
-    return any(type(part) is str for part in parts) and not any(type(part) in (list, dict) for part in parts)
+    if type(value) is not dict or len(value) > _MOST_FIELDS:
+        return type(value) is str
+    types = {*map(type, value.values())}
+    return str in types and types.isdisjoint((list, dict))

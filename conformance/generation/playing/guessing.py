@@ -67,9 +67,10 @@ class Guesser:
             known.worked += worked
         if not worked:
             return
-        eager = known.lessons < _EAGER_LESSONS and known.examples.count(command) < _REPEATS
-        known.lessons += eager
+        eager = False
         if len(known.examples) < _REMEMBERED_COMMANDS:
+            eager = known.lessons < _EAGER_LESSONS and known.examples.count(command) < _REPEATS
+            known.lessons += eager
             known.examples.append(command)
         else:
             known.examples[(known.tried + known.worked) % _REMEMBERED_COMMANDS] = command
