@@ -45,6 +45,7 @@ type ashdeckState struct {
 
 var ashdeckEngine = engine[ashdeckConfig, ashdeckState]{
 	start: startAshdeck, step: stepAshdeck, digest: digestAshdeck, moves: movesAshdeck,
+	restore: restoreFromJSON[ashdeckConfig, ashdeckState],
 }
 
 var ashdeckCommand = regexp.MustCompile(`^(e|p0|p[1-9][0-9]{0,2})$`)

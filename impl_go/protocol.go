@@ -91,7 +91,7 @@ func (e engine[Config, State]) capabilities() []string {
 	if e.moves != nil {
 		names = append(names, "moves")
 	}
-	if e.restore != nil || e.save == nil {
+	if e.restore != nil {
 		names = append(names, "restore")
 	}
 	return names
@@ -165,11 +165,8 @@ func (e engine[Config, State]) begin(config Config, c testCase, kept games) (sta
 		return e.start(config, seed)
 	case c.State == nil:
 		return *kept[*c.Game].(*State), nil
-	case e.restore != nil:
-		return e.restore(config, c.State)
 	default:
-		err = json.Unmarshal(c.State, &state)
-		return state, err
+		return e.restore(config, c.State)
 	}
 }
 

@@ -1,24 +1,65 @@
-"""Writes a starter project that certifies as it stands."""
+"""Starts a project, in a new folder or in a repository that is already there."""
 
+import os
+import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..core.errors import InputError
-from ..core.files import read_text, write_together
-from ..project.project import find_project
-from ..scaffold.template import new_files
+from ..core.files import read_text, shown, write_together
+from ..project.project import PROJECT_FILE, find_project, read_settings
+from ..scaffold.template import template_files, visible_entries
+from ..scaffold.workflow import new_workflow, workflow_path
 from .vectors import regenerate
 
+_DISPENSABLE = (".gitignore", "README.md")
+"""The sample game works without its own copies of these."""
 
-def start_project(folder: Path) -> None:
-    """It is finished elsewhere and then written whole, so that a failure leaves the folder as it was."""
-    texts = new_files("project", folder)
+
+@dataclass(frozen=True)
+class Start:
+    sample: bool
+    written: list[Path]
+    kept: list[Path]
+    """Files that would have been written, had they not been there."""
+
+
+def start_project(folder: Path, *, sample: bool | None = None) -> Start:
+    """Write whichever of a project's files are missing, or none of them.
+
+    Unless told otherwise, a folder gets the sample game only if it is not in use.
+    """
+    folder = folder.resolve()
+    if sample is None:
+        sample = not visible_entries(folder)
+    texts = _with_vectors(folder) if sample else template_files("bare", folder)
+    project_file = folder / PROJECT_FILE
+    settings = read_settings(folder) if project_file.exists() else tomllib.loads(texts[project_file])
+    texts[workflow_path(folder)] = new_workflow(folder, settings.get("implementations", {}).values())
+    kept = [path for path in texts if os.path.lexists(path)]
+    missing = {path: text for path, text in texts.items() if path not in kept}
+    write_together(missing)
+    return Start(sample, list(missing), kept)
+
+
+def _with_vectors(folder: Path) -> dict[Path, str]:
+    """The sample's files. Its vectors are recorded and not shipped, so that they are in today's format."""
+    texts = template_files("project", folder)
+    _require_room(folder, *texts)
     with TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
         draft = Path(scratch)
-        write_together(new_files("project", draft))
-        # Recorded here and not shipped, so that they are always in this version's format.
+        write_together(template_files("project", draft))
         if failures := regenerate(find_project(draft)).failures:
             message = f"no project was started, because its reference {failures[0].message}"
             raise InputError(message, failures[0].stderr or failures[0].hint)
         vectors = {folder / path.relative_to(draft): read_text(path) for path in draft.glob("vectors/*/*")}
-    write_together(texts | vectors)
+    _require_room(folder, *vectors)
+    return texts | vectors
+
+
+def _require_room(folder: Path, *paths: Path) -> None:
+    for path in paths:
+        if os.path.lexists(path) and path.name not in _DISPENSABLE:
+            hint = f"Leave it out with --no-sample, or give it a folder other than {shown(folder)}."
+            raise InputError(f"{shown(path)} already exists, and the sample game needs its own", hint)

@@ -159,10 +159,18 @@ def unregistered_adapter(command: str) -> Implementation:
     return Implementation(UNREGISTERED, tuple(words), Path.cwd(), role=Role.UNREGISTERED)
 
 
+def read_settings(root: Path) -> dict[str, Json]:
+    """The project file's contents. They fit its schema, but may not yet make a project that can be run."""
+    fields = read_toml(root / PROJECT_FILE)
+    format_schema("project").require(fields, shown(root / PROJECT_FILE), _DESCRIBED)
+    return fields
+
+
 def _load(root: Path) -> Project:
     source = shown(root / PROJECT_FILE)
-    fields = read_toml(root / PROJECT_FILE)
-    format_schema("project").require(fields, source, _DESCRIBED)
+    fields = read_settings(root)
+    if not fields.get("implementations"):
+        raise InputError(f"{source}: has no implementations", "Add one with `conformance new LANGUAGE DIR`.")
     try:
         implementations = {
             name: _implementation(name, table, root) for name, table in fields["implementations"].items()

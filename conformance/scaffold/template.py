@@ -1,6 +1,5 @@
-"""Turns a template into the files of a new folder."""
+"""Turns a template into the files of a folder."""
 
-import os
 from pathlib import Path
 
 from ..core.errors import InputError
@@ -12,8 +11,10 @@ _LIBRARY = Path(__file__).parent.parent / "adapter.mjs"
 _LIBRARY_PLACES = {"project": "javascript", "typescript": "src"}
 
 
-def new_files(template: str, folder: Path) -> dict[Path, str]:
-    """The text of each file to write. Refuses a folder that is in use, so that nothing is overwritten."""
+def template_files(template: str, folder: Path) -> dict[Path, str]:
+    """The text of each file, by where it would be written."""
+    if folder.is_file():
+        raise InputError(f"{shown(folder)} is a file", "Name a folder.")
     source = TEMPLATES / template
     texts = {
         # A real dot file would take effect in this package, or be left out of it.
@@ -23,10 +24,9 @@ def new_files(template: str, folder: Path) -> dict[Path, str]:
     }
     if template in _LIBRARY_PLACES:
         texts[folder / _LIBRARY_PLACES[template] / _LIBRARY.name] = read_text(_LIBRARY)
-    # Hidden files such as .git do not make a folder used.
-    for path in (*texts, *sorted(folder.glob("[!.]*"))):
-        if os.path.lexists(path):
-            raise InputError(f"{shown(path)} already exists", "Name a new or empty folder.")
-    if folder.is_file():
-        raise InputError(f"{shown(folder)} is a file", "Name a new or empty folder.")
     return texts
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    """What makes a folder one that is in use. Hidden files such as .git do not."""
+    return sorted(folder.glob("[!.]*"))

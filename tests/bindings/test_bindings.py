@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from conformance.commands.new import LANGUAGES
+from conformance.scaffold.binding import LANGUAGES
 from tests.bindings.conversation import check_capabilities
 from tests.bindings.studio import (
     GENERATED_SUITES,

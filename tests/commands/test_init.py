@@ -64,15 +64,39 @@ def test_a_binding_without_its_toolchain_is_skipped_visibly_unless_skips_are_for
     assert "cargo" in done.stderr
 
 
-@pytest.mark.parametrize(
-    "existing", ["conformance.toml", "notes.txt", ".gitignore", "vectors/pig/generated.json"]
-)
-def test_a_folder_in_use_is_left_alone(tmp_path, existing):
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
+
+
+def test_a_repository_gets_only_what_it_lacks_and_no_sample(tmp_path):
+    mine = {"README.md": "mine", ".gitignore": "mine", "notes.txt": "mine"}
+    for name, text in mine.items():
+        (tmp_path / name).write_text(text)
+    done = conformance(tmp_path, "init", ".")
+    assert "Add the line .conformance/" in done.stdout
+    started = contents(tmp_path)
+    assert started.items() > mine.items()
+    assert started.keys() - mine.keys() == {"conformance.toml", ".github/workflows/conformance.yml"}
+
+    assert start_project(tmp_path).written == []
+    assert contents(tmp_path) == started
+
+
+def test_a_project_without_implementations_does_not_pass(tmp_path):
+    assert conformance(tmp_path, "init", "game", "--no-sample").returncode == 0
+    done = conformance(tmp_path / "game", "certify")
+    assert done.returncode == 2
+    assert "conformance new" in done.stderr
+
+
+@pytest.mark.parametrize("existing", ["conformance.toml", "python/main.py", "vectors/pig/generated.json"])
+def test_a_sample_that_has_no_room_is_not_written_in_part(tmp_path, existing):
     (tmp_path / existing).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / existing).write_text("mine")
     with pytest.raises(InputError, match="already exists"):
-        start_project(tmp_path)
-    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+        start_project(tmp_path, sample=True)
+    assert contents(tmp_path) == {existing: "mine"}
 
 
 @pytest.mark.parametrize(("folder", "message"), [("file", "is a file"), ("file/game", "cannot be written")])

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from conformance.commands.new import LANGUAGES, add_binding
+from conformance.commands.new import add_binding
 from conformance.core.errors import InputError
 from conformance.project.project import find_project
+from conformance.scaffold.binding import LANGUAGES
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = (
@@ -22,7 +23,8 @@ def root(tmp_path):
 
 
 def add(root, folder, language="lua"):
-    name = add_binding(find_project(root), language, root / folder)
+    name = Path(folder).name
+    add_binding(root, language, root / folder, name)
     return find_project(root).implementations[name]
 
 
@@ -110,6 +112,19 @@ def test_the_command_takes_its_folder_from_the_caller_and_not_the_project(root):
     command = [sys.executable, "-m", "conformance", "new", "lua", "game/port", "--project", "game"]
     subprocess.run(command, cwd=root.parent, check=True)
     assert find_project(root).implementations["port"].command == ("lua", "port/main.lua")
+
+
+def test_a_binding_takes_a_name(root):
+    command = [sys.executable, "-m", "conformance", "new", "lua", "my port", "--name", "client"]
+    subprocess.run(command, cwd=root, check=True)
+    assert find_project(root).implementations["client"].command == ("lua", "my port/main.lua")
+
+
+def test_only_the_first_implementation_becomes_the_reference(root):
+    (root / "conformance.toml").write_text('include = ["canonical", "rng"]')
+    add(root, "first")
+    add(root, "second")
+    assert find_project(root).reference == "first"
 
 
 def test_the_go_implementation_is_the_generated_binding_with_one_suite_added(root):

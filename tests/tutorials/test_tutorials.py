@@ -5,7 +5,7 @@ for any text. A command must exit 1 if one of its lines begins with FAIL, and 0 
 follows "Create `PATH`:" or "Edit `PATH`:".
 """
 
-import os
+import json
 import re
 import shlex
 import shutil
@@ -13,6 +13,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
+from tests.bindings.studio import replace, require
 
 DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r"(?:(Create|Edit)\s`([^`]+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -65,9 +67,28 @@ def test_certify_your_own_game(tmp_path, installed):
 
 
 @pytest.mark.bindings
-@pytest.mark.skipif(not (shutil.which("go") or os.environ.get("CI")), reason="go is not on the PATH")
 def test_add_a_language(tmp_path, installed):
+    require("go")
     follow((DOCS / "add-a-language.md").read_text(encoding="utf-8"), tmp_path, installed)
+
+
+@pytest.mark.bindings
+def test_certify_an_existing_repository(tmp_path, installed):
+    require("go", "dotnet")
+    studio = shutil.copytree(Path(__file__).with_name("studio"), tmp_path / "studio")
+    shutil.copytree(DOCS.parent / "examples/rts/go/sim", studio / "server/sim")
+    subprocess.run(["git", "init", "--quiet"], cwd=studio, check=True)
+    theirs = {path: path.read_bytes() for path in studio.rglob("*") if path.is_file()}
+
+    follow((DOCS / "how-to/existing-repository.md").read_text(encoding="utf-8"), studio, installed)
+
+    assert {path: path.read_bytes() for path in theirs} == theirs
+    assert not list(studio.rglob("*.py"))
+    for adapter in (["server/adapter/build/adapter"], ["dotnet", "client/Adapter/bin/Release/Adapter.dll"]):
+        hello = subprocess.check_output(adapter, cwd=studio, input=b'{"op":"hello"}\n')
+        assert json.loads(hello)["suiteCapabilities"]["rts"] == ["continue", "digests"]
+    replace(studio / "client/Sim.cs", "Gold[1] += income", "Gold[1] += income - 1")
+    run("conformance certify --suite rts", ["FAIL client rts ...", "/gold/1 ..."], studio, installed)
 
 
 @pytest.mark.parametrize(

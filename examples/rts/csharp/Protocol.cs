@@ -63,7 +63,7 @@ sealed class Suite<TConfig, TState>(IEngine<TConfig, TState> engine) : ISuite
         {
             yield return "moves";
         }
-        if (Defines(nameof(engine.Restore)) || !Defines(nameof(engine.Save)))
+        if (Defines(nameof(engine.Restore)))
         {
             yield return "restore";
         }
@@ -94,7 +94,7 @@ sealed class Suite<TConfig, TState>(IEngine<TConfig, TState> engine) : ISuite
     {
         try
         {
-            return config.Deserialize<TConfig>(Protocol.Options)!;
+            return config.As<TConfig>();
         }
         catch (JsonException error)
         {

@@ -12,9 +12,11 @@ sealed class RtsEngine : IEngine<Config, World>
 
     public World Step(Config config, World world, JsonElement command)
     {
-        world.Apply(config, command.Deserialize<Command>(Protocol.Options));
+        world.Apply(config, command.As<Command>());
         return world;
     }
+
+    public World Restore(Config config, JsonElement saved) => saved.As<World>();
 
     public string Digest(Config config, World world) => world.Checksum.ToString(CultureInfo.InvariantCulture);
 }

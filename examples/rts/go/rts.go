@@ -9,7 +9,9 @@ import (
 	"adapter/sim"
 )
 
-var rtsEngine = engine[sim.Config, sim.World]{start: startRts, step: stepRts, digest: digestRts}
+var rtsEngine = engine[sim.Config, sim.World]{
+	start: startRts, step: stepRts, digest: digestRts, restore: restoreFromJSON[sim.Config, sim.World],
+}
 
 func startRts(config sim.Config, seed any) (sim.World, error) {
 	rng, ok := integerIn(seed, 1, math.MaxInt32-1)

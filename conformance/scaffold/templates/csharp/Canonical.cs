@@ -24,6 +24,8 @@ sealed class Canonical : IEngine<JsonElement, Canonical.State>
         }
     }
 
+    public State Restore(JsonElement config, JsonElement saved) => saved.As<State>();
+
     /// <summary>
     /// Returns the canonical text of anything that System.Text.Json can write, or throws ArgumentException
     /// if it has none.

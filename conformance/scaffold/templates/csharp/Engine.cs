@@ -3,7 +3,7 @@ using System.Text.Json;
 namespace Adapter;
 
 /// <summary>
-/// The rules of one suite. System.Text.Json reads the config, and reads and writes the state, with
+/// The rules of one suite. System.Text.Json reads the config and writes the state, with
 /// property names in camel case: records suit both. Only Start and Step are required.
 /// </summary>
 interface IEngine<TConfig, TState>
@@ -22,8 +22,8 @@ interface IEngine<TConfig, TState>
     /// <summary>Gives what to write in place of the state itself.</summary>
     object? Save(TState state) => state;
 
-    /// <summary>The inverse of Save. An engine with Save alone is never asked to resume a saved game.</summary>
-    TState Restore(TConfig config, JsonElement saved) => saved.Deserialize<TState>(Protocol.Options)!;
+    /// <summary>Makes a state from what was written of it. Without it, no saved game is resumed.</summary>
+    TState Restore(TConfig config, JsonElement saved) => throw new NotSupportedException();
 }
 
 /// <summary>Thrown by an engine to refuse a whole case, with a code from the suite's RULES.md.</summary>
@@ -35,6 +35,9 @@ sealed class RefusalException(string code, string message, object? detail = null
 
 static class JsonElementExtensions
 {
+    /// <summary>Reads a value, such as a command or a saved state, into a type of yours.</summary>
+    public static T As<T>(this JsonElement value) => value.Deserialize<T>(Protocol.Options)!;
+
     /// <summary>Reads an integer in lowest..highest. Numbers count by value, so 3.0 is 3.</summary>
     public static long? IntegerIn(this JsonElement value, long lowest, long highest) =>
         value.ValueKind == JsonValueKind.Number

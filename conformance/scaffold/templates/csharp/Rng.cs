@@ -43,6 +43,8 @@ sealed class Rng : IEngine<JsonElement, Rng.State>
         return new(generator.State, output);
     }
 
+    public State Restore(JsonElement config, JsonElement saved) => saved.As<State>();
+
     static object Output(Minstd generator, JsonElement command)
     {
         if (command.ValueKind == JsonValueKind.String && command.ValueEquals("next"))

@@ -110,7 +110,9 @@ type canonicalState struct {
 	Text *string `json:"text"`
 }
 
-var canonicalEngine = engine[struct{}, canonicalState]{start: startCanonical, step: stepCanonical}
+var canonicalEngine = engine[struct{}, canonicalState]{
+	start: startCanonical, step: stepCanonical, restore: restoreFromJSON[struct{}, canonicalState],
+}
 
 func startCanonical(struct{}, any) (canonicalState, error) {
 	return canonicalState{}, nil

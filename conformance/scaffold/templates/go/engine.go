@@ -20,7 +20,7 @@ type engine[Config, State any] struct {
 	moves func(config Config, state State) []any
 	// save gives what to encode in place of the state itself.
 	save func(state State) any
-	// restore is the inverse of save. An engine with save alone is never asked to resume a saved game.
+	// restore makes a state from what was encoded of it. Without it, no saved game is resumed.
 	restore func(config Config, saved json.RawMessage) (State, error)
 }
 
@@ -35,6 +35,21 @@ func (r *refusal) Error() string { return r.Message }
 
 func refuse(code, format string, values ...any) *refusal {
 	return &refusal{Code: code, Message: fmt.Sprintf(format, values...)}
+}
+
+// restoreFromJSON is the restore of a State whose JSON holds all of it.
+func restoreFromJSON[Config, State any](_ Config, saved json.RawMessage) (state State, err error) {
+	err = json.Unmarshal(saved, &state)
+	return state, err
+}
+
+// decode reads a JSON value, such as a command, into a type of yours.
+func decode[T any](value any) (decoded T, err error) {
+	text, err := json.Marshal(value)
+	if err == nil {
+		err = json.Unmarshal(text, &decoded)
+	}
+	return decoded, err
 }
 
 // integerIn reads a JSON value as an integer in lowest..highest.

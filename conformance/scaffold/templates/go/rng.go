@@ -39,7 +39,9 @@ type rngState struct {
 	Output any    `json:"output"`
 }
 
-var rngEngine = engine[struct{}, rngState]{start: startRng, step: stepRng}
+var rngEngine = engine[struct{}, rngState]{
+	start: startRng, step: stepRng, restore: restoreFromJSON[struct{}, rngState],
+}
 
 func startRng(_ struct{}, seed any) (rngState, error) {
 	generator, err := newMinstd(seed)

@@ -72,4 +72,8 @@ function canonical.step(_, _, command)
   return { text = text }
 end
 
+function canonical.restore(_, saved)
+  return saved
+end
+
 return canonical

@@ -6,7 +6,7 @@
 --   digest(config, state)         optional; returns the state's canonical text
 --   moves(config, state)          optional; lists the legal commands, and none once the game is over
 --   save(state)                   optional; returns what to write in place of the state itself
---   restore(config, saved)        optional; the inverse of save. With save alone, no game is resumed
+--   restore(config, saved)        optional; makes a state from what was written of it
 -- It refuses a whole case with error({ code = ..., message = ..., detail = ... }).
 
 local json = require("json")
@@ -21,7 +21,7 @@ local function capabilities(engine)
   if engine.moves then
     names[#names + 1] = "moves"
   end
-  if engine.restore or not engine.save then
+  if engine.restore then
     names[#names + 1] = "restore"
   end
   return names
@@ -54,10 +54,8 @@ local function begin(engine, config, case)
     return engine.start(config, case.seed)
   elseif case.state == nil then
     return games[case.game]
-  elseif engine.restore then
-    return engine.restore(config, case.state)
   end
-  return case.state
+  return engine.restore(config, case.state)
 end
 
 local function play(engine, request, case)

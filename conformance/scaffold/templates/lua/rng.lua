@@ -61,4 +61,8 @@ function rng.step(_, state, command)
   return state
 end
 
+function rng.restore(_, saved)
+  return saved
+end
+
 return rng

@@ -20,6 +20,8 @@ sealed class Tally : IEngine<Tally.Config, Tally.State>
         return state with { Total = state.Total + command.GetInt32() };
     }
 
+    public State Restore(Config config, JsonElement saved) => saved.As<State>();
+
     public string Digest(Config config, State state) => Canonical.Text(state.PastTotals);
 
     public IEnumerable<object> Moves(Config config, State state) =>

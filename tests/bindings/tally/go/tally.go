@@ -8,6 +8,7 @@ type tallyState struct {
 }
 
 var tallyEngine = engine[tallyConfig, tallyState]{
+	restore: restoreFromJSON[tallyConfig, tallyState],
 	start: func(_ tallyConfig, seed any) (tallyState, error) {
 		return tallyState{int64(seed.(float64)), []int64{}}, nil
 	},

@@ -24,4 +24,8 @@ function tally.moves(config, state)
   return #state.pastTotals < 30 and { -1, config.stepLimit } or {}
 end
 
+function tally.restore(_, saved)
+  return saved
+end
+
 return tally

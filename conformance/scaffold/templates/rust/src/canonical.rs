@@ -43,6 +43,8 @@ impl Engine for Canonical {
     type Config = Value;
     type State = State;
 
+    const RESTORES: bool = true;
+
     fn start(_config: &Value, _seed: &Value) -> Result<State, Refusal> {
         Ok(State { text: None })
     }

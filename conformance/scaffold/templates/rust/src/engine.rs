@@ -13,8 +13,8 @@ pub trait Engine {
     /// The function that lists the legal commands, if there is one: `Some(Self::moves)`.
     const MOVES: Option<Moves<Self::Config, Self::State>> = None;
 
-    /// Whether a state that is read back plays on the same way. It does not if serde skips a field.
-    const RESTORES: bool = true;
+    /// Whether to resume saved games: true if a state that serde reads back plays on the same way.
+    const RESTORES: bool = false;
 
     fn start(config: &Self::Config, seed: &Value) -> Result<Self::State, Refusal>;
 

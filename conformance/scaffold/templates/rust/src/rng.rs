@@ -48,6 +48,8 @@ impl Engine for Rng {
     type Config = Value;
     type State = State;
 
+    const RESTORES: bool = true;
+
     fn start(_config: &Value, seed: &Value) -> Result<State, Refusal> {
         Ok(State {
             rng: Minstd::from_seed(seed)?,

@@ -21,8 +21,6 @@ impl Engine for Hidden {
     type Config = Value;
     type State = State;
 
-    const RESTORES: bool = false;
-
     fn start(_config: &Value, seed: &Value) -> Result<State, Refusal> {
         Ok(counted(seed.as_i64().unwrap()))
     }

@@ -32,6 +32,7 @@ impl Engine for Tally {
     type Config = Config;
     type State = State;
 
+    const RESTORES: bool = true;
     const MOVES: Option<Moves<Config, State>> = Some(Self::moves);
 
     fn start(_config: &Config, seed: &Value) -> Result<State, Refusal> {

@@ -27,6 +27,11 @@ final class Canonical implements Engine<JsonNode, Canonical.State> {
   }
 
   @Override
+  public State restore(JsonNode config, JsonNode saved) {
+    return Protocol.JSON.convertValue(saved, State.class);
+  }
+
+  @Override
   public State step(JsonNode config, State state, JsonNode command) {
     if (command.size() != 1 || !command.has("value")) {
       throw new Refusal("invalid_command", "not a command: " + command);

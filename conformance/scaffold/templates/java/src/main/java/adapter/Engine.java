@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
 /**
- * The rules of one suite. Jackson reads the config {@code C}, and reads and writes the state {@code
- * S}: records suit both. The methods with a default are optional.
+ * The rules of one suite. Jackson reads the config {@code C} and writes the state {@code S}: records
+ * suit both. The methods with a default are optional.
  */
 interface Engine<C, S> {
   Class<C> configType();
@@ -32,9 +32,9 @@ interface Engine<C, S> {
     return state;
   }
 
-  /** The inverse of save. An engine with save alone is never asked to resume a saved game. */
+  /** Makes a state from what was written of it. Without it, no saved game is resumed. */
   default S restore(C config, JsonNode saved) {
-    return Protocol.JSON.convertValue(saved, stateType());
+    throw new UnsupportedOperationException();
   }
 
   /** Numbers count by value, so 3.0 is an integer. */

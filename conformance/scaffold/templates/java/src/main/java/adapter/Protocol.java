@@ -68,7 +68,7 @@ final class Protocol {
     if (defines(engine, "moves")) {
       names.add("moves");
     }
-    if (defines(engine, "restore") || !defines(engine, "save")) {
+    if (defines(engine, "restore")) {
       names.add("restore");
     }
     return names;

@@ -24,6 +24,11 @@ final class Rng implements Engine<JsonNode, Rng.State> {
   }
 
   @Override
+  public State restore(JsonNode config, JsonNode saved) {
+    return Protocol.JSON.convertValue(saved, State.class);
+  }
+
+  @Override
   public State step(JsonNode config, State state, JsonNode command) {
     var generator = new Minstd(state.rng());
     var output = output(generator, command);

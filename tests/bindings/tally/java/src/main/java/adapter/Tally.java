@@ -25,6 +25,11 @@ final class Tally implements Engine<Tally.Config, Tally.State> {
   }
 
   @Override
+  public State restore(Config config, JsonNode saved) {
+    return Protocol.JSON.convertValue(saved, State.class);
+  }
+
+  @Override
   public State step(Config config, State state, JsonNode command) {
     if (command.intValue() > config.stepLimit()) {
       throw new Refusal("too_far", "past the limit", command);

@@ -1,0 +1,84 @@
+"""Fits a binding into its host: the Go module, .NET solution or game project that its folder lies in.
+
+The binding can then use the rules that are there. None of the host's files is changed.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+from ..core.errors import InputError
+from ..core.files import read_text, shown
+from .binding import Binding
+from .repository import found_above, path_from
+from .template import TEMPLATES
+
+_PROJECT_IN_SOLUTION = re.compile(r'"([^"]+\.csproj)"')
+_NOT_A_PLAIN_LIBRARY = re.compile(
+    r"<OutputType>\s*(Win)?Exe|Microsoft\.NET\.Test\.Sdk|-windows", re.IGNORECASE
+)
+
+
+def fit_into_host(binding: Binding) -> None:
+    if fit := _FITTINGS.get(binding.language):
+        fit(binding)
+
+
+def _fit_go(binding: Binding) -> None:
+    if module := next(found_above(binding.folder, "go.mod"), None):
+        del binding.files[binding.folder / "go.mod"]
+        # Go names a program after its package's folder.
+        binding.settings["command"] = [binding.path_to(binding.folder / "build" / binding.folder.name)]
+        binding.settings["sources"] = [binding.path_to(module.parent)]
+        binding.notes.append(f"It is a package of {shown(module)}, and can import the others.")
+
+
+def _fit_dotnet(binding: Binding) -> None:
+    if outer := next(filter(_is_sdk_style, found_above(binding.folder, "*.csproj")), None):
+        _keep_out_of(outer, binding)
+    projects = [outer] if outer else list(_libraries_of_solution(binding.folder))
+    if not projects:
+        return
+    paths = (quoteattr(path_from(binding.folder, project)) for project in projects)
+    items = "".join(f"    <ProjectReference Include={path} />\n" for path in paths)
+    own = binding.folder / "Adapter.csproj"
+    binding.files[own] = binding.files[own].replace(
+        "</Project>", f"  <ItemGroup>\n{items}  </ItemGroup>\n</Project>"
+    )
+    folders = [project.parent for project in projects] + ([] if outer else [binding.folder])
+    binding.settings["sources"] = [binding.path_to(folder) for folder in folders]
+    binding.notes.append(f"It refers to {', '.join(map(shown, projects))}, and can use what is public there.")
+
+
+def _is_sdk_style(project: Path) -> bool:
+    """The older kind, which Unity generates, lists its files and cannot be built by `dotnet`."""
+    return "Sdk=" in read_text(project)
+
+
+def _libraries_of_solution(folder: Path) -> Iterator[Path]:
+    if solution := next(found_above(folder, "*.sln", "*.slnx"), None):
+        for listed in _PROJECT_IN_SOLUTION.findall(read_text(solution)):
+            project = (solution.parent / listed.replace("\\", "/")).resolve()
+            text = read_text(project) if project.is_file() else ""
+            if '"Microsoft.NET.Sdk"' in text and not _NOT_A_PLAIN_LIBRARY.search(text):
+                yield project
+
+
+def _keep_out_of(project: Path, binding: Binding) -> None:
+    """A project compiles every source under its folder, and the binding's would break it."""
+    files = quoteattr(f"{path_from(project.parent, binding.folder)}/**")
+    targets = project.with_name("Directory.Build.targets")
+    if any(f"Remove={files}" in read_text(one) for one in (project, targets) if one.exists()):
+        return
+    if targets.exists():
+        raise InputError(
+            f"{shown(project)} would compile the binding's files as its own",
+            f"Name a folder outside {shown(project.parent)}, or first add "
+            f"<ItemGroup><Compile Remove={files} /></ItemGroup> to that project.",
+        )
+    binding.files[targets] = read_text(TEMPLATES / "Directory.Build.targets.in").format(files=files)
+    binding.notes.append(f"The new file {shown(targets)} keeps it out of that folder's project.")
+
+
+_FITTINGS: dict[str, Callable[[Binding], None]] = {"csharp": _fit_dotnet, "go": _fit_go}

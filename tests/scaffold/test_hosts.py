@@ -1,0 +1,81 @@
+"""Where a binding's folder lies decides what it can use. tests/tutorials builds such bindings."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from conformance.commands.init import start_project
+from conformance.commands.new import add_binding
+from conformance.core.errors import InputError
+from conformance.project.project import find_project
+
+LIBRARY = '<Project Sdk="Microsoft.NET.Sdk"></Project>'
+
+
+@pytest.fixture
+def root(tmp_path):
+    (tmp_path / "studio/.git").mkdir(parents=True)
+    start_project(tmp_path / "studio", sample=False)
+    return tmp_path / "studio"
+
+
+def add(root, language, folder, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text, encoding="utf-8")
+    add_binding(root, language, root / folder, "port")
+    assert {name: (root / name).read_text(encoding="utf-8") for name in files} == files
+    return find_project(root).implementations["port"]
+
+
+def items(project, kind, attribute):
+    return [item.get(attribute) for item in ElementTree.parse(project).iter(kind)]
+
+
+def test_go_joins_the_module_around_it(root):
+    added = add(root, "go", "server/cmd/check", {"server/go.mod": "module game"})
+    assert not (root / "server/cmd/check/go.mod").exists()
+    assert (added.command, added.sources) == (("server/cmd/check/build/check",), ("server",))
+
+
+def test_a_module_outside_the_repository_is_no_host(root):
+    add(root, "go", "port", {"../go.mod": "module other"})
+    assert (root / "port/go.mod").exists()
+
+
+def test_csharp_refers_to_the_project_around_it_and_is_kept_out_of_it(root):
+    add(root, "csharp", "client/R&D", {"client/R&D.csproj": LIBRARY})
+    assert items(root / "client/R&D/Adapter.csproj", "ProjectReference", "Include") == ["../R&D.csproj"]
+    assert items(root / "client/Directory.Build.targets", "Compile", "Remove") == ["R&D/**"]
+
+
+def test_csharp_that_cannot_be_kept_out_is_refused_with_a_line_that_mends_it(root):
+    files = {"client/Game.csproj": LIBRARY, "client/Directory.Build.targets": "<Project />"}
+    with pytest.raises(InputError, match="would compile") as refused:
+        add(root, "csharp", "client/Adapter", files)
+    assert not (root / "client/Adapter").exists()
+
+    line = '<ItemGroup><Compile Remove="Adapter/**" /></ItemGroup>'
+    assert line in refused.value.hint
+    add(root, "csharp", "client/Adapter", files | {"client/Game.csproj": LIBRARY.replace("><", f">{line}<")})
+
+
+@pytest.mark.parametrize(
+    ("solution", "entry"),
+    [
+        ("Game.sln", 'Project("{{FAE04EC0}}") = "{0}", "{0}\\{0}.csproj", "{{1}}"\r\nEndProject\r\n'),
+        ("Game.slnx", '<Project Path="{0}/{0}.csproj" />'),
+    ],
+)
+def test_csharp_refers_to_the_libraries_of_the_solution_around_it(root, solution, entry):
+    projects = {
+        "Rules": LIBRARY,
+        "Launcher": LIBRARY.replace("><", "><OutputType>WinExe</OutputType><"),
+        "Tests": LIBRARY.replace("><", '><PackageReference Include="Microsoft.NET.Test.Sdk" /><'),
+        "Editor": '<Project ToolsVersion="4.0"></Project>',
+    }
+    listing = "".join(entry.format(name) for name in (*projects, "Gone"))
+    (root / solution).write_text(listing, encoding="utf-8-sig")
+    added = add(root, "csharp", "Port", {f"{name}/{name}.csproj": text for name, text in projects.items()})
+    assert items(root / "Port/Adapter.csproj", "ProjectReference", "Include") == ["../Rules/Rules.csproj"]
+    assert added.sources == ("Rules", "Port")
