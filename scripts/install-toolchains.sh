@@ -39,6 +39,9 @@ if missing c++; then packages+=(g++); fi
 if missing make; then packages+=(make); fi
 if missing cmake; then packages+=(cmake); fi
 if [[ ! -e /usr/include/nlohmann/json.hpp ]]; then packages+=(nlohmann-json3-dev); fi
+if missing godot3-server; then packages+=(godot3-server); fi
+if missing mono; then packages+=(mono-runtime); fi
+if [[ ! -e /usr/lib/cli/Newtonsoft.Json-5.0 ]]; then packages+=(libnewtonsoft-json5.0-cil); fi
 if ((${#packages[@]})); then
   apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet)
   if ((EUID)); then apt=(sudo "${apt[@]}"); fi

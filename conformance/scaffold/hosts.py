@@ -4,6 +4,7 @@ The binding can then use the rules that are there. None of the host's files is c
 """
 
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
@@ -13,6 +14,8 @@ from ..core.files import read_text, shown
 from .binding import Binding
 from .repository import found_above, path_from
 from .template import TEMPLATES
+
+GODOT_PROGRAMS = ("godot", "godot4", "godot3-server")
 
 _PROJECT_IN_SOLUTION = re.compile(r'"([^"]+\.csproj)"')
 _NOT_A_PLAIN_LIBRARY = re.compile(
@@ -81,4 +84,32 @@ def _keep_out_of(project: Path, binding: Binding) -> None:
     binding.notes.append(f"The new file {shown(targets)} keeps it out of that folder's project.")
 
 
-_FITTINGS: dict[str, Callable[[Binding], None]] = {"csharp": _fit_dotnet, "go": _fit_go}
+def _fit_godot(binding: Binding) -> None:
+    game = binding.folder
+    if project := next(found_above(binding.folder, "project.godot"), None):
+        game = project.parent
+        del binding.files[binding.folder / "project.godot"], binding.files[binding.folder / ".gitignore"]
+        binding.notes.append(f"It runs in {shown(project)}, and can load its scripts.")
+    program = next(filter(shutil.which, GODOT_PROGRAMS), GODOT_PROGRAMS[0])
+    script = f"res://{(binding.folder / 'main.gd').relative_to(game).as_posix()}"
+    binding.settings["command"] = [program, "--headless", "--path", binding.path_to(game), "--script", script]
+    binding.settings["sources"] = [binding.path_to(game)]
+
+
+def _fit_unity(binding: Binding) -> None:
+    for version in found_above(binding.folder, "ProjectSettings/ProjectVersion.txt"):
+        if binding.folder.is_relative_to(assets := version.parents[1] / "Assets"):
+            del binding.settings["build"], binding.settings["command"]
+            binding.settings |= {"connect": "127.0.0.1:7777", "sources": [binding.path_to(assets)]}
+            binding.notes.append(
+                "It is checked in the editor: add the package com.unity.nuget.newtonsoft-json, "
+                "and tick Tools > Conformance > Listen."
+            )
+
+
+_FITTINGS: dict[str, Callable[[Binding], None]] = {
+    "csharp": _fit_dotnet,
+    "go": _fit_go,
+    "godot": _fit_godot,
+    "unity": _fit_unity,
+}

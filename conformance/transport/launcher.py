@@ -33,6 +33,8 @@ _WHAT_TO_INSTALL = {
     "mvn": "Maven",
     "dotnet": "the .NET SDK",
     "lua": "Lua 5.4",
+    "godot": "Godot",
+    "mono": "Mono",
 }
 
 

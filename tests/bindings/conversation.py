@@ -1,7 +1,11 @@
 """What every adapter library and binding must say about the engines `tally` and `hidden`."""
 
 import json
+import os
+import socket
 import subprocess
+import time
+from contextlib import contextmanager, suppress
 
 from conformance.core.schemas import format_schema
 
@@ -54,14 +58,48 @@ CONVERSATION = [
 ]
 
 
-def check_capabilities(command, folder):
+def over_a_pipe(command, folder, lines):
+    return subprocess.check_output(command, cwd=folder, input="\n".join(lines) + "\n", text=True).splitlines()
+
+
+@contextmanager
+def listening(command, folder):
+    """Starts an adapter, and gives a function that exchanges lines with it on a new connection."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = probe.getsockname()
+
+    def connect():
+        for _ in range(1200):
+            with suppress(ConnectionRefusedError):
+                return socket.create_connection(address, timeout=120)
+            assert adapter.poll() is None
+            time.sleep(0.1)
+        raise TimeoutError
+
+    def exchange(lines):
+        with connect() as connection, connection.makefile("rb") as replies:
+            return [connection.sendall(f"{line}\n".encode()) or replies.readline() for line in lines]
+
+    variables = os.environ | {"CONFORMANCE_LISTEN": f"127.0.0.1:{address[1]}"}
+    with subprocess.Popen(command, cwd=folder, env=variables) as adapter:
+        try:
+            yield exchange
+        finally:
+            adapter.kill()
+
+
+def check_capabilities(command, folder, *, listens=False):
     runs = [{"op": "run", "id": n, "trace": False, **request} for n, (request, _) in enumerate(CONVERSATION)]
     sent = [json.dumps(request) for request in ({"op": "hello", "protocol": 1}, *runs)]
-    received = subprocess.check_output(command, cwd=folder, input="\n".join(sent) + "\n", text=True)
-    for line in (*sent, *received.splitlines()):
+    if listens:
+        with listening(command, folder) as exchange:
+            received = exchange(sent)
+    else:
+        received = over_a_pipe(command, folder, sent)
+    for line in (*sent, *received):
         assert format_schema("protocol").problem(json.loads(line)) is None, line
 
-    hello, *replies = map(json.loads, received.splitlines())
+    hello, *replies = map(json.loads, received)
     assert not hello.get("capabilities")
     assert hello["suiteCapabilities"]["tally"] == ["continue", "digests", "moves", "restore"]
     assert hello["suiteCapabilities"]["hidden"] == ["continue", "digests"]

@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from conformance.scaffold.hosts import GODOT_PROGRAMS
+
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
+GODOT = next(filter(shutil.which, GODOT_PROGRAMS), "godot")
 GENERATED_SUITES = 'suites = ["canonical", "rng"]'
 # The one file to edit in each binding to add an engine, and what goes before which text in it.
 ENTRIES = {
@@ -20,11 +23,13 @@ ENTRIES = {
     ),
     "csharp": ("Program.cs", {'["rng"]': '["{name}"] = Protocol.Offer(new {Name}()), '}),
     "go": ("main.go", {'"rng":': '"{name}": {name}Engine, '}),
+    "godot": ("adapter.gd", {'"rng":': '"{name}": preload("{name}.gd").new(), '}),
     "java": ("src/main/java/adapter/Main.java", {'"rng"': '"{name}", new {Name}(), '}),
     "lua": ("main.lua", {"rng =": '{name} = require("{name}"), '}),
     "python": ("main.py", {"import rng": "import {name}\n", '"rng"': '"{name}": {name}, '}),
     "rust": ("src/main.rs", {"mod rng": "mod {name};\n", '("rng"': '("{name}", run::<{name}::{Name}>), '}),
     "typescript": ("src/main.ts", {"await": 'import * as {name} from "./{name}.js";\n', "rng }": "{name}, "}),
+    "unity": ("Editor/Suites.cs", {'["rng"]': '["{name}"] = Suite.Of(new {Name}()), '}),
 }
 
 

@@ -79,3 +79,15 @@ def test_csharp_refers_to_the_libraries_of_the_solution_around_it(root, solution
     added = add(root, "csharp", "Port", {f"{name}/{name}.csproj": text for name, text in projects.items()})
     assert items(root / "Port/Adapter.csproj", "ProjectReference", "Include") == ["../Rules/Rules.csproj"]
     assert added.sources == ("Rules", "Port")
+
+
+def test_godot_runs_in_the_project_around_it(root):
+    added = add(root, "godot", "game/addons/check", {"game/project.godot": ""})
+    assert added.command[-4:] == ("--path", "game", "--script", "res://addons/check/main.gd")
+    assert not (root / "game/addons/check/project.godot").exists()
+
+
+@pytest.mark.parametrize(("folder", "program", "port"), [("Assets/Check", (), 7777), ("Check", ("mono",), 0)])
+def test_unity_is_checked_in_the_editor_if_that_compiles_it(root, folder, program, port):
+    added = add(root, "unity", folder, {"ProjectSettings/ProjectVersion.txt": ""})
+    assert (added.command[:1], added.connect.port) == (program, port)
