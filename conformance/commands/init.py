@@ -46,7 +46,8 @@ def start_project(folder: Path, *, sample: bool | None = None) -> Start:
 def _with_vectors(folder: Path) -> dict[Path, str]:
     """The sample's files. Its vectors are recorded and not shipped, so that they are in today's format."""
     texts = template_files("project", folder)
-    _require_room(folder, *texts)
+    recorded = {folder / "vectors" / path.parent.name for path in texts if path.match("spec/*/*")}
+    _require_room(folder, *texts, *recorded)
     with TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
         draft = Path(scratch)
         write_together(template_files("project", draft))
@@ -54,7 +55,6 @@ def _with_vectors(folder: Path) -> dict[Path, str]:
             message = f"no project was started, because its reference {failures[0].message}"
             raise InputError(message, failures[0].stderr or failures[0].hint)
         vectors = {folder / path.relative_to(draft): read_text(path) for path in draft.glob("vectors/*/*")}
-    _require_room(folder, *vectors)
     return texts | vectors
 
 

@@ -70,10 +70,9 @@ def add_engines(game, language, binding, *names):
 
 def start_with(game, folder, *engines):
     """Start a project with the suite of a game's folder here, and its reference in Python."""
-    conformance(folder.parent, "init", folder.name)
+    conformance(folder.parent, "init", folder.name, "--no-sample")
     conformance(folder, "new", "python", "model")
     add_engines(game, "python", folder / "model", *engines)
     shutil.copytree(HERE / game / "spec", folder / "spec" / game)
-    replace(folder / "conformance.toml", 'reference = "python"', 'reference = "model"')
     replace(folder / "conformance.toml", GENERATED_SUITES, f'suites = ["{game}"]')
     conformance(folder, "vectors", "--suite", game)

@@ -48,7 +48,7 @@ def registration(project):
 
 @pytest.fixture
 def project(made_once, tmp_path):
-    """A starter project with the suite tally too. Certified once, so that copies share its drawn cases."""
+    """A project with the suite tally. Certified once, so that copies share its drawn cases."""
 
     def start(folder):
         start_with("tally", folder, "tally", "hidden")
