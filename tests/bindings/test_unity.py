@@ -11,6 +11,7 @@ from tests.bindings.studio import HERE, add_engines, conformance, require
 
 pytestmark = pytest.mark.bindings
 
+MONO = Path("/usr/lib/mono/4.5")
 NEWTONSOFT = Path("/usr/lib/cli/Newtonsoft.Json-5.0/Newtonsoft.Json.dll")
 
 
@@ -40,7 +41,9 @@ def binding(tmp_path):
 def test_it_compiles_as_csharp_9_against_net_standard(binding):
     """The SDK carries .NET Standard 2.0, which is a subset of Unity's 2.1."""
     standard = [sdk_folder() / "ref" / name for name in ("netstandard.dll", "mscorlib.dll")]
-    compile_for_the_editor(binding, binding / "standard.exe", *standard, NEWTONSOFT)
+    # Debian's Newtonsoft refers to these. Under an alias, they are out of the binding's reach.
+    hidden = (f"hidden={MONO}/{name}.dll" for name in ("System", "System.Core"))
+    compile_for_the_editor(binding, binding / "standard.exe", *standard, *hidden, NEWTONSOFT)
 
 
 def test_an_editor_with_newtonsoft_13_listens_again_after_its_scripts_are_reloaded(binding):
@@ -48,6 +51,6 @@ def test_an_editor_with_newtonsoft_13_listens_again_after_its_scripts_are_reload
         sdk_folder() / "Sdks/Microsoft.NET.Sdk/tools/net472/Newtonsoft.Json.dll", binding
     )
     names = ("mscorlib", "System", "System.Core", "System.Numerics")
-    libraries = (f"/usr/lib/mono/4.5/{name}.dll" for name in names)
+    libraries = (f"{MONO}/{name}.dll" for name in names)
     compile_for_the_editor(binding, binding / "editor.exe", *libraries, newtonsoft)
     check_capabilities(["mono", "editor.exe"], binding, listens=True)
