@@ -32,6 +32,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=int, metavar="S", help="the campaign's seed (default: a new one; 0 with --shard)"
     )
+    parser.add_argument(
+        "--recordings",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PATH",
+        help="also start games from places in these recorded matches, or folders of them",
+    )
     add_jobs(parser)
     add_shard(parser)
     add_keep(parser)
@@ -65,6 +74,7 @@ def run(arguments: Namespace) -> int:
             shard=arguments.shard,
             scheduler=arguments.scheduler,
             resume=earlier,
+            recordings=arguments.recordings,
             progress=progress,
         )
     return deliver(keep_failures(project, selection, report) if arguments.keep else report, arguments)

@@ -46,12 +46,13 @@ class Pool:
     """All the valid seeds where they are a plain range of integers, otherwise none."""
     examples: Sequence[Case]
     """Stored cases, as starting points."""
+    recordings: Sequence[Case] = ()
+    """Matches that were really played, which may be too long to study."""
 
     @property
     def hash(self) -> str:
-        return fingerprint(
-            [self.configs, self.commands, self.seeds, [case.to_json() for case in self.examples]]
-        )
+        cases = [case.to_json() for case in (*self.examples, *self.recordings)]
+        return fingerprint([self.configs, self.commands, self.seeds, cases])
 
     def seed(self, random: Random) -> Json:
         if self.seed_range and random.random() >= _SHARE_OF_DRAWN_SEEDS:

@@ -65,9 +65,13 @@ class Lockstep:
             first = end
 
     def by_digests(self, first: int, last: int) -> Failure | None:
-        """Compare the digest at every step, and the states at checkpoints and at the end."""
+        """Compare the digest at every step, and the states at checkpoints and at the end.
+
+        An adapter without the capability `digests` would send a state with each, so it gives only those.
+        """
+        every_step = self.expected.can("digests") and self.actual.can("digests")
         for start in range(first, max(last, first + 1), CHECKPOINT_STEPS):
-            steps = range(start, min(start + CHECKPOINT_STEPS, last) + 1)
+            steps = range(start, min(start + CHECKPOINT_STEPS, last) + 1)[0 if every_step else -1 :]
             (wanted, expected), (got, actual) = self.expected.digests(steps), self.actual.digests(steps)
             differs = first_unequal(wanted, got)
             if differs is not None or not self.agree(expected, actual):

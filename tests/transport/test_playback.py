@@ -1,49 +1,17 @@
 """Long games and large states: a correct adapter is never blamed, and reading takes linear time."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
 from conformance.transport import protocol, streams
-
-LIBRARY = Path(__file__).parents[2] / "conformance/adapter.py"
-# The toy game behind the adapter library. It notes its work on leaving, and has ballast for a large state.
-ENGINE = """\
-import os, sys, time, types, adapter
-log = open(os.path.basename(sys.argv[0]) + ".log", "ab", buffering=0)
-def start(config, seed): return {"rng": 0, "total": 0, "over": False, "steps": 0}
-def step(config, state, command):
-    log.write(b".")
-    return state | {"total": 0 if command == "reset" else state["total"] + 1, "steps": state["steps"] + 1}
-def save(state):
-    log.write(b"S")
-    return state | {"ballast": "x" * 5000}
-def digest(config, state): return str(state["total"])
-adapter.serve({"climb": types.SimpleNamespace(start=start, step=step, save=save, digest=digest)})
-"""
-
-
-@pytest.fixture
-def large(toy):
-    shutil.copy(LIBRARY, toy.root)
-    for name in ("model.py", "port.py"):
-        toy.write(name, ENGINE)
-    return toy
-
-
-def work(toy, name="port.py"):
-    """The steps played and the states written."""
-    log = (toy.root / f"{name}.log").read_bytes()
-    return log.count(b"."), log.count(b"S")
 
 
 def test_every_state_of_a_long_replay_is_read_without_starting_again(large, monkeypatch):
     monkeypatch.setattr(protocol, "REPLY_BYTES", 50_000)
     run = large.run("replay", large.case(["roll"] * 1000), "--impl", "port", "--json", "-")
     assert [state["steps"] for state in json.loads(run.out)["states"]] == list(range(1001))
-    assert work(large)[0] < 20_000  # Starting again for each window would take 200,000.
+    assert large.work()[0] < 20_000  # Starting again for each window would take 200,000.
 
 
 @pytest.mark.parametrize("by", ["digest", "checksum"])
@@ -56,7 +24,7 @@ def test_a_difference_that_heals_is_found_by_digest_with_few_states(large, by):
     assert "diverges at step 5501" in run.out
     assert "Steps 0 to 5,490 are left out" in run.out
     assert len(run.out.splitlines()) < 60
-    assert by == "checksum" or work(large)[1] < 200
+    assert by == "checksum" or large.work()[1] < 200
 
 
 def test_a_field_that_the_digest_leaves_out_is_found_at_a_checkpoint_and_traced_back(large):
@@ -65,7 +33,7 @@ def test_a_field_that_the_digest_leaves_out_is_found_at_a_checkpoint_and_traced_
     )
     run = large.run("replay", large.case(["roll"] * 9000), "--impl", "port")
     assert "diverges at step 4322" in run.out
-    assert work(large)[1] < 300
+    assert large.work()[1] < 300
 
 
 def test_states_that_swell_in_the_middle_of_a_game_are_not_blamed_on_the_adapter(large, monkeypatch):

@@ -4,16 +4,19 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.report import Report
 from ...core.values import Json
 from ...corpus.discoveries import Discoveries
+from ...corpus.recordings.sampling import Sample, sample_recordings
 from ...corpus.store import read_vectors
 from ...generation.pool import FIXED_SEED, Pool, load_pool, starting_points
 from ...project.identity import implementation_hashes, rule_hashes
 from ...project.project import Project
 from ...project.suite import Suite
+from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
 from ...session.session import Selection, Session, open_session
 from ...session.substance import require_substance_without_vectors
@@ -42,10 +45,12 @@ def fuzz(
     shard: Shard | None = None,
     scheduler: str | None = None,
     resume: Report | None = None,
+    recordings: Sequence[Path] = (),
     progress: Progress = lambda _: None,
 ) -> Report:
     """Compare `cases` cases of each suite, or as many as `seconds` allow in all.
 
+    Some games start from places in the `recordings`, which are files or folders as for `verify`.
     Interrupted, it reports what it has, and that report can be given as `resume`.
     """
     selection, loop = selection or Selection(), RunLoop(progress)
@@ -60,13 +65,14 @@ def fuzz(
         progress("building")
         session = open_session(project, selection, launcher)
         campaigns, pools, kept = [], {}, {}
-        for suite in _comparable_suites(session):
+        suites = _comparable_suites(session)
+        sample = _sample(recordings, suites, seed, progress)
+        for suite in suites:
             progress(f"drawing values for {suite.name}")
             kept[suite.name] = Discoveries.of(project, suite)
             found = kept[suite.name].starting_points(seed, new=new_seed) if shard.count == 1 else []
-            pools[suite.name] = load_pool(
-                session, suite, seed, [*starting_points(read_vectors(suite)), *found]
-            )
+            pool = load_pool(session, suite, seed, [*starting_points(read_vectors(suite)), *found])
+            pools[suite.name] = replace(pool, recordings=sample.cases.get(suite.name, ()))
             earlier = done.get(suite.name, {})
             count = cases or earlier.get("cases", None if seconds else suite.settings.cases * DEFAULT_FACTOR)
             campaigns.append(
@@ -85,6 +91,7 @@ def fuzz(
         notes = [
             *session.notes,
             *loop.reasons,
+            *_used(sample),
             *(note for campaign in campaigns for note in _keep(campaign, kept[campaign.suite.name])),
         ]
         parts = _parts(session, campaigns, loop)
@@ -99,7 +106,30 @@ def fuzz(
         seed=seed,
         extra=_record(session, campaigns, pools, shard, seconds),
         notes=tuple(notes),
+        warnings=(*report.warnings, *_left_out(sample)),
     )
+
+
+def _sample(paths: Sequence[Path], suites: Sequence[Suite], seed: int, progress: Progress) -> Sample:
+    if not (paths and suites):
+        return Sample()
+    progress("reading the recordings")
+    sample = sample_recordings(paths, suites, seed)
+    if not sample.cases:
+        first = sample.problems[0]
+        raise InputError(f"no recording can be used: {first.message}", first.hint)
+    return sample
+
+
+def _used(sample: Sample) -> Iterator[str]:
+    for name, cases in sample.cases.items():
+        yield f"{name}: some games started from {len(cases):,} of {counted(sample.files, 'recording')}."
+
+
+def _left_out(sample: Sample) -> Iterator[str]:
+    if sample.problems:
+        count = counted(len(sample.problems), "recording")
+        yield f"No game started from {count}, such as {sample.problems[0].message}"
 
 
 def _seconds_of(report: Report) -> float:

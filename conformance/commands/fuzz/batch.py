@@ -35,6 +35,10 @@ class Task:
     deadline: float | None = None
     """For a campaign that only time will end: when to stop, by the wall clock."""
 
+    @property
+    def late(self) -> bool:
+        return self.deadline is not None and time.time() > self.deadline
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -49,6 +53,7 @@ def play_batch(task: Task, schooled: Player, connections: Mapping[str, Connectio
     comparator = Comparator(suite, {name: connections[name] for name in task.names})
     tally = comparator.tally
     random = Random(f"{task.seed}/{task.suite}/{task.index}")
+    strides = Random(f"{task.seed}/{task.suite}/{task.index}/strides")
     quick = suite.settings.quick and not suite.settings.trace
     routes: list[Route] = []
     left = task.cases
@@ -62,6 +67,10 @@ def play_batch(task: Task, schooled: Player, connections: Mapping[str, Connectio
             continue
         check = RoundCheck(comparator, played)
         check.games()
+        for long_game in player.play_on(connections[suite.reference], strides, played):
+            check.long_game(long_game)
+            if task.late or suite.reference not in comparator.active:
+                break
         left -= len(played.games)
         routes += played.fruitful_routes
         if quick:
@@ -69,7 +78,7 @@ def play_batch(task: Task, schooled: Player, connections: Mapping[str, Connectio
             cases = redealt(played, player.pool, random, count)
             check.last_states(cases)
             left -= len(cases)
-        if task.deadline is not None and time.time() > task.deadline:
+        if task.late:
             break
     tally.mismatches = worth_following(tally.mismatches)
     return Batch(tally, _discoveries(routes, player, schooled))

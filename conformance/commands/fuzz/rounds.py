@@ -6,13 +6,16 @@ from dataclasses import replace
 from ...comparison.outcomes import agree, broken_invariant, may_hold_odd_numbers, unsound_state
 from ...core.cases import Case, Outcome, Resume
 from ...core.forgiveness import Ledger
-from ...core.report import Baseline
+from ...core.report import Baseline, Failure
 from ...core.values import Json
 from ...generation.playing.games import Game, Refusal
 from ...generation.playing.player import Round
+from ...generation.playing.striding import LongGame
 from ...session.comparator import Comparator
 from ...session.isolation import failure_of
+from ...session.lockstep import LARGE_STATE_BYTES, Lockstep, is_better_by_digest
 from ...session.mismatch import Mismatch
+from ...transport.playback import Playback
 from ...transport.protocol import REPLY_BYTES, AdapterFault, Request, windows
 
 ORIGIN = "fuzz"
@@ -37,8 +40,11 @@ class RoundCheck:
         if self._round.table.fault:
             self._trace_breakdown(self._round.table.fault)
             return
-        for first, some in self._in_requests(games):
+        bulky = [game for game in games if self._is_bulky(game)]
+        for first, some in self._in_requests([game for game in games if game not in bulky]):
             self._every_step(first, some)
+        for game in bulky:
+            self._in_lockstep(self._case(game), game.first, by_digest=True)
         self._refusals()
         self._roll_back(games[0])
         self._check_soundness()
@@ -67,6 +73,46 @@ class RoundCheck:
                     case = request.case(index)
                     if self._unsound(case, [state], len(case.commands), numbers=numbers, schema=False):
                         return
+
+    def long_game(self, game: LongGame) -> None:
+        """Compare the strides by which one of the round's games went on."""
+        case, first = game.case, game.first
+        if game.fault:
+            self._comparator.blame(failure_of(game.fault, self._suite.reference, case.suite, case), ORIGIN)
+        elif added := len(case.commands) - first:
+            self._in_lockstep(case, first, by_digest=game.state_bytes > LARGE_STATE_BYTES)
+            self._tally.commands += added
+            self._tally.reach.unobserved += added
+
+    def _is_bulky(self, game: Game) -> bool:
+        """Whether its states would fill several replies, where digests can stand in for them."""
+        steps, names = len(game.states), self._comparator.active
+        return (
+            steps * self._round.table.state_bytes > REPLY_BYTES
+            and is_better_by_digest(self._suite, game.outcome(*[len(game.commands)] * 2), steps)
+            and self._comparator.able_to("digests", names) == names
+        )
+
+    def _in_lockstep(self, case: Case, first: int, *, by_digest: bool) -> None:
+        suite, connections, last = self._suite, self._comparator.connections, len(case.commands)
+
+        def unsound(outcome: Outcome, step: int) -> Failure | None:
+            return unsound_state(suite, suite.reference, case, outcome.states, step, schema=False)
+
+        for name in self._ports():
+            expected, actual = (
+                Playback(connections[one], case, checksum=suite.settings.checksum)
+                for one in (suite.reference, name)
+            )
+            lockstep = Lockstep(suite, expected, actual, unsound, self._tally.forgiven)
+            try:
+                found = lockstep.by_digests(first, last) if by_digest else lockstep.by_states(first, last)
+            except AdapterFault as fault:
+                self._comparator.blame(failure_of(fault, fault.implementation, suite.name, case), ORIGIN)
+                continue
+            if found:
+                against = suite.reference if found.kind == "divergence" else found.against
+                self._tally.mismatches.append(Mismatch(replace(found, against=against), ORIGIN))
 
     def _ports(self) -> list[str]:
         return [name for name in self._comparator.active if name != self._suite.reference]

@@ -32,7 +32,7 @@ class Worker:
         if task.suite not in self._players:
             suite, pool = self.suites[task.suite], self.pools[task.suite]
             player = Player(suite, pool)
-            player.study(self.connections[suite.reference], pool.examples)
+            player.study_pool(self.connections[suite.reference])
             self._players = {task.suite: player}  # Suites come one after another.
         return play_batch(task, self._players[task.suite], self.connections)
 

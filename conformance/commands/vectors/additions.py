@@ -9,6 +9,7 @@ from ...corpus.handwritten import with_regressions
 from ...project.suite import Suite
 from ...session.session import Session
 from ...transport.connection import Connection
+from ...transport.playback import Playback
 from ...transport.protocol import AdapterFault
 
 _UNFIT = "the case cannot become a vector"
@@ -25,7 +26,7 @@ def with_additions(session: Session, suite: Suite, additions: Sequence[tuple[Cas
 def _error_of(suite: Suite, reference: Connection, case: Case) -> str | None:
     """Only a case that the reference refuses may break the schemas, since it is there to test just that."""
     try:
-        error = reference.run(case).error
+        error = Playback(reference, case).outcome(len(case.commands)).error
     except AdapterFault as fault:
         suite.require_valid(case, _UNFIT)
         raise InputError(f"{_UNFIT}: the reference {fault.message}", fault.stderr) from None

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...comparison.outcomes import unsound_state
-from ...core.cases import Outcome
 from ...core.report import Failure
 from ...core.values import Json, changes_between, encoded
 from ...corpus.handwritten import CaseDefinition
@@ -14,6 +13,7 @@ from ...session.comparator import MAX_FAULTS
 from ...session.isolation import failure_of
 from ...session.session import Session
 from ...transport.connection import Connection
+from ...transport.playback import Playback
 from ...transport.protocol import AdapterFault
 from ...transport.tracing import cut, trace
 
@@ -83,5 +83,6 @@ def _digests(reference: Connection, source: CaseDefinition) -> dict[int, str]:
     last = len(source.case.commands)
     steps = {last} if source.deep else {0, last, *(4**power for power in range(10) if 4**power < last)}
     steps |= {expected.step for expected in source.expectations if expected.digest is not None}
-    outcomes: dict[int, Outcome] = {step: reference.run(cut(source.case, step)) for step in sorted(steps)}
+    playback = Playback(reference, source.case)
+    outcomes = {step: playback.outcome(step) for step in sorted(steps)}
     return {step: outcome.digest for step, outcome in outcomes.items() if outcome.digest is not None}

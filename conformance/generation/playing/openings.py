@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from ...core.cases import Case
 from ...core.values import Json
 from ...project.suite import Suite
 from ..pool import Pool
@@ -12,6 +13,7 @@ from .games import Position, Route
 
 _SHARE_FROM_EXAMPLES = 0.25
 _SHARE_OF_VARIED_CONFIGS = 0.5
+_FOLLOWED_COMMANDS = (0, 0, 4, 16)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,16 @@ def new_deals(suite: Suite, pool: Pool, random: Random, count: int) -> list[Open
         script = [command for command in example.commands if random.random() < 0.95]
         route = Route(config, example.seed) if index % 4 else openings[index].route
         openings[index] = Opening(route, script)
+    return openings
+
+
+def recorded(match: Case, random: Random, count: int) -> list[Opening]:
+    """From anywhere in a match. Some follow its players a little further, which shows what works there."""
+    openings = []
+    for _ in range(count):
+        step = random.randint(0, len(match.commands))
+        script = match.commands[step : step + random.choice(_FOLLOWED_COMMANDS)]
+        openings.append(Opening(Route(match.config, match.seed, [*match.commands[:step]]), script))
     return openings
 
 

@@ -1,7 +1,7 @@
 """The player: it plays rounds of games, and remembers what they reach."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -15,15 +15,16 @@ from ...core.reach import Reach
 from ...core.values import Json, decoded, encoded
 from ...project.suite import Suite
 from ...transport.connection import Connection
-from ...transport.protocol import AdapterFault
-from ...transport.tracing import trace
+from ...transport.protocol import AdapterFault, items_a_reply
+from ...transport.tracing import measure, trace
 from ..kinds import Kinds
 from ..pool import Pool
 from .archive import Archive
 from .edges import edge
 from .games import Feature, Game, Route
 from .guessing import Guesser
-from .openings import Opening, near, new_deals, probe
+from .openings import Opening, near, new_deals, probe, recorded
+from .striding import LongGame, Strider, dependable
 from .style import Repertoire, Style
 from .table import Table
 from .watching import Watcher
@@ -49,6 +50,15 @@ _MOST_GUESSES_A_TURN = 12
 _MOST_GUESSES_IN_VAIN = 400
 _TRIES_AFTER_THE_END = 3
 
+_SHARE_OF_RECORDINGS = 0.3
+_GAMES_A_RECORDING = 8
+_STUDIED_BYTES = 16 * 2**20
+_MOST_EFFORT_A_ROUND = 20_000
+"""A round's states are held in memory together."""
+
+_WATCHED_EFFORT = 1000
+"""After this, a game with large states goes on in strides if it can."""
+
 
 @dataclass(frozen=True)
 class Round:
@@ -58,6 +68,8 @@ class Round:
     games: Sequence[Game]
     routes: Sequence[Route]
     reach: Reach
+    unfinished: Mapping[Game, int]
+    """The games that have not ended, each with the commands that it has yet to play."""
 
     @property
     def effort(self) -> int:
@@ -120,6 +132,16 @@ class Player:
                             routes.append(watcher.route)
         return routes
 
+    def study_pool(self, reference: Connection) -> None:
+        """Study the pool's examples, and those of its recordings whose every state it can afford to read."""
+        self.study(reference, self.pool.examples)
+        budget = _STUDIED_BYTES
+        for case in self.pool.recordings:
+            with suppress(AdapterFault):  # Games that start from it will show the breakdown.
+                if (budget := budget - measure(reference, case)[1] * len(case.commands)) < 0:
+                    break
+                self.study(reference, [case])
+
     def features(self, reference: Connection, case: Case) -> set[Feature]:
         """All that a case reaches, whether or not another did so first."""
         newcomer = copy(self)
@@ -134,6 +156,9 @@ class Player:
         length = self.suite.settings.commands * random.choice(_LENGTHS)
         self.archive.refresh()
         self.guesser.preconditions.refresh()
+        if self.pool.recordings and random.random() < _SHARE_OF_RECORDINGS:
+            openings = recorded(random.choice(self.pool.recordings), random, min(count, _GAMES_A_RECORDING))
+            return self.play(reference, random, openings, length)
         if random.random() < _SHARE_OF_PROBES and (
             leads := self.archive.take_leads(random, count // _GAMES_A_PROBE)
         ):
@@ -160,12 +185,13 @@ class Player:
         self, reference: Connection, random: Random, openings: Sequence[Opening], length: float
     ) -> Round:
         """Play about `length` more commands of each game."""
+        length = min(length, _MOST_EFFORT_A_ROUND)
+        openings = openings[: int(_MOST_EFFORT_A_ROUND / max(length, 1))]
         table = Table(self.suite, reference, openings[0].route.config)
         games = [Game.at_end_of(opening.route) for opening in openings]
         table.open(games)
-        drawn = self._drawn(encoded(table.config))
-        repertoire = Repertoire(self.kinds, self.guesser, drawn, self._offered)
-        reach = Reach.blank(drawn, self.suite.settings.goals)
+        repertoire = self._repertoire(table)
+        reach = Reach.blank(repertoire.drawn, self.suite.settings.goals)
         seats = [
             _Seat(
                 game,
@@ -178,7 +204,15 @@ class Player:
             if game.states
         ]
         self._play_out(seats, table)
-        return Round(table, games, [seat.watcher.route for seat in seats], reach)
+        unfinished = {seat.game: max(0, int(seat.effort)) for seat in seats if not seat.watcher.route.ended}
+        return Round(table, games, [seat.watcher.route for seat in seats], reach, unfinished)
+
+    def play_on(self, reference: Connection, random: Random, played: Round) -> Iterator[LongGame]:
+        """Go on with a round's games in strides, from which the player learns nothing."""
+        if not played.table.fault:
+            strider = Strider(played.table, reference, self._repertoire(played.table), random)
+            worked = chain.from_iterable(route.commands for route in played.routes)
+            yield from strider.play(played.unfinished, worked, played.reach.tried.total())
 
     def _play_out(self, seats: Sequence["_Seat"], table: Table) -> None:
         """The reference plays one half of the games while the other half is studied, so neither waits."""
@@ -192,6 +226,9 @@ class Player:
                 if going_on:
                     waiting.append({seat: self._turn(seat, table) for seat in going_on})
             played = turns
+
+    def _repertoire(self, table: Table) -> Repertoire:
+        return Repertoire(self.kinds, self.guesser, self._drawn(encoded(table.config)), self._offered)
 
     def _sort_drawn(self, config: bytes) -> dict[str, list[Json]]:
         drawn: dict[str, list[Json]] = {}
@@ -218,6 +255,7 @@ class Player:
         seat.guessed = True
         count = min(self._guesses.per_success, _MOST_GUESSES_A_TURN)
         count = min(count + (len(game.commands) // 4 if table.replays else 0), self._guesses.per_refusal / 4)
+        count = min(count, items_a_reply(table.state_bytes))
         return [seat.style.guess(game.states[-1], seat.watcher) for _ in range(int(count) or 1)]
 
     def _take(self, seat: "_Seat", commands: list[Json], table: Table) -> bool:
@@ -249,7 +287,14 @@ class Player:
         elif seat.in_vain > patience / 3:
             seat.style.loosen()
         watcher.route.ended = seat.in_vain >= patience
-        return seat.effort > 0 and not watcher.route.ended
+        return seat.effort > 0 and not watcher.route.ended and not self._is_better_in_strides(seat, table)
+
+    def _is_better_in_strides(self, seat: "_Seat", table: Table) -> bool:
+        return (
+            table.state_bytes > _ORDINARY_STATE_BYTES
+            and seat.allowance - seat.effort > _WATCHED_EFFORT
+            and bool(dependable(self.guesser, self._repertoire(table).drawn))
+        )
 
 
 @dataclass
@@ -281,6 +326,7 @@ class _Seat:
         self.game = game
         self.watcher = watcher
         self.style = style
+        self.allowance = effort
         self.effort = effort
         """How many more commands it may play."""
         self.refills = _MOST_REFILLS

@@ -1,20 +1,24 @@
 """Playing several games on the reference at once, by the cheapest means that its adapter offers."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from ...comparison.outcomes import may_hold_odd_numbers
-from ...core.cases import Outcome
+from ...core.cases import Case, Outcome
 from ...core.values import Json, decoded
 from ...project.suite import Suite
 from ...transport.connection import Connection
-from ...transport.protocol import AdapterFault, Request
+from ...transport.playback import SHORT, Playback
+from ...transport.protocol import AdapterFault, Reply, ReplyTooLong, Request, items_a_reply
 from .games import Game, Refusal
 
 
 class Table:
     """Games that share a config. To add commands to one, the adapter continues, restores or replays it.
 
+    A request that is too slow, or whose reply is too long, is made again for each game by itself.
     If the reference breaks down, the games keep the commands that they were given, and `fault` is set.
     """
 
@@ -62,31 +66,58 @@ class Table:
             try:
                 reply = self._reference.ask(request) if index else self._reference.receive(request)
             except AdapterFault as fault:
-                self.fault = fault
-                for game in games:
-                    game.commands += turns[game]
+                self._kept.clear()
+                if _may_have_asked_too_much(request, fault):
+                    self._play_apart({game: turns[game] for _, some in requests[index:] for game in some})
+                else:
+                    self._break_down(fault, {game: turns[game] for game in games})
                 return
-            self.odd_numbers = self.odd_numbers or may_hold_odd_numbers(reply.line)
-            if states := sum(len(outcome.states) for outcome in reply.outcomes):
-                self.state_bytes = len(reply.line) // states
-            for game, outcome in zip(games, reply.outcomes, strict=True):
-                self._take(game, turns[game], outcome)
+            self._take_all(games, turns, reply)
+
+    def _play_apart(self, turns: Mapping[Game, list[Json]]) -> None:
+        for game, commands in turns.items():
+            try:
+                allowance = self._catch_up(game)
+                [(request, _)] = self._requests({game: commands})
+                reply = self._reference.ask(replace(request, allowance=allowance))
+            except AdapterFault as fault:
+                self._break_down(fault, {game: commands})
+                return
+            self._take_all([game], turns, reply)
+
+    def _catch_up(self, game: Game) -> float:
+        """Replay a long game at a safe pace. Returns the seconds that the next request needs to repeat it."""
+        if len(self._case(game, [])["commands"]) <= SHORT:
+            return 0
+        case = Case(self.suite.name, self.config, game.seed, game.commands)
+        playback, began = Playback(self._reference, case, game=self._numbers[game]), time.monotonic()
+        playback.go_carefully(SHORT)
+        if playback.outcome(len(game.commands)).error is None and self._continues:
+            self._kept.add(game)
+            return 0
+        return 2 * (time.monotonic() - began)
+
+    def _break_down(self, fault: AdapterFault, turns: Mapping[Game, list[Json]]) -> None:
+        self.fault = fault
+        for game, commands in turns.items():
+            game.commands += commands
 
     def _requests(self, turns: Mapping[Game, list[Json]]) -> list[tuple[Request, list[Game]]]:
-        """Games share a request if their new states begin at the same step of their cases."""
-        trace = any(len(commands) > 1 for commands in turns.values())
-        by_first: dict[int, dict[Game, Json]] = {}
-        for game, commands in turns.items():
+        """Games share a request if their new states begin at the same step of their cases, and fit."""
+        longest = max(map(len, turns.values()), default=0)
+        trace, size = longest > 1, items_a_reply(self.state_bytes * (longest or 1))
+        groups: dict[tuple[int, int], dict[Game, Json]] = {}
+        for index, (game, commands) in enumerate(turns.items()):
             case = self._case(game, commands)
             self.replayed += len(case["commands"]) - len(commands)
             first = len(case["commands"]) - len(commands) + 1 if trace else 0
-            by_first.setdefault(first, {})[game] = case
+            groups.setdefault((first, index // size), {})[game] = case
         return [
             (
                 Request(self.suite.name, self.config, [*cases.values()], trace, first, moves=self._lists),
                 [*cases],
             )
-            for first, cases in by_first.items()
+            for (first, _), cases in groups.items()
         ]
 
     def _case(self, game: Game, commands: list[Json]) -> dict[str, Json]:
@@ -105,6 +136,13 @@ class Table:
             }
         return {**number, "seed": game.seed, "commands": game.commands + commands}
 
+    def _take_all(self, games: Sequence[Game], turns: Mapping[Game, list[Json]], reply: Reply) -> None:
+        self.odd_numbers = self.odd_numbers or may_hold_odd_numbers(reply.line)
+        if states := sum(len(outcome.states) for outcome in reply.outcomes):
+            self.state_bytes = len(reply.line) // states
+        for game, outcome in zip(games, reply.outcomes, strict=True):
+            self._take(game, turns[game], outcome)
+
     def _take(self, game: Game, commands: list[Json], outcome: Outcome) -> None:
         if outcome.error is not None:
             game.refusals.append(Refusal(len(game.commands), commands, outcome))
@@ -116,3 +154,8 @@ class Table:
         game.moves = outcome.moves if self._lists else self.suite.moves(self.config, game.states[-1])
         if self._continues:
             self._kept.add(game)
+
+
+def _may_have_asked_too_much(request: Request, fault: AdapterFault) -> bool:
+    commands = sum(len(case["commands"]) for case in request.cases)
+    return isinstance(fault, ReplyTooLong) or (fault.kind == "timeout" and commands > SHORT)
