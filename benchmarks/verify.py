@@ -12,10 +12,10 @@ from _measuring import ROOT, measured
 EXAMPLE = ROOT / "examples/rts"
 MATCHES = EXAMPLE / "go/build/matches"
 BARE_LOOPS = {
-    "Go": [MATCHES, "verify"],
-    "C#": ["dotnet", EXAMPLE / "csharp/bin/Release/Adapter.dll", "verify"],
+    "Go, bare": [MATCHES, "verify"],
+    "C#, bare": ["dotnet", EXAMPLE / "csharp/bin/Release/Adapter.dll", "verify"],
 }
-SIZES = ((500, 5000), (50, 5000), (50, 50_000))
+SIZES = ((500, 5000), (50, 5000), (5, 50_000))
 
 
 def cpu_seconds() -> float:
@@ -45,11 +45,11 @@ def main() -> None:
             cpu = cpu_seconds() - cpu
             if not run.report["ok"] or run.report["cases"] != count:
                 sys.exit("error: the recordings did not pass")
-            slower, _ = max(loops.values())
+            slower, slower_cpu = max(loops.values())
             print(f"{count} matches of {ticks:,} ticks")
-            for name, (seconds, used) in loops.items():
-                print(f"  {name + ', bare':12}{seconds:7.1f} s{seconds / slower:7.2f} x{used:7.1f} s of CPU")
-            print(f"  {'verify':12}{run.seconds:7.1f} s{run.seconds / slower:7.2f} x{cpu:7.1f} s of CPU")
+            for name, (seconds, used) in {**loops, "verify": (run.seconds, cpu)}.items():
+                wall = f"{seconds:7.1f} s{seconds / slower:6.2f} x"
+                print(f"  {name:10}{wall}{used:7.1f} s of CPU{used / slower_cpu:6.2f} x")
             print(f"  its peak, with the adapters: {run.peak_mib:.0f} MiB", flush=True)
 
 
