@@ -22,6 +22,8 @@ class Measured:
     peak_mib: float
     own_mib: float
     """The peak without the adapters."""
+    cpu_seconds: float
+    """Of all its processes, each as it was last seen."""
 
     @property
     def rate(self) -> float:
@@ -35,12 +37,18 @@ def measured(*arguments: object) -> Measured:
         command = [sys.executable, "-m", "conformance", *map(str, arguments), "--json", str(file)]
         started, peak, own = time.perf_counter(), 0, 0
         harness = psutil.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
+        cpu: dict[int, float] = {}
         while psutil.wait_procs([harness], timeout=0.5)[1]:
             with suppress(psutil.NoSuchProcess):
                 family = [harness, *harness.children(recursive=True)]
                 sizes = [(process.memory_info().rss, " ".join(process.cmdline())) for process in family]
+                cpu |= {process.pid: sum(process.cpu_times()[:2]) for process in family}
                 peak = max(peak, sum(size for size, _ in sizes))
                 own = max(own, sum(size for size, words in sizes if "impl_" not in words))
         return Measured(
-            json.loads(file.read_bytes()), time.perf_counter() - started, peak / 2**20, own / 2**20
+            json.loads(file.read_bytes()),
+            time.perf_counter() - started,
+            peak / 2**20,
+            own / 2**20,
+            sum(cpu.values()),
         )

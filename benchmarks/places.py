@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 import tomli_w
 from _measuring import ROOT, measured
 
@@ -44,33 +45,34 @@ def make_project(folder: Path, editor: str) -> None:
     (folder / "conformance.toml").write_text(tomli_w.dumps(project), encoding="utf-8")
 
 
-def compare_channels(folder: Path) -> None:
-    def rate(name: str, jobs: int, cases: int = CASES) -> float:
-        options = ("--project", folder, "--suite", "ashdeck", "--seed", 0, "--cases", cases, "--jobs", jobs)
+def compare_channels(folder: Path, editor: psutil.Process) -> None:
+    def rates(name: str, cases: int = CASES) -> tuple[float, float]:
+        """Commands for each second of the clock, and for each second of all the processes' CPU time."""
+        options = ("--project", folder, "--suite", "ashdeck", "--seed", 0, "--cases", cases, "--jobs", 1)
+        before = sum(editor.cpu_times()[:2])
         run = measured("fuzz", "--impl", name, *options)
         assert run.report["ok"]
-        return run.rate
+        return run.rate, run.report["commands"] / (run.cpu_seconds + sum(editor.cpu_times()[:2]) - before)
 
-    rate("pipe", 1, 100)  # Draws the pool.
-    for jobs, names in (
-        (1, ("pipe", "tcp", "editor", "chromium")),
-        (2, ("pipe", "tcp", "editor", "chromium")),
-    ):
-        rates = {name: rate(name, jobs) for name in names}
-        for name, speed in rates.items():
-            print(
-                f"--jobs {jobs}  {name:10}{speed:10,.0f} commands/s{speed / rates['pipe']:7.2f} x", flush=True
-            )
+    rates("pipe", 100)  # Draws the pool.
+    measurements = {name: rates(name) for name in ("pipe", "tcp", "editor", "chromium")}
+    pipe_clock, pipe_cpu = measurements["pipe"]
+    for name, (clock, cpu) in measurements.items():
+        ratios = f"{clock / pipe_clock:.2f} x by the clock, {cpu / pipe_cpu:.2f} x by CPU time"
+        print(f"{name:10}{clock:10,.0f} commands/s   {ratios}")
 
 
-def seconds(command: list[str], status: int = 0, requests: bytes = b"") -> float:
-    def once() -> float:
-        started = time.perf_counter()
+def seconds(command: list[str], status: int = 0, requests: bytes = b"") -> tuple[float, float]:
+    """The medians by the clock and in CPU time, which takes in the processes that the command starts."""
+
+    def once() -> tuple[float, float]:
+        started, cpu = time.perf_counter(), sum(os.times()[2:4])
         done = subprocess.run(command, cwd=ROOT, input=requests, capture_output=True, check=False)
         assert done.returncode == status, done.stderr
-        return time.perf_counter() - started
+        return time.perf_counter() - started, sum(os.times()[2:4]) - cpu
 
-    return statistics.median(once() for _ in range(5))
+    clock, cpu = zip(*(once() for _ in range(5)), strict=True)
+    return statistics.median(clock), statistics.median(cpu)
 
 
 def time_a_replay(folder: Path) -> None:
@@ -79,8 +81,13 @@ def time_a_replay(folder: Path) -> None:
     found = measured("fuzz", *selection, "--suite", "ashdeck", "--seed", 0, "--cases", 100).report
     case.write_text(json.dumps(found["failures"][0]["case"]), encoding="utf-8")
     whole = seconds([sys.executable, "-m", "conformance", "replay", str(case), "--no-build", *selection], 1)
-    starts = seconds(PYTHON, requests=HELLO) + seconds(NODE, requests=HELLO)
-    print(f"replay --no-build {whole:.2f} s, {whole - starts:.2f} s more than starting each adapter once")
+    starts = (seconds(PYTHON, requests=HELLO), seconds(NODE, requests=HELLO))
+    for measure, total, python, node in zip(("the clock", "CPU time"), whole, *starts, strict=True):
+        print(
+            f"replay --no-build by {measure}: {total:.2f} s, or {total - python - node:.2f} s beyond "
+            f"starting Python ({python:.2f} s) and Node ({node:.2f} s) once",
+            flush=True,
+        )
 
 
 def main() -> None:
@@ -94,7 +101,7 @@ def main() -> None:
             assert editor.stderr
             make_project(Path(folder), editor.stderr.readline().split()[-1])
             time_a_replay(Path(folder))
-            compare_channels(Path(folder))
+            compare_channels(Path(folder), psutil.Process(editor.pid))
         finally:
             editor.kill()
 
