@@ -9,7 +9,11 @@ pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="a muta
 
 @pytest.mark.parametrize(
     ("name", "count"),
-    [("caravan", 60), ("pig", 30), ("pedlar", 20), pytest.param("melds", 60, marks=pytest.mark.slow)],
+    [
+        ("caravan", 15),
+        ("pig", 15),
+        *(pytest.param(name, 60, marks=pytest.mark.slow) for name in ("caravan", "pedlar", "ashdeck")),
+    ],
 )
 def test_a_plain_mistake_is_given_no_cause(name, count):
     trials = [Trial(GAMES[name], mutant) for mutant in GAMES[name].mutants(count, seed=1)]

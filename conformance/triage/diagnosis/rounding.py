@@ -147,7 +147,10 @@ def _past_zero(ray: _Sweep, wrong: list[int], seen: str) -> Cause | None:
         return cause(f"{seen} and so on: from there, only one value in {period} agrees.") if cause else None
     # A slightly wrong rate also errs at even intervals at first, until its errors run together.
     period = _period([point.differs for point in rest], laps=4)
-    if period and period % 2 == 0 and len(calm) > period and len(_errors(rest[: period * 2]) or ()) == 2:
+    if not period or period % 2 or len(calm) <= period or len(_errors(rest[: period * 2]) or ()) != 2:
+        return None
+    # An inexact constant errs at even intervals for long stretches too, but those begin anywhere.
+    if min(abs(rest[0].setting), abs(rest[0].expected)) <= period:
         return _HALVES(f"{seen} and so on: once in {period} values, and only on one side of zero.")
     return None
 

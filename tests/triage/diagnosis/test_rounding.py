@@ -32,6 +32,7 @@ def half_away(x):
         ("rounding-halves", lambda a: half_up(a / 4), lambda a: half_away(a / 4), [-2]),
         ("rounding-halves", round, half_up, [0.5]),
         ("rounding-stage", lambda a: a * 115 // 100, lambda a: floor(a * 1.15), [100]),
+        ("rounding-stage", lambda a: a * 115 // 100, lambda a: floor(a * 1.15), [380]),
     ],
 )
 def test_a_rhythm_names_its_family(cause_of, cause, reference, port, arguments):
