@@ -54,6 +54,11 @@ def stream_of(file: str) -> TextIO | None:
     return None
 
 
+def is_a_file(name: str) -> bool:
+    """Whether what is written there stays, as it does not in a stream or a device."""
+    return not stream_of(name) and _kind(name) != "device"
+
+
 @dataclass(frozen=True)
 class Destinations:
     """Read from the bare words of a command line, so that it also serves one that cannot be parsed."""
@@ -71,8 +76,9 @@ class Destinations:
         for option in (*RENDERINGS, "resume", "project"):
             parser.add_argument(f"--{option}", nargs="?")
         given, others = parser.parse_known_args(argv[1:])
-        named = {name: file for name in RENDERINGS if (file := getattr(given, name)) and not stream_of(file)}
-        files = {name: Path(file) for name, file in named.items() if _kind(file) != "device"}
+        files = {
+            name: Path(file) for name in RENDERINGS if (file := getattr(given, name)) and is_a_file(file)
+        }
         words = [word.partition("=")[2] if word.startswith("--") else word for word in others]
         inputs = [*(Path(word) for word in words if word and _kind(word)), *_project_files(given.project)]
         return cls(argv[0], files, inputs, given.resume and Path(given.resume))

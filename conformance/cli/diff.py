@@ -61,7 +61,13 @@ def run(arguments: Namespace) -> int:
     paths = [arguments.a, *arguments.others]
     with progress_line() as progress:
         report = compare_logs(
-            paths, reading, rules, encodings=arguments.encoding, everything=arguments.all, progress=progress
+            paths,
+            reading,
+            rules,
+            encodings=arguments.encoding,
+            everything=arguments.all,
+            histories=arguments.html is not None,
+            progress=progress,
         )
     return deliver(report, arguments)
 

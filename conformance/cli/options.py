@@ -9,10 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ..commands.replay.reported import Reported, reported_cases
 from ..core.cases import Case
 from ..core.errors import InputError
 from ..core.files import shown
 from ..corpus.casefiles import read_case, require_sendable
+from ..corpus.reports import read_report
 from ..project.project import Project, builtin_project, find_project
 from ..session.session import Selection
 from ..session.workers import Shard
@@ -100,9 +102,14 @@ def add_selection(
 
 def add_case(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a case file, or a file of vectors or hand-written cases"
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="a case file, a JSON or HTML report, or a file of vectors or cases",
     )
-    parser.add_argument("--case", metavar="ID", help="which case, in a file that holds several")
+    parser.add_argument(
+        "--case", metavar="ID", help="which case of several: its id, or its number in a report"
+    )
 
 
 def add_jobs(parser: ArgumentParser) -> None:
@@ -153,11 +160,25 @@ def selection_of(arguments: Namespace) -> Selection:
     )
 
 
+def cases_of(arguments: Namespace) -> tuple[Project, Reported]:
+    """The case that was named or, in a report, those of its failures, each with its own selection."""
+    project, selection, source = project_of(arguments), selection_of(arguments), shown(arguments.file)
+    suites = {project.suite(name).name for name in selection.suites}
+    if report := read_report(arguments.file):
+        named = reported_cases(project, selection, report, source, arguments.case)
+    else:
+        case = read_case(project, arguments.file, arguments.case)
+        if suites - {case.suite}:
+            raise InputError(f"{source} is a case of {case.suite}, not of the suite named")
+        named = Reported([(replace(selection, suites=[case.suite]), case)])
+    for _, case in named.cases:
+        require_sendable(project.suite(case.suite), case, source)
+    return project, named
+
+
 def case_of(arguments: Namespace) -> tuple[Project, Selection, Case]:
-    """The case that was named, with the selection narrowed to its suite."""
-    project, selection = project_of(arguments), selection_of(arguments)
-    case = read_case(project, arguments.file, arguments.case)
-    require_sendable(project.suite(case.suite), case, shown(arguments.file))
-    if {project.suite(name).name for name in selection.suites} - {case.suite}:
-        raise InputError(f"{shown(arguments.file)} is a case of {case.suite}, not of the suite named")
-    return project, replace(selection, suites=[case.suite]), case
+    project, named = cases_of(arguments)
+    if len(named.cases) > 1:
+        hint = "Choose one by its number, with --case."
+        raise InputError(f"{shown(arguments.file)}: holds {len(named.cases)} failures", hint)
+    return project, *named.cases[0]

@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import TextIO
 
 from ..core.errors import InputError
-from ..core.files import write_together
+from ..core.files import shown, write_together
 from ..core.report import Report
 from ..core.values import Json
 from ..render import terminal
 from ..session.loop import Progress
-from .destinations import RENDERINGS, rendered, stream_of
+from ..session.saving import replayed_from
+from .destinations import RENDERINGS, is_a_file, rendered, stream_of
+from .options import project_of, selection_of
 
 
 def add_outputs(parser: ArgumentParser) -> None:
@@ -69,13 +71,30 @@ def deliver(report: Report, arguments: Namespace, *, as_json: Json = None) -> in
     """Print a report, write the files that were asked for, and return the exit status."""
     stream = console(arguments)
     stream.write(terminal.render(report, colour=coloured(stream)))
+    requested = _requested(arguments)
+    if "html" in requested and "project" in arguments and not report.interrupted:
+        report = _with_histories(report, arguments)
+    # The forms that hold whole cases. The commands in each other form refer to the first that is written.
+    carriers = {
+        name: file
+        for name in ("html", *(["json"] if as_json is None else []))
+        if (file := requested.get(name)) and is_a_file(file)
+    }
     texts = {}
-    for name, file in _requested(arguments).items():
+    for name, file in requested.items():
+        carrier = carriers.get(name) or next(iter(carriers.values()), None)
+        text = rendered(name, replayed_from(report, shown(Path(carrier))) if carrier else report, as_json)
         if target := stream_of(file):
-            target.write(rendered(name, report, as_json))
+            target.write(text)
         else:
-            texts[Path(file)] = rendered(name, report, as_json)
+            texts[Path(file)] = text
     write_together(texts)
     if report.interrupted:
         return 130
     return 0 if report.ok else 1
+
+
+def _with_histories(report: Report, arguments: Namespace) -> Report:
+    from ..commands.replay.histories import with_histories  # Only a page needs it.
+
+    return with_histories(project_of(arguments), selection_of(arguments), report)

@@ -5,21 +5,24 @@ from dataclasses import replace
 from typing import TextIO
 
 from ..commands.replay import judge, steps
-from ..comparison.outcomes import frames
+from ..commands.replay.histories import history_of
+from ..commands.replay.reported import joined
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
-from ..core.report import Failure
+from ..core.report import Failure, Report
 from ..core.values import ABSENT, Json
+from ..project.project import Project
 from ..render.steps import step_lines
 from ..render.wording import visible
-from ..session.session import Session, open_session
+from ..session.saving import saved
+from ..session.session import Selection, Session, open_session
 from ..session.substance import require_a_value
 from ..transport.launcher import Launcher
 from ..transport.tracing import cut
-from .options import add_case, add_selection, case_of
+from .destinations import RENDERINGS
+from .options import add_case, add_selection, cases_of
 from .output import add_outputs, console, deliver
 
-_STEPS_IN_A_PAGE = 500
 _STEPS_NEAR_THE_END = 10
 _MOST_STEPS_SHOWN = 200
 
@@ -36,35 +39,53 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    project, selection, case = case_of(arguments)
-    if len(selection.implementations) > 1:
+    project, named = cases_of(arguments)
+    if len(arguments.impl) > 1:
         raise InputError("replay shows one implementation beside the reference", "Give --impl once.")
+    replays = [_replay(project, selection, case, arguments) for selection, case in named.cases]
+    report, outcome = replays[0] if len(replays) == 1 else (joined([one for one, _ in replays]), None)
+    report = replace(report, warnings=(*report.warnings, *named.warnings))
+    return deliver(report, arguments, as_json=outcome and outcome.to_json())
+
+
+def _replay(
+    project: Project, selection: Selection, case: Case, arguments: Namespace
+) -> tuple[Report, Outcome | None]:
+    """Print a case's steps. The outcome is the subject's, unless that broke down."""
     alone = not selection.implementations and selection.adapter is None
     with Launcher(selection.timeouts) as launcher:
         savers = [case.resume.saved_by] if case.resume and not alone else []
         session = open_session(project, selection, launcher, references_only=alone, also=savers)
         case = replace(case, resume=None) if alone else case
         report = judge(session, case)
-        broke_down = any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures)
-        if broke_down:
-            return deliver(report, arguments)
+        if any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures):
+            return _with_command(session, report, arguments), None
         stop = next((failure.step for failure in report.failures), None)
         whole = arguments.json is not None
         shown = _shown_steps(len(case.commands), stop, everything=arguments.all_steps)
         outcome = _show(session, case, shown, console(arguments), whole=whole, digest=stop is None)
-    if isinstance(outcome, Failure):
-        return deliver(replace(report, failures=(outcome,)), arguments)
-    [suite] = session.suites
-    if report.ok and not alone and suite.settings.rules.ignore and outcome.states and outcome.digest is None:
-        require_a_value(suite, outcome.states)
-    first = shown.start
-    page = outcome.states[first if whole else 0 :][:_STEPS_IN_A_PAGE]
-    report = replace(
-        report,
-        refused=int(outcome.error is not None),
-        frames=frames(case, () if alone else page, page, first, limit=_STEPS_IN_A_PAGE),
-    )
-    return deliver(report, arguments, as_json=outcome.to_json())
+        if isinstance(outcome, Failure):
+            return _with_command(session, replace(report, failures=(outcome,)), arguments), None
+        [suite], [name] = session.suites, session.subjects
+        if (
+            report.ok
+            and not alone
+            and suite.settings.rules.ignore
+            and outcome.states
+            and outcome.digest is None
+        ):
+            require_a_value(suite, outcome.states)
+        if outcome.error is not None:
+            report = replace(report, refused=1, commands=0, extra={"refusal": outcome.to_json()})
+        elif arguments.html and not report.failures:
+            history = history_of(session, case, outcome.states[-1])
+            report = replace(report, frames=history, rules=suite.rules_for(name))
+        return _with_command(session, report, arguments), outcome
+
+
+def _with_command(session: Session, report: Report, arguments: Namespace) -> Report:
+    """Whoever typed this command has its case. Whoever is sent its report needs a way to see it again."""
+    return saved(session, report) if any(getattr(arguments, name) for name in RENDERINGS) else report
 
 
 def _shown_steps(length: int, stop: int | None, *, everything: bool) -> range:
@@ -76,7 +97,7 @@ def _shown_steps(length: int, stop: int | None, *, everything: bool) -> range:
 def _show(
     session: Session, case: Case, shown: range, stream: TextIO, *, whole: bool, digest: bool
 ) -> Outcome | Failure:
-    """Print the subject's steps as they come. Unless `whole`, only a page of those shown is kept."""
+    """Print the subject's steps as they come. Unless `whole`, only the first of their states are kept."""
     states: list[Json] = []
     previous: Json = ABSENT
     outcome = Outcome()
@@ -92,7 +113,7 @@ def _show(
                 command = ABSENT if step == shown.start else case.commands[step - 1]
                 stream.write(step_lines(step, command, previous, state))
             previous = state
-        states += outcome.states if whole or len(states) < _STEPS_IN_A_PAGE else ()
+        states += outcome.states if whole or len(states) < _MOST_STEPS_SHOWN else ()
     if outcome.error is not None:
         stream.write(visible(f"refused with {outcome.error}: {outcome.message or 'no message'}\n"))
     elif outcome.digest is not None and digest:

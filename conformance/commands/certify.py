@@ -2,12 +2,12 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from ..core.report import Failure, Report
+from ..core.report import Failure, Report, Stage, StageName
 from ..corpus.handwritten import current_vectors
 from ..corpus.store import Vector
 from ..generation.pool import FIXED_SEED, Pool, load_pool, starting_points
@@ -100,6 +100,7 @@ class _SuiteCheck:
         self.stale: list[Failure] = []
         self.partial: dict[str, str] = {}
         self.skipped_vectors = False
+        self.stages: list[Stage] = []
         self.notes: list[str] = []
         self.failures: list[Failure] | None = None
 
@@ -115,6 +116,7 @@ class _SuiteCheck:
                 self.tally.mismatches += [Mismatch(failure, failure.origin) for failure in breakdowns]
             with self._comparator(names) as comparator:
                 passed, saves = self._check_vectors(comparator, vectors)
+                self.stages += self._stage("vectors", len(vectors), names)
                 self._settle_known_failures(comparator.active, stored, passed)
                 self._check_repeatability(comparator, vectors, passed, saves)
             self.pool = load_pool(self.session, self.suite, FIXED_SEED, starting_points(vectors))
@@ -144,7 +146,22 @@ class _SuiteCheck:
         report = suite_report(
             self.session, self.suite, total, failures, interrupted=interrupted, partial=self.partial
         )
-        return replace(report, notes=(*report.notes, *self.notes), warnings=(*report.warnings, *warnings))
+        played = self.campaign.tally if self.campaign else Tally()
+        stages = [
+            *self.stages,
+            *self._stage("fuzz", played.cases, +played.ran),
+            *self._stage("invariants", played.cases if self.suite.invariants else 0, +played.ran),
+        ]
+        return replace(
+            report,
+            stages=tuple(stages),
+            notes=(*report.notes, *self.notes),
+            warnings=(*report.warnings, *warnings),
+        )
+
+    def _stage(self, check: StageName, cases: int, names: Collection[str]) -> list[Stage]:
+        """The record of a check, if it ran."""
+        return [Stage(self.suite.name, check, cases, sorted(names))] if cases and names else []
 
     def _unseen_differences(self, total: Tally, failures: Sequence[Failure]) -> list[Failure]:
         """Only a whole run against the project's own reference shows that a known difference is gone."""
@@ -242,6 +259,11 @@ class _SuiteCheck:
                 check_untraced(fresh, vector, passed[vector.id], prefixes=False)
 
         self.notes += in_another_locale(self.session, comparator, check)
+        repeated = [vector for vector in quick if passed[vector.id]]
+        names = {name for vector in repeated for name in passed[vector.id]}
+        self.stages += self._stage("repeatability", len(repeated), names)
+        able = [name for name in names if self.session.can(name, self.suite, "restore")]
+        self.stages += self._stage("rollback", sum(bool(saves[vector.id]) for vector in repeated), able)
 
     def _prepare_campaign(self, comparator: Comparator) -> None:
         reference = self.suite.reference

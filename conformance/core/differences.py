@@ -147,7 +147,11 @@ class Pair:
 
 
 def _name(identifier: str | int, keys: Keys) -> str:
-    """`unit 96` for the id 96 in a list called `units`."""
+    return f"{item_noun(keys)} {sorted_line(identifier)[:40]}"
+
+
+def item_noun(keys: Keys) -> str:
+    """What to call an item of the list at these keys: `unit` in a list called `units`."""
     plural = keys[-1] if keys and isinstance(keys[-1], str) else ""
     noun, count = re.subn(r"ies$|(?<![sueo])s$|(?<=[^hsxo]e)s$", lambda end: "y" * (end[0] == "ies"), plural)
-    return f"{noun if count else 'item'} {sorted_line(identifier)[:40]}"
+    return noun if count else "item"

@@ -1,6 +1,7 @@
 """How far into a game a run's commands went."""
 
-from collections import Counter
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol, Self
@@ -21,6 +22,41 @@ class _Goal(Protocol):
 
 
 @dataclass
+class Finds:
+    """When a campaign's search first met each situation that its starting points do not reach.
+
+    Batches search apart, and meet the same things. So each is kept by a hash, and parts add up exactly.
+    """
+
+    cases: int = 0
+    """The number of the campaign's last case that was played."""
+    firsts: dict[str, int] = field(default_factory=dict)
+    """By hash, the number of the case by which it had been met."""
+
+    def note(self, features: Iterable[str], cases: int) -> None:
+        self.cases = cases
+        for feature in features:
+            self.firsts.setdefault(f"{zlib.crc32(feature.encode(errors='replace')):08x}", cases)
+
+    def __add__(self, other: "Finds") -> "Finds":
+        earlier = {key: at for key, at in other.firsts.items() if at < self.firsts.get(key, at + 1)}
+        return Finds(max(self.cases, other.cases), self.firsts | earlier if earlier else self.firsts)
+
+    def to_json(self) -> dict[str, Json]:
+        keys = defaultdict(list)
+        for key, at in sorted(self.firsts.items()):
+            keys[at].append(key)
+        found = [{"by": at, "count": len(keys[at]), "hashes": " ".join(keys[at])} for at in sorted(keys)]
+        return {"cases": self.cases, "found": found}
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Self:
+        return cls(
+            fields["cases"], {key: one["by"] for one in fields["found"] for key in one["hashes"].split()}
+        )
+
+
+@dataclass
 class Reach:
     """One suite's counts. They cover the commands whose states were read, before and after."""
 
@@ -36,6 +72,9 @@ class Reach:
     required: frozenset[str] = frozenset()
     refusals: dict[str, str] = field(default_factory=dict)
     """For each kind that was refused, the reason that the reference first gave."""
+    lengths: Counter[int] = field(default_factory=Counter)
+    """Games by their effective commands, rounded down to a power of two."""
+    finds: Finds = field(default_factory=Finds)
 
     @classmethod
     def blank(cls, kinds: Iterable[str], goals: Iterable[_Goal]) -> Self:
@@ -55,6 +94,9 @@ class Reach:
             self.effective[kind] += 1
             self.longest = max(self.longest, length)
 
+    def count_game(self, length: int) -> None:
+        self.lengths[1 << length.bit_length() >> 1] += 1
+
     def __add__(self, other: "Reach") -> "Reach":
         return Reach(
             _summed(self.tried, other.tried),
@@ -64,6 +106,8 @@ class Reach:
             _summed(self.goals, other.goals),
             self.required | other.required,
             other.refusals | self.refusals,
+            self.lengths + other.lengths,
+            self.finds + other.finds,
         )
 
     @property
@@ -92,6 +136,8 @@ class Reach:
                 goal: {"reached": count, "required": goal in self.required}
                 for goal, count in sorted(self.goals.items())
             },
+            "lengths": {str(length): games for length, games in sorted(self.lengths.items())},
+            "discoveries": self.finds.to_json(),
         }
 
     @classmethod
@@ -105,6 +151,8 @@ class Reach:
             Counter({name: goal["reached"] for name, goal in goals.items()}),
             frozenset(name for name, goal in goals.items() if goal["required"]),
             {kind: counts["refusal"] for kind, counts in kinds.items() if "refusal" in counts},
+            Counter({int(length): games for length, games in fields.get("lengths", {}).items()}),
+            Finds.from_json(fields["discoveries"]) if "discoveries" in fields else Finds(),
         )
 
 

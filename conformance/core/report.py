@@ -1,6 +1,6 @@
 """The report: the one value that every command gives and every rendering reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import Enum
 from typing import Literal, Self, TypeAlias
@@ -12,10 +12,13 @@ from .reach import Reach
 from .values import ABSENT, Difference, Json
 
 FORMAT = 1
+PAGE_DATA_ID = "conformance-report"
+"""Names the element of an HTML report that holds its failures as JSON."""
 
 Kind: TypeAlias = Literal["divergence", "crash", "timeout", "protocol", "invariant", "nondeterminism"]
 Aspect: TypeAlias = Literal["state", "digest", "error"]
 Status: TypeAlias = Literal["passed", "partial", "failed", "skipped", "not-offered", "incomplete"]
+StageName: TypeAlias = Literal["vectors", "repeatability", "rollback", "fuzz", "invariants"]
 Verdict: TypeAlias = Literal["passed", "partial", "failed", "incomplete", "unchecked"]
 
 
@@ -49,6 +52,9 @@ class Frame:
     expected: Json = ABSENT
     actual: Json = ABSENT
 
+    def to_json(self) -> dict[str, Json]:
+        return _present(self)
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -81,6 +87,8 @@ class Failure:
     """The first tick at which a recorded match went wrong. `origin` is then its file."""
     log: Difference | None = None
     """For a suite that names a log, the first entry that differs at `step`. Its note says it in words."""
+    history: Iterable[Frame] = field(default=(), compare=False)
+    """For a page, all the steps around the failure, where `frames` has too few. It is not in the JSON."""
 
     @property
     def paths(self) -> list[str]:
@@ -101,7 +109,7 @@ class Failure:
             "cause": self.cause and asdict(self.cause),
             "shrunkFrom": self.shrunk_from,
             "differences": [_difference_json(place) for place in self.differences],
-            "frames": [_present(frame) for frame in self.frames],
+            "frames": [frame.to_json() for frame in self.frames],
             "rules": self.rules.to_json(),
             "tick": self.tick,
             "log": self.log and _difference_json(self.log),
@@ -157,6 +165,16 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Stage:
+    """One of the checks of `certify`, as far as it ran on one suite."""
+
+    suite: str
+    check: StageName
+    cases: int
+    implementations: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Check:
     """A cell with its failures, as one test."""
 
@@ -191,6 +209,7 @@ class Report:
     """The hash of each suite's schemas."""
     references: Mapping[str, str] = field(default_factory=dict)
     """The name of each suite's reference in this run."""
+    stages: tuple[Stage, ...] = ()
     reach: Mapping[str, Reach] = field(default_factory=dict)
     """How far the commands went, for each suite that was played."""
     ignored: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -201,7 +220,7 @@ class Report:
     """Sentences that the renderings show below the table."""
     warnings: tuple[str, ...] = ()
     """Sentences about what the run could not check. They do not change the verdict."""
-    frames: tuple[Frame, ...] = ()
+    frames: Iterable[Frame] = ()
     """For `replay` and `diff`, the steps to show when nothing failed. They are not part of the JSON."""
     rules: Rules = EXACT
     """What counted as equal in those steps."""
@@ -255,6 +274,7 @@ class Report:
             "ok": self.ok,
             **{name: getattr(self, name) for name in _REPORT_FIELDS},
             "references": dict(self.references),
+            "stages": [asdict(one) | {"implementations": [*one.implementations]} for one in self.stages],
             "reach": {suite: reach.to_json() for suite, reach in self.reach.items()},
             "ignored": {suite: list(paths) for suite, paths in self.ignored.items()},
             "forgiven": [asdict(one) for one in self.forgiven],
@@ -273,6 +293,7 @@ class Report:
             "ignored",
             "forgiven",
             "references",
+            "stages",
             "reach",
             "notes",
             "warnings",
@@ -283,6 +304,7 @@ class Report:
         return cls(
             **{name: fields[name] for name in _REPORT_FIELDS},
             references=fields.get("references", {}),
+            stages=tuple(Stage(**stage) for stage in fields.get("stages", ())),
             reach={suite: Reach.from_json(reach) for suite, reach in fields.get("reach", {}).items()},
             ignored={suite: tuple(paths) for suite, paths in fields.get("ignored", {}).items()},
             forgiven=tuple(Forgiven(**one) for one in fields.get("forgiven", ())),

@@ -18,6 +18,8 @@ def reach_of(suite: Suite, pool: Pool, vectors: Iterable[Vector]) -> Reach:
         for command, changes in zip(vector.case.commands, vector.changes, strict=False):
             length += bool(changes)
             reach.count(kinds(command), effective=bool(changes), length=length)
+        if not vector.error:
+            reach.count_game(length)
         reach.goals.update(
             goal.name for goal in goals if any(not goal.distance(one) for one in vector.states)
         )

@@ -1,6 +1,8 @@
 """A report's verdict as an SVG badge. It holds no text from a project or an adapter."""
 
 from ..core.report import Report
+from .claims import ran_alone, tone
+from .mutants import percentage
 from .wording import counted
 
 _LABEL = "conformance"
@@ -9,6 +11,7 @@ _COLOURS = {
     "partial": "#9a6700",
     "failed": "#cf222e",
     "incomplete": "#9a6700",
+    "neutral": "#0860ca",
     "unchecked": "#6e7781",
 }
 _CHARACTER_WIDTH = 6.4
@@ -16,8 +19,7 @@ _PADDING = 7
 
 
 def render(report: Report) -> str:
-    word = report.verdict
-    message = f"passed {counted(report.cases, 'case')}" if word == "passed" else word
+    message = _message(report)
     left, right = _width(_LABEL), _width(message)
     return f"""\
 <svg xmlns="http://www.w3.org/2000/svg" width="{left + right}" height="20" role="img">
@@ -25,7 +27,7 @@ def render(report: Report) -> str:
   <clipPath id="outline"><rect width="{left + right}" height="20" rx="3"/></clipPath>
   <g clip-path="url(#outline)">
     <rect width="{left}" height="20" fill="#444d56"/>
-    <rect x="{left}" width="{right}" height="20" fill="{_COLOURS[word]}"/>
+    <rect x="{left}" width="{right}" height="20" fill="{_COLOURS[tone(report)]}"/>
   </g>
   <g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">
     {_text(_LABEL, 0)}
@@ -33,6 +35,14 @@ def render(report: Report) -> str:
   </g>
 </svg>
 """
+
+
+def _message(report: Report) -> str:
+    if report.verdict in ("passed", "failed") and report.extra.get("mutants"):
+        return f"mutation score {percentage(report.extra)}"
+    if report.verdict != "passed":
+        return report.verdict
+    return "reference alone" if ran_alone(report) else f"passed {counted(report.cases, 'case')}"
 
 
 def _width(text: str) -> int:

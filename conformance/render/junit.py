@@ -1,9 +1,11 @@
 """A report as JUnit XML: one test suite for each implementation, one test case for each suite."""
 
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..core.report import Check, Report
-from .wording import counted, described, forgiveness, summary, visible
+from ..core.report import Check, Report, Result
+from .claims import STAGES, forgiveness
+from .wording import counted, described, summary, visible
 
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -34,12 +36,22 @@ def _test_case(check: Check, report: Report) -> Element:
         element = SubElement(case, "failure", type=failures[0].kind, message=visible(summary(failures[0])))
         element.text = "\n\n".join(map(described, failures))
     elif check.outcome == "pass":
-        cell = result.implementation, result.suite
-        forgiven = [
-            visible(forgiveness(one)) for one in report.forgiven if (one.implementation, one.suite) == cell
-        ]
-        notes = [message] if result.note else []
-        SubElement(case, "system-out").text = "; ".join([counted(result.cases, "case"), *notes, *forgiven])
+        SubElement(case, "system-out").text = visible("; ".join(filter(None, _proof(result, report))))
     else:
         SubElement(case, check.outcome, message=message)
     return case
+
+
+def _proof(result: Result, report: Report) -> Iterator[str]:
+    """What a pass rests on."""
+    name, suite = result.implementation, result.suite
+    yield counted(result.cases, "case")
+    yield result.note
+    if reference := report.references.get(suite):
+        yield "it is the reference" if reference == name else f"compared with the reference, {reference}"
+    ran = (stage.check for stage in report.stages if stage.suite == suite and name in stage.implementations)
+    yield ", ".join(STAGES[check][0] for check in ran)
+    yield from (f"ignored {path}" for path in report.ignored.get(suite, ()))
+    yield from (
+        forgiveness(one) for one in report.forgiven if (one.implementation, one.suite) == (name, suite)
+    )

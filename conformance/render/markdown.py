@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 
 from ..core.report import Failure, Report, Result
-from .wording import counted, described, headline, matrix, notes, summary, totals, visible
+from .claims import headline, notes, totals
+from .mutants import details, status_of
+from .wording import counted, described, matrix, summary, visible
 
 _MAX_FAILURES = 20
 # Whatever could start markup, a link, a mention, an emoji code or, at the start of a line, a list.
@@ -12,11 +14,12 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$@:]|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)
 
 
 def render(report: Report) -> str:
-    blocks = [f"## conformance {report.command}: {headline(report)}", f"{totals(report)}."]
+    blocks = [f"## conformance {report.command}: {_text(headline(report))}", f"{totals(report)}."]
     blocks += (f"**Warning:** {_text(warning)}" for warning in report.warnings)
     if report.results:
         blocks.append(_table(report))
-    blocks += map(_text, notes(report))
+    blocks += map(_text, [*notes(report), *report.notes])
+    blocks += (_fenced(visible(block)) for block in details(report))
     blocks += map(_failure, report.failures[:_MAX_FAILURES])
     if (more := len(report.failures) - _MAX_FAILURES) > 0:
         blocks.append(f"{counted(more, 'more failure')} can be found in the JSON and HTML reports.")
@@ -30,17 +33,18 @@ def _text(text: str) -> str:
 def _table(report: Report) -> str:
     names, rows = matrix(report)
     lines = [_row(["Suite", *map(_text, names)]), _row(["---"] * (len(names) + 1))]
-    return "\n".join(lines + [_row([_text(suite), *map(_cell, results)]) for suite, results in rows.items()])
+    lines += (_row([_text(suite), *(_cell(report, one) for one in cells)]) for suite, cells in rows.items())
+    return "\n".join(lines)
 
 
 def _row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _cell(result: Result | None) -> str:
+def _cell(report: Report, result: Result | None) -> str:
     if result is None:
         return ""
-    status = result.status.replace("-", " ")
+    status = status_of(report, result)
     parts = [
         f"**{status}**" if result.status in ("failed", "incomplete") else status,
         counted(result.cases, "case") if result.cases else "",
@@ -50,7 +54,10 @@ def _cell(result: Result | None) -> str:
 
 
 def _failure(failure: Failure) -> str:
-    body = described(failure)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
     heading = f"{_text(failure.implementation)}, {_text(failure.suite)}: {_text(summary(failure))}"
-    return f"### {heading}\n\n{fence}text\n{body}\n{fence}"
+    return f"### {heading}\n\n{_fenced(described(failure))}"
+
+
+def _fenced(body: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    return f"{fence}text\n{body}\n{fence}"

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ..core.report import Failure, Report, Result
 from ..core.values import ABSENT, compact
+from .claims import headline, notes, tone, totals
+from .mutants import details, status_of
 from .steps import fields, word, wrapped
 from .wording import (
     cause_title,
@@ -14,13 +16,10 @@ from .wording import (
     contrasted,
     field_name,
     foremost,
-    headline,
     item_sentence,
     log_entries,
     matrix,
-    notes,
     shrinking,
-    totals,
     visible,
 )
 
@@ -46,9 +45,10 @@ def render(report: Report, *, colour: bool = False) -> str:
         *("\n".join(_failure(one, paint)) for index, one in enumerate(report.failures) if index not in brief),
         "\n".join(_bad_match(report.failures[index], paint) for index in sorted(brief)),
         "\n".join(_matrix(report, paint)),
+        *map(visible, details(report)),
         visible("\n".join(_notes(report))),
         "\n".join(paint(wrapped("warning: ", warning), "partial") for warning in report.warnings),
-        f"{paint(headline(report), report.verdict)}: {totals(report)}",
+        f"{paint(_one_line(headline(report)), tone(report))}: {totals(report)}",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -57,7 +57,10 @@ def _matrix(report: Report, paint: Paint) -> Iterator[str]:
     names, rows = matrix(report)
     if not rows:
         return
-    texts = [["suite", *names], *([suite, *map(_cell, results)] for suite, results in rows.items())]
+    texts = [
+        ["suite", *names],
+        *([suite, *(_cell(report, one) for one in results)] for suite, results in rows.items()),
+    ]
     heading, *lines = _padded([[_one_line(text) for text in row] for row in texts])
     yield "".join(heading).rstrip()
     for (suite, *cells), results in zip(lines, rows.values(), strict=True):
@@ -67,10 +70,10 @@ def _matrix(report: Report, paint: Paint) -> Iterator[str]:
         yield (suite + "".join(painted)).rstrip()
 
 
-def _cell(result: Result | None) -> str:
+def _cell(report: Report, result: Result | None) -> str:
     if result is None:
         return "-"
-    status = "FAILED" if result.status == "failed" else result.status.replace("-", " ")
+    status = "FAILED" if result.status == "failed" else status_of(report, result)
     return f"{status} {result.cases:,}" if result.cases else status
 
 
@@ -82,6 +85,7 @@ def _notes(report: Report) -> Iterator[str]:
     for (name, note), names in suites.items():
         yield f"{name} on {', '.join(names)}: {note}"
     yield from notes(report)
+    yield from report.notes
 
 
 def _failure(failure: Failure, paint: Paint) -> Iterator[str]:

@@ -6,8 +6,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from ..core.forgiveness import Forgiven
-from ..core.reach import Reach
 from ..core.report import Cause, Failure, Report, Result
 from ..core.values import ABSENT, Difference, Json, compact, keys_of
 
@@ -109,58 +107,6 @@ def summary(failure: Failure) -> str:
     names = [exposed(place.note or place.path) for place in foremost(places, _PLACES_IN_A_HEADING)]
     more = " and more" if len(places) > len(names) else ""
     return f"{failure.message}: {', '.join(names)}{more}" if names else failure.message
-
-
-def headline(report: Report) -> str:
-    if report.failures:
-        return counted(len(report.failures), "failure")
-    word = report.verdict
-    return {"partial": "Passed in part", "unchecked": "Nothing compared"}.get(word, word.capitalize())
-
-
-def totals(report: Report) -> str:
-    refused = f" ({report.refused:,} refused)" if report.refused else ""
-    seed = "" if report.seed is None else f", seed {report.seed}"
-    return f"{counted(report.cases, 'case')}{refused}, {counted(report.commands, 'command')}{seed}"
-
-
-def notes(report: Report) -> list[str]:
-    """The sentences below the table: how far play went, what was let pass, and then the report's own."""
-    return [
-        *(f"{suite}: {_reached(reach)}" for suite, reach in report.reach.items() if reach.tried),
-        *(f"{suite}: ignored {', '.join(paths)}." for suite, paths in report.ignored.items()),
-        *(f"{one.implementation} on {one.suite}: {forgiveness(one)}" for one in report.forgiven),
-        *report.notes,
-    ]
-
-
-def forgiveness(one: Forgiven) -> str:
-    path = one.path or "the whole state"
-    match one.rule:
-        case "tolerance":
-            what = f"gaps of up to {one.gap:.3g} in {path}, within {one.within:g},"
-        case "unordered":
-            what = f"the order of {path}"
-        case "known-difference":
-            what = f"a known difference in {path} ({one.reason})"
-    return f"forgave {what} in {counted(one.states, 'state')}."
-
-
-def _reached(reach: Reach) -> str:
-    commands, effective = reach.tried.total(), reach.effective.total()
-    sentences = [
-        f"{effective / max(commands, 1):.0%} of {counted(commands, 'command')} had an effect, "
-        f"and the longest game had {reach.longest:,} of those."
-    ]
-    if reach.unobserved:
-        sentences.append(
-            f"That is a sample, compared at every step. Another {reach.unobserved:,} were in cases "
-            "compared at their last state alone."
-        )
-    if reach.goals:
-        goals = (f"{goal} in {counted(count, 'case')}" for goal, count in sorted(reach.goals.items()))
-        sentences.append(f"Goals reached: {', '.join(goals)}.")
-    return " ".join(sentences)
 
 
 def matrix(report: Report) -> tuple[list[str], dict[str, list[Result | None]]]:

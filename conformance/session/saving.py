@@ -5,14 +5,16 @@ import math
 import os
 import shlex
 import subprocess
+from contextlib import suppress
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 from ..core.errors import InputError
 from ..core.files import shown, write_atomically
 from ..core.report import Baseline, Failure, Report
 from ..core.values import fingerprint
-from ..project.project import Role
+from ..project.project import Role, project_root
 from ..transport.launcher import Timeouts
 from .session import Session
 
@@ -54,12 +56,36 @@ def command_line(session: Session, name: str, words: list[str]) -> str:
         words += ["--against", selection.against[:12]]
     if project.builtin:
         words.append("--builtin")
-    elif project.root != Path.cwd():
+    elif not _is_found_from_here(project.root):
         words += ["--project", shown(project.root)]
     if selection.timeouts.reply != Timeouts.reply:
         words += ["--timeout", _seconds(selection.timeouts.reply)]
     if selection.timeouts.startup != Timeouts.startup:
         words += ["--startup-timeout", _seconds(selection.timeouts.startup)]
+    return shell_line(words)
+
+
+def _is_found_from_here(root: Path) -> bool:
+    with suppress(InputError):
+        return project_root(None) == root
+    return False
+
+
+def replayed_from(report: Report, file: str) -> Report:
+    """The report as it is written to `file`: its commands read their cases from that, so they travel."""
+
+    def travelling(number: int, failure: Failure) -> Failure:
+        local = shell_line(["conformance", "replay", failure.file]) + " "
+        if not failure.reproduce.startswith(local):
+            return failure
+        which = ["--case", str(number)] if len(report.failures) > 1 else []
+        start = shell_line(["conformance", "replay", f"./{file}" if file.startswith("-") else file, *which])
+        return replace(failure, reproduce=f"{start} {failure.reproduce.removeprefix(local)}")
+
+    return replace(report, failures=tuple(starmap(travelling, enumerate(report.failures, 1))))
+
+
+def shell_line(words: list[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

@@ -141,6 +141,7 @@ class Session:
             versions=self.versions,
             spec={suite.name: suite.hash for suite in self.suites},
             references={suite.name: suite.reference for suite in self.suites},
+            stages=tuple(stage for part in parts for stage in part.stages),
             reach={suite: reach for part in parts for suite, reach in part.reach.items()},
             ignored={suite.name: paths for suite in self.suites if (paths := suite.settings.rules.ignore)},
             forgiven=tuple(one for part in parts for one in part.forgiven),

@@ -27,16 +27,21 @@ def compare_logs(
     *,
     encodings: Sequence[str] = (),
     everything: bool = False,
+    histories: bool = False,
     progress: Progress = lambda _: None,
 ) -> Report:
-    """Compare up to each log's first difference, or `everything`. `encodings` has one for all or for each."""
+    """Compare up to each log's first difference, or `everything`.
+
+    `encodings` has one for all or for each. `histories` keeps as many steps as a page can show.
+    """
     if len(encodings) not in (0, 1, len(paths)):
         raise InputError("give --encoding once for all the logs, or once for each")
     logs = [
         Log(path, reading, encodings[index % len(encodings)] if encodings else None)
         for index, path in enumerate(paths)
     ]
-    comparison = Comparison(logs, Judge(rules, reading.repeats), reading.tick, everything=everything)
+    judge = Judge(rules, reading.repeats)
+    comparison = Comparison(logs, judge, reading.tick, everything=everything, histories=histories)
     loop = RunLoop(progress)
     comparison.run(loop)
     if loop.interrupted:

@@ -8,6 +8,7 @@ from ...core.errors import InputError
 from ...core.forgiveness import Ledger
 from ...core.values import keys_of, walk
 from ...session.loop import RunLoop
+from .histories import LogHistory
 from .judging import Judge
 from .log import Log
 from .slips import Slip, find_slip, repeated_tick
@@ -64,7 +65,16 @@ class Course:
 class Comparison:
     """A log that diverges leaves the comparison, unless `everything` that differs is wanted."""
 
-    def __init__(self, logs: Sequence[Log], judge: Judge, tick: str | None, *, everything: bool) -> None:
+    def __init__(
+        self,
+        logs: Sequence[Log],
+        judge: Judge,
+        tick: str | None,
+        *,
+        everything: bool,
+        histories: bool = False,
+    ) -> None:
+        self.histories = {log: LogHistory(logs[0], log) for log in logs[1:] if histories}
         self.courses = {log: Course() for log in logs}
         self.judge = judge
         self.tick = tick
@@ -128,6 +138,8 @@ class Comparison:
         if len(row) > 1:
             assert self._step is not None
             self.rows.append((self._step, dict(row)))
+            for history in self.histories.values():
+                history.add(self._step, row)
             self.compared += 1
             self.saw_a_field = self.saw_a_field or any(map(self._has_a_field, row.values()))
             most = max(camps, key=len)
@@ -163,6 +175,8 @@ class Comparison:
         departure = Departure(step, agreeing, outvoted, list(self.rows), slip)
         if slip is None:
             course.divergence = departure
+            if log in self.histories:
+                self.histories[log].frames.mark_failure()
             if not self.everything:
                 self._going.remove(log)
             return

@@ -1,6 +1,6 @@
 """A finished comparison of logs as a report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from ...core.differences import differences
@@ -8,6 +8,7 @@ from ...core.equality import Rules
 from ...core.report import Failure, Frame, Report, Result, Status
 from ...render.wording import counted
 from .comparing import SUITE, Comparison, Course, Departure, Row
+from .histories import LogHistory
 from .judging import has_several, state_of
 from .log import Log
 from .reading import Reading
@@ -17,7 +18,7 @@ _SHOWN_RANGES = 8
 
 def report_of(comparison: Comparison, reading: Reading, *, interrupted: bool = False) -> Report:
     courses = comparison.courses
-    first, second, *others = courses
+    _, second, *others = courses
     failures = [
         _failure(comparison, log, departure)
         for log, course in courses.items()
@@ -26,7 +27,7 @@ def report_of(comparison: Comparison, reading: Reading, *, interrupted: bool = F
     ]
     stops = ["Interrupted before the end of the logs."] if interrupted else list(_stops(comparison))
     results = [Result(log.name, SUITE, _status(course, bool(stops)), 1) for log, course in courses.items()]
-    frames, rules = _frames(comparison, list(comparison.rows), first, second)
+    history = comparison.histories.get(second)
     differing = {log.name: course.differing for log, course in courses.items() if course.differing}
     return Report(
         "diff",
@@ -40,8 +41,8 @@ def report_of(comparison: Comparison, reading: Reading, *, interrupted: bool = F
         forgiven=comparison.forgiven.entries,
         notes=(*_outcome(comparison), *_left_out(comparison, reading), *stops),
         warnings=tuple(_header_warnings(comparison)),
-        frames=frames,
-        rules=rules,
+        frames=history.frames if history else (),
+        rules=_rules_of(comparison, history),
         extra={
             "states": comparison.compared,
             "logs": [log.name for log in courses],
@@ -83,9 +84,22 @@ def _failure(comparison: Comparison, log: Log, departure: Departure) -> Failure:
         differences=differences(frames[-1].expected, frames[-1].actual, rules),
         against=base.name,
         frames=frames,
+        history=_history(comparison, log, departure, rules),
         hint=" ".join(hints),
         rules=rules,
     )
+
+
+def _history(comparison: Comparison, log: Log, departure: Departure, rules: Rules) -> Iterable[Frame]:
+    """The longer replay, if it is of the same two logs, in the same form, and has the step."""
+    history = comparison.histories.get(log)
+    if history and history.base is departure.agreeing[0] and history.frames.holds(departure.step):
+        return history.frames if _rules_of(comparison, history) == rules else ()
+    return ()
+
+
+def _rules_of(comparison: Comparison, history: LogHistory | None) -> Rules:
+    return comparison.judge.rules_of_several if history and history.several else comparison.judge.rules
 
 
 def _after_a_slip(comparison: Comparison, log: Log) -> str:

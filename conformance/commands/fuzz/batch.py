@@ -7,6 +7,7 @@ from itertools import islice
 from random import Random
 
 from ...core.cases import Case
+from ...core.reach import Finds
 from ...generation.playing.games import Route
 from ...generation.playing.player import Player
 from ...generation.playing.selection import best_cases
@@ -34,6 +35,8 @@ class Task:
     """The reference, then the implementations to compare with it."""
     deadline: float | None = None
     """For a campaign that only time will end: when to stop, by the wall clock."""
+    cases_before: int = 0
+    """Those of the campaign's earlier batches, in any shard."""
 
     @property
     def late(self) -> bool:
@@ -56,8 +59,9 @@ def play_batch(task: Task, schooled: Player, connections: Mapping[str, Connectio
     strides = Random(f"{task.seed}/{task.suite}/{task.index}/strides")
     quick = suite.settings.quick and not suite.settings.trace
     routes: list[Route] = []
-    left = task.cases
+    left, finds = task.cases, Finds()
     while left and suite.reference in comparator.active and len(comparator.active) >= min(2, len(task.names)):
+        known = len(player.archive.counts)
         try:
             played = player.play_round(
                 connections[suite.reference], random, min(left, _GAMES_A_QUICK_ROUND) if quick else left
@@ -78,8 +82,10 @@ def play_batch(task: Task, schooled: Player, connections: Mapping[str, Connectio
             cases = redealt(played, player.pool, random, count)
             check.last_states(cases)
             left -= len(cases)
+        finds.note(islice(player.archive.counts, known, None), task.cases_before + task.cases - left)
         if task.late:
             break
+    tally.reach.finds = finds
     tally.mismatches = worth_following(tally.mismatches)
     return Batch(tally, _discoveries(routes, player, schooled))
 

@@ -81,7 +81,7 @@ class Campaign:
             if cases <= 0 or not self._can_compare():
                 return
             deadline = loop.deadline if self.cases is None else None
-            yield Task(self.suite.name, self.seed, index, cases, self.active, deadline)
+            yield Task(self.suite.name, self.seed, index, cases, self.active, deadline, index * size)
 
     def _take(self, batch: Batch) -> None:
         # A batch that was already in flight may include an implementation that has since been left out.

@@ -56,6 +56,8 @@ class RoundCheck:
             len(game.states[1:]) + len(game.refusals) for game in games if game.states
         )
         self._tally.reach += self._round.reach
+        for route in self._round.routes:
+            self._tally.reach.count_game(len(route.commands))
         self._tally.ran.update(dict.fromkeys([self._suite.reference, *ports], len(games)))
 
     def last_states(self, cases: Sequence[Json]) -> None:

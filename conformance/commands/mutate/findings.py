@@ -1,20 +1,18 @@
 """What a run of mutants found, as a report."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 
 from ...core.cases import Case
 from ...core.report import Report, Result, Status
 from ...core.values import Json
+from ...render.mutants import percentage
 from ...render.wording import counted
 from .operators import Mutant
 from .scope import Scope, Target
 from .trials import Verdict
-
-_WIDEST_CODE = 70
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ class Findings:
             complete=not interrupted,
             interrupted=interrupted,
             results=tuple(results),
-            notes=(*_details(survivors, unreached, left_out), "", f"In all: {_sentence(total)}"),
+            notes=(f"In all: {_sentence(total)}",),
             extra=total
             | {"scores": scores, "survivors": survivors, "unreached": unreached, "leftOut": left_out},
         )
@@ -108,8 +106,8 @@ def _status(score: Mapping[str, int], fail_under: float, interrupted: bool) -> S
 
 def _sentence(score: Mapping[str, int]) -> str:
     parts = [f"killed {score['killed']:,} of {counted(score['mutants'], 'mutant')}"]
-    if score["mutants"]:  # Rounded down, so that 100% means all of them.
-        parts[0] += f" ({score['killed'] * 1000 // score['mutants'] / 10}%)"
+    if score["mutants"]:
+        parts[0] += f" ({percentage(score)})"
     if score["hung"]:
         parts.append(f"{score['hung']:,} of them by hanging")
     if score["unloadable"]:
@@ -117,36 +115,3 @@ def _sentence(score: Mapping[str, int]) -> str:
     if score.get("possible", 0) > score["mutants"] + score["unloadable"]:
         parts.append(f"out of {score['possible']:,} possible")
     return ", ".join(parts)
-
-
-def _details(
-    survivors: Sequence[Json], unreached: Sequence[Json], left_out: Mapping[str, str]
-) -> Iterator[str]:
-    if survivors:
-        yield "\nSurvivors:"
-    for one in survivors:
-        change = f"{_clipped(one['before'])}  ->  {_clipped(one['after'])}"
-        remark = "" if one["reached"] else "  (unreached)"
-        yield f"  {one['file']}:{one['line']}:{one['column']}  {change}{remark}"
-        if one["caseFile"]:
-            yield f"    killed by {one['caseFile']}"
-    if any(one["caseFile"] for one in survivors):
-        yield "  `conformance vectors --add FILE` makes a vector of one case; --keep does so for all."
-    if unreached:
-        yield "\nNever reached by the vectors:"
-    for file in unreached:
-        branches = (f"{start}->{end if end > 0 else 'exit'}" for start, end in file["branches"])
-        yield f"  {file['file']}  {', '.join([*_ranges(file['lines']), *branches])}"
-    for reason in sorted(set(left_out.values())):
-        yield f"\nNot mutated ({reason}):"
-        yield from (f"  {name}" for name in left_out if left_out[name] == reason)
-
-
-def _ranges(lines: Sequence[int]) -> Iterator[str]:
-    for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]):
-        first, *rest = (line for _, line in run)
-        yield f"{first}-{rest[-1]}" if rest else str(first)
-
-
-def _clipped(code: str) -> str:
-    return code if len(code) <= _WIDEST_CODE else code[: _WIDEST_CODE - 1] + "…"

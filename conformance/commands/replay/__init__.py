@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..core.cases import Case, Outcome
-from ..core.errors import InputError
-from ..core.report import Baseline, Failure, Report
-from ..session.isolation import failure_of
-from ..session.session import Session
-from ..session.tally import Tally
-from ..session.verdict import suite_report
-from ..transport.connection import Connection
-from ..transport.playback import Playback
-from ..transport.protocol import AdapterFault, windows
-from ..transport.tracing import cut, measure, trace
-from ..triage.investigation import explained
-from ..triage.reproducer import Reproducer
+from ...core.cases import Case, Outcome
+from ...core.errors import InputError
+from ...core.report import Baseline, Failure, Report
+from ...session.isolation import failure_of
+from ...session.session import Session
+from ...session.tally import Tally
+from ...session.verdict import suite_report
+from ...transport.connection import Connection
+from ...transport.playback import Playback
+from ...transport.protocol import AdapterFault, windows
+from ...transport.tracing import cut, measure, trace
+from ...triage.investigation import explained
+from ...triage.reproducer import Reproducer
 
 
 def judge(session: Session, case: Case) -> Report:

@@ -1,0 +1,88 @@
+"""Playing a case again for a page, which shows far more steps than a failure keeps."""
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from itertools import repeat
+
+from ...core.cases import Case
+from ...core.errors import InputError
+from ...core.history import MAX_BYTES, MAX_STEPS, History
+from ...core.report import Failure, Frame, Report
+from ...core.values import ABSENT, Json, encoded
+from ...project.project import Project
+from ...session.session import Selection, Session, open_session
+from ...transport.launcher import Launcher
+from ...transport.tracing import cut
+from . import steps
+
+_MOST_FAILURES = 5
+
+
+def history_of(session: Session, case: Case, sample: Json, stop: int | None = None) -> History:
+    """The subject's steps beside the reference's, up to the end or around a failure at the step `stop`.
+
+    `sample` is a late state, whose size tells how many steps will fit.
+    """
+    history, end = History(), len(case.commands)
+    last = end if stop is None else stop
+    fitting = min(MAX_STEPS, max(1, MAX_BYTES // len(encoded(sample))))
+    for frame in _frames(session, cut(case, last), max(0, last + 1 - fitting)):
+        history.add(frame)
+    if last < end:
+        # These are read apart, since a port that has gone wrong may then refuse the whole case.
+        history.mark_failure()
+        for frame in _frames(session, cut(case, last + MAX_STEPS // 2), last + 1):
+            history.add(frame)
+            if history.is_full:
+                break
+    return history
+
+
+def with_histories(project: Project, selection: Selection, report: Report) -> Report:
+    """The report with a history for each of its first failures whose frames do not cover its case."""
+
+    def with_history(failure: Failure) -> Failure:
+        case, frames = failure.case, failure.frames
+        if failure.kind != "divergence" or not case or not frames or len(frames) > len(case.commands):
+            return failure
+        savers = [case.resume.saved_by] if case.resume else []
+        named = [] if selection.adapter else [failure.implementation]
+        narrowed = replace(selection, suites=[case.suite], implementations=named, builds=False)
+        # The longer replay is a convenience, so nothing that stops it may cost the report.
+        with suppress(InputError, KeyboardInterrupt), Launcher(selection.timeouts) as launcher:
+            session = open_session(project, narrowed, launcher, also=savers)
+            if session.subjects == [failure.implementation] and _shows(session, failure):
+                return replace(failure, history=history_of(session, case, frames[-1].actual, frames[-1].step))
+        return failure
+
+    first, rest = report.failures[:_MOST_FAILURES], report.failures[_MOST_FAILURES:]
+    return replace(report, failures=(*map(with_history, first), *rest))
+
+
+def _shows(session: Session, failure: Failure) -> bool:
+    """Whether playing it again gives what was reported, as it does not where the reference left a vector."""
+    assert failure.case
+    seen = failure.frames[-1]
+    again = list(_frames(session, cut(failure.case, seen.step), seen.step))
+    rules = failure.rules
+    return any(
+        rules.equal(seen.expected, one.expected) and rules.equal(seen.actual, one.actual) for one in again
+    )
+
+
+def _frames(session: Session, case: Case, start: int) -> Iterator[Frame]:
+    """From a step on, for as long as both sides play."""
+    [suite], [name] = session.suites, session.subjects
+    alone = name == suite.reference and not case.resume
+    plain = Case(case.suite, case.config, case.seed, case.commands)
+    with ExitStack() as stack:
+        actual = stack.enter_context(closing(_states(session, name, case, start)))
+        expected = stack.enter_context(closing(_states(session, suite.reference, plain, start)))
+        for step, pair in enumerate(zip(repeat(ABSENT) if alone else expected, actual, strict=False), start):
+            yield Frame(step, case.commands[step - 1] if step else ABSENT, *pair)
+
+
+def _states(session: Session, name: str, case: Case, start: int) -> Generator[Json, None, None]:
+    for window in steps(session, name, case, start):
+        yield from () if isinstance(window, Failure) else window[1].states

@@ -1,0 +1,111 @@
+"""Replaying the failures of a stored report, in any checkout of its project."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...core.cases import Case
+from ...core.errors import InputError
+from ...core.forgiveness import Ledger
+from ...core.report import Baseline, Failure, Report
+from ...corpus.casefiles import case_from
+from ...project.project import Project
+from ...session.session import Selection
+
+_AT_A_REVISION = re.compile(r"(.+)@([0-9a-f]{4,40})")
+
+
+@dataclass(frozen=True)
+class Reported:
+    """The cases to replay, each with whom to play it on, and what is to be said of the other failures."""
+
+    cases: Sequence[tuple[Selection, Case]]
+    warnings: tuple[str, ...] = ()
+
+
+def reported_cases(
+    project: Project, selection: Selection, report: Report, source: str, number: str | None = None
+) -> Reported:
+    """Every failure that has a case or, with `number`, that one alone. They are counted from 1."""
+    numbered = {str(index): failure for index, failure in enumerate(report.failures, 1)}
+    if not numbered:
+        raise InputError(f"{source}: is a report without a failure, so it holds no case")
+    if number is not None and number not in numbered:
+        raise InputError(
+            f"{source}: has no failure {number}", f"Give --case a number from 1 to {len(numbered)}."
+        )
+    chosen = {
+        index: failure
+        for index, failure in numbered.items()
+        if number in (None, index) and failure.suite in (selection.suites or [failure.suite])
+    }
+    cases, others = [], []
+    for index, failure in chosen.items():
+        if failure.case and not _is_beyond_a_replay(report, failure):
+            place = f"{source}, failure {index}"
+            case = case_from(project.suite(failure.case.suite), failure.case.to_json(), place)
+            cases.append((_as_reported(project, selection, report, failure, place), case))
+        else:
+            others.append(failure)
+    hint = next((f"The first is shown by: {one.reproduce}" for one in others if one.reproduce), "")
+    if not cases:
+        raise InputError(f"{source}: holds no such failure as one case can show", hint)
+    left = f"Not replayed, since no one case shows them: {len(others):,} of its failures. {hint}".strip()
+    return Reported(cases, (left,) if others else ())
+
+
+def _is_beyond_a_replay(report: Report, failure: Failure) -> bool:
+    """Beside itself, the reference would pass a case in which it left a vector or a recording."""
+    stored = failure.against in (Baseline.VECTOR, Baseline.HAND_WRITTEN, Baseline.RECORDING)
+    is_reference = report.references.get(failure.suite, failure.implementation) == failure.implementation
+    return (stored and is_reference) or (failure.origin, failure.kind) == ("sensitivity", "invariant")
+
+
+def _as_reported(
+    project: Project, selection: Selection, report: Report, failure: Failure, place: str
+) -> Selection:
+    """What the command line leaves open is as it was. A report gives only names, and never a command."""
+    usual = project.suite(failure.suite).reference
+    reference = report.references.get(failure.suite, usual)
+    selection = replace(selection, suites=[failure.suite])
+    if reference != usual and not (selection.reference or selection.against):
+        old = None if reference in project.implementations else _AT_A_REVISION.fullmatch(reference)
+        selection = replace(
+            selection, reference=old[1] if old else reference, against=old[2] if old else None
+        )
+    if selection.implementations or selection.adapter is not None:
+        return selection
+    # Where the reference was the one to go wrong, it takes the port to show it.
+    by_a_port = failure.implementation == reference and failure.against in project.implementations
+    name = failure.expected_side if by_a_port else failure.implementation
+    if name not in project.implementations:
+        hint = "Say what to replay it on, with --impl or --adapter."
+        raise InputError(f"{place}: is of {name!r}, which is not an implementation of this project", hint)
+    return replace(selection, implementations=[name])
+
+
+def joined(reports: Sequence[Report]) -> Report:
+    """One report of several replays. An implementation passes a suite only if it passed each of its cases."""
+    results = [result for report in reports for result in report.results]
+    cells = {(result.implementation, result.suite): result for result in results}
+    cells |= {(r.implementation, r.suite): r for r in results if r.status != "passed"}
+    counted = (
+        replace(worst, cases=sum(r.cases for r in results if (r.implementation, r.suite) == cell))
+        for cell, worst in cells.items()
+    )
+    return Report(
+        "replay",
+        complete=all(report.complete for report in reports),
+        cases=sum(report.cases for report in reports),
+        refused=sum(report.refused for report in reports),
+        commands=sum(report.commands for report in reports),
+        results=tuple(counted),
+        failures=tuple(failure for report in reports for failure in report.failures),
+        versions={name: text for report in reports for name, text in report.versions.items()},
+        spec={suite: digest for report in reports for suite, digest in report.spec.items()},
+        references={suite: name for report in reports for suite, name in report.references.items()},
+        ignored={suite: paths for report in reports for suite, paths in report.ignored.items()},
+        forgiven=Ledger(one for report in reports for one in report.forgiven).entries,
+        notes=tuple(dict.fromkeys(note for report in reports for note in report.notes)),
+        warnings=tuple(dict.fromkeys(warning for report in reports for warning in report.warnings)),
+    )

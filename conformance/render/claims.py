@@ -1,0 +1,207 @@
+"""What a report proves, as every rendering says it: the verdict, who was held to what, and how far."""
+
+from collections.abc import Iterable, Iterator
+
+from ..core.forgiveness import Forgiven
+from ..core.reach import Finds, Reach
+from ..core.report import Report, Stage, StageName
+from .mutants import percentage
+from .wording import counted
+
+STAGES: dict[StageName, tuple[str, str]] = {
+    "vectors": ("vectors", "The stored cases give the stored states, at every step."),
+    "repeatability": (
+        "repeatability",
+        "The vectors give the same again, in a fresh process and another order.",
+    ),
+    "rollback": (
+        "rollback",
+        "A game that is restored from a saved state goes on the same. An adapter must offer this.",
+    ),
+    "fuzz": (
+        "generated games",
+        "Games that a search plays on the reference give the same states on the others.",
+    ),
+    "invariants": ("invariants", "The states of those games keep to the suite's invariants.py."),
+}
+"""What to call each check of `certify`, and what it shows."""
+
+_CHECKS = {
+    "fuzz": "generated games, played on the reference and compared on the others",
+    "explore": "every transition from each state that was reached",
+    "verify": "each file replayed, and held to the digests and states that it records and to the reference",
+    "replay": "the state after every command",
+    "mutate": "whether any vector fails once the reference is changed in one place",
+    "sensitivity": "that another seed or command changes the result",
+}
+_COMPARING = ("certify", "fuzz", "explore", "replay")
+_NAMES_IN_A_SENTENCE = 8
+_LEVELLING_OFF = 0.03
+_A_FEW = 4
+
+
+def headline(report: Report) -> str:
+    if report.failures:
+        return counted(len(report.failures), "failure")
+    verdict = report.verdict
+    if report.command == "mutate" and report.extra.get("mutants"):
+        remark = {"failed": ", with a suite below the bar", "incomplete": " so far"}.get(verdict, "")
+        return f"Mutation score {percentage(report.extra)}{remark}"
+    if verdict == "passed" and "refusal" in report.extra:
+        return f"Refused{'' if ran_alone(report) else ' by both'} with {report.extra['refusal']['error']}"
+    if verdict == "passed" and ran_alone(report):
+        return "Replayed alone" if report.command == "replay" else "Passed, with the reference alone"
+    return {"partial": "Passed in part", "unchecked": "Nothing compared"}.get(verdict, verdict.capitalize())
+
+
+def tone(report: Report) -> str:
+    """The verdict, but `neutral` for a pass that is no evidence that anything agrees."""
+    informs = report.command == "mutate" or ran_alone(report) or "refusal" in report.extra
+    return "neutral" if informs and report.verdict == "passed" else report.verdict
+
+
+def ran_alone(report: Report) -> bool:
+    """Whether a command that compares implementations had only references to run."""
+    ran = [result for result in report.results if result.cases]
+    references = [result for result in ran if report.references.get(result.suite) == result.implementation]
+    return report.command in _COMPARING and bool(ran) and ran == references
+
+
+def totals(report: Report) -> str:
+    if report.command == "diff" and "states" in report.extra:
+        return f"{counted(report.extra['states'], 'state')} compared"
+    refused = f" ({report.refused:,} refused)" if report.refused else ""
+    seed = "" if report.seed is None else f", seed {report.seed}"
+    return f"{counted(report.cases, 'case')}{refused}, {counted(report.commands, 'command')}{seed}"
+
+
+def claims(report: Report) -> list[str]:
+    """Who was compared with whom, in a sentence for each reference."""
+    if report.command == "diff":
+        return [f"The logs are {listed(report.extra['logs'])}."] if "logs" in report.extra else []
+    if "mutants" in report.extra:
+        name, caught = listed(result.implementation for result in report.results), report.extra["killed"]
+        planted = counted(report.extra["mutants"], "fault")
+        return [f"Of {planted} planted in {name}, one at a time, the vectors caught {caught:,}."]
+    sentences = []
+    for reference in dict.fromkeys(report.references.values()):
+        ran = [r for r in report.results if r.cases and report.references.get(r.suite) == reference]
+        ports = [result for result in ran if result.implementation != reference]
+        if ports:
+            names, suites = [r.implementation for r in ports], sorted({r.suite for r in ports})
+            verb = "was" if len(set(names)) == 1 else "were"
+            sentences.append(
+                f"{listed(names)} {verb} compared with the reference, {reference}, on {listed(suites)}."
+            )
+        if alone := sorted({r.suite for r in ran} - {r.suite for r in ports}):
+            sentences.append(f"The reference, {reference}, ran {listed(alone)} with no other implementation.")
+    if refusal := report.extra.get("refusal"):
+        sentences.append(
+            f"The case is refused with {refusal['error']}: {refusal.get('message', 'no message')}"
+        )
+    return sentences
+
+
+def checks(report: Report) -> str:
+    """Which checks ran, and on whom where that was not everybody."""
+    if not report.stages:
+        return f"Checked: {_CHECKS[report.command]}." if report.command in _CHECKS and report.cases else ""
+    ran, left_out = [], []
+    for check, (name, _) in STAGES.items():
+        if cases := sum(stage.cases for stage in report.stages if stage.check == check):
+            ran.append(
+                f"{name} ({', '.join(filter(None, (counted(cases, 'case'), exceptions(report, check))))})"
+            )
+        else:
+            left_out.append(name)
+    return f"Checked: {', '.join(ran)}." + (f" Not run: {', '.join(left_out)}." if left_out else "")
+
+
+def exceptions(report: Report, check: StageName) -> str:
+    """For a check that ran, whom it left out of those that took part in others: "not for go on dice"."""
+
+    def cells(stages: Iterable[Stage]) -> set[tuple[str, str]]:
+        return {(stage.suite, name) for stage in stages for name in stage.implementations}
+
+    ran = cells(stage for stage in report.stages if stage.check == check)
+    suites, names = {suite for suite, _ in ran}, {name for _, name in ran}
+    left_out = [
+        suite if suite not in suites else name if name not in names else f"{name} on {suite}"
+        for suite, name in sorted(cells(report.stages) - ran)
+    ]
+    return f"not for {listed(left_out)}" if ran and left_out else ""
+
+
+def notes(report: Report) -> list[str]:
+    """The sentences below the table: what was checked, how far play went, and what was let pass."""
+    return [
+        *claims(report),
+        *filter(None, [checks(report)]),
+        *(f"{suite}: {' '.join(reached(reach))}" for suite, reach in report.reach.items() if reach.tried),
+        *allowances(report),
+    ]
+
+
+def allowances(report: Report) -> list[str]:
+    return [
+        *(f"{suite}: ignored {', '.join(paths)}." for suite, paths in report.ignored.items()),
+        *(f"{one.implementation} on {one.suite}: {forgiveness(one)}" for one in report.forgiven),
+    ]
+
+
+def forgiveness(one: Forgiven) -> str:
+    path = one.path or "the whole state"
+    match one.rule:
+        case "tolerance":
+            what = f"gaps of up to {one.gap:.3g} in {path}, within {one.within:g},"
+        case "unordered":
+            what = f"the order of {path}"
+        case "known-difference":
+            what = f"a known difference in {path} ({one.reason})"
+    return f"forgave {what} in {counted(one.states, 'state')}."
+
+
+def reached(reach: Reach) -> Iterator[str]:
+    yield effect(reach)
+    if reach.unobserved:
+        yield sampling(reach)
+    if reach.goals:
+        goals = (f"{goal} in {counted(count, 'case')}" for goal, count in sorted(reach.goals.items()))
+        yield f"Goals reached: {', '.join(goals)}."
+    if reach.finds.cases:
+        yield outlook(reach.finds)
+
+
+def effect(reach: Reach) -> str:
+    commands, effective = reach.tried.total(), reach.effective.total()
+    return (
+        f"{effective / max(commands, 1):.0%} of {counted(commands, 'command')} had an effect, "
+        f"and the longest game had {reach.longest:,} of those."
+    )
+
+
+def sampling(reach: Reach) -> str:
+    return (
+        f"That is a sample, compared at every step. Another {reach.unobserved:,} were in cases "
+        "compared at their last state alone."
+    )
+
+
+def outlook(finds: Finds) -> str:
+    """Whether more fuzzing would help, going by how late the search still met something new."""
+    if not finds.firsts:
+        return "The search met nothing that its starting points do not reach."
+    late = sum(at > finds.cases * 3 / 4 for at in finds.firsts.values())
+    met = (
+        f"The search met {counted(len(finds.firsts), 'new situation')}, {late or 'none'} in its last quarter"
+    )
+    if late > max(_A_FEW, len(finds.firsts) * _LEVELLING_OFF):
+        return f"{met}, so more fuzzing should reach more."
+    return f"{met}, so it is levelling off."
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = dict.fromkeys(names) or [""]
+    if len(others) >= _NAMES_IN_A_SENTENCE:
+        others, last = others[: _NAMES_IN_A_SENTENCE - 1], f"{len(others) + 2 - _NAMES_IN_A_SENTENCE:,} more"
+    return f"{', '.join(others)} and {last}" if others else last

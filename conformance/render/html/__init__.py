@@ -1,0 +1,85 @@
+"""A report as one HTML page that needs no other file and no network."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from xml.etree.ElementTree import Element, tostring
+
+from ...core.report import Report
+from ..claims import claims, headline, tone, totals
+from ..wording import summary
+from . import failures, mutants, proof, reach
+from .markup import section, tag
+from .viewer import Replay, viewer
+
+MAX_REPLAY_BYTES = 32 * 2**20
+"""What the steps of all its replays may take. The page must stay a file that `replay` can read."""
+
+_MODULES = ("values", "dom", "timeline", "fields", "trace", "viewer", "page")
+"""Each imports only those before it."""
+_IMPORT = re.compile(r"^import .*;\n", re.MULTILINE)
+
+
+def render(report: Report) -> str:
+    style = _asset("page.css")
+    script = "\n".join(_IMPORT.sub("", _asset(f"{name}.js")) for name in _MODULES)
+    policy = f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'"
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", http_equiv="Content-Security-Policy", content=policy),
+        tag("title", f"conformance {report.command}: {_heading(report)}"),
+        tag("style", style),
+    )
+    body = tag("body", tag("main", *_parts(report)), tag("script", script, type="module"))
+    page = tag("html", head, body, lang="en")
+    return f"<!doctype html>\n{tostring(page, encoding='unicode', method='html')}\n"
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text("utf-8")
+
+
+def _hash(source: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"
+
+
+def _heading(report: Report) -> str:
+    if len(report.failures) == 1:
+        [failure] = report.failures
+        return f"{failure.implementation} {summary(failure)}"
+    fields = failures.fields_of(report)
+    return f"{headline(report)}, in {fields}" if fields else headline(report)
+
+
+def _parts(report: Report) -> Iterator[Element]:
+    count = f"{headline(report)} in " if len(report.failures) == 1 and report.cases else ""
+    yield tag(
+        f"header.{tone(report)}",
+        tag("p.command", f"conformance {report.command}"),
+        tag("h1", _heading(report)),
+        tag("p.claim", " ".join(claims(report))),
+        tag("p.muted", count + totals(report) if report.cases else ""),
+        None if report.complete else tag("p", "The run stopped short of what was asked."),
+    )
+    # After the failures, if there are any, since the differing fields come first.
+    warnings = [tag("p.warning", tag("b", "Warning: "), warning) for warning in report.warnings]
+    yield from failures.parts(report, MAX_REPLAY_BYTES)
+    yield from warnings
+    yield from proof.results(report)
+    yield from mutants.parts(report)
+    if report.frames and not report.failures:
+        yield section("Replay", viewer(_replay(report), MAX_REPLAY_BYTES))
+    yield from reach.parts(report)
+    yield from proof.what_was_checked(report)
+
+
+def _replay(report: Report) -> Replay:
+    expected, actual, *_ = report.extra.get("logs") or (
+        next(iter(report.references.values()), "Expected"),
+        report.results[-1].implementation if report.results else "Actual",
+    )
+    return Replay(report.frames, report.rules, (expected, actual), report.commands + 1)

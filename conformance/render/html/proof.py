@@ -1,0 +1,77 @@
+"""The page's account of a run: who passed what, by which checks, and what was let pass."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from ...core.report import Report, Result
+from ..claims import STAGES, allowances, checks, exceptions
+from ..mutants import status_of
+from ..wording import counted, matrix
+from .markup import facts, folded, section, table, tag
+
+
+def results(report: Report) -> Iterator[Element]:
+    """A mutation score has a table of its own, and one cell would only repeat the heading."""
+    lone = report.command in ("diff", "replay") and len(report.results) == 1 and not report.results[0].note
+    shown = report.results and not lone and "scores" not in report.extra
+    if (shown or report.notes) and "scores" not in report.extra:
+        notes = (tag("p.note", note) for note in report.notes)
+        yield section("Results", _matrix(report) if shown else None, *notes)
+
+
+def _matrix(report: Report) -> Element:
+    numbered = reversed(list(enumerate(report.failures, 1)))
+    first = {(failure.implementation, failure.suite): number for number, failure in numbered}
+
+    def cell(result: Result | None) -> Element:
+        if result is None:
+            return tag("td")
+        word = status_of(report, result)
+        number = first.get((result.implementation, result.suite))
+        return tag(
+            f"td.{result.status}",
+            tag("a.status", word, href=f"#failure-{number}") if number else tag("span.status", word),
+            " ",
+            tag("span.count", counted(result.cases, "case")) if result.cases else None,
+            tag("div.muted", result.note) if result.note else None,
+        )
+
+    names, suites = matrix(report)
+    headings = [f"{name} (reference)" if name in report.references.values() else name for name in names]
+    rows = [tag("tr", tag("th", suite, scope="row"), *map(cell, cells)) for suite, cells in suites.items()]
+    return tag("div.scrolls", table("matrix", ["Suite", *headings], rows))
+
+
+def what_was_checked(report: Report) -> Iterator[Element]:
+    if not report.cases and not report.versions:
+        return
+    versions = {name: text for name, text in report.versions.items() if text}
+    identity = versions | {f"schemas of {suite}": digest for suite, digest in report.spec.items()}
+    yield section(
+        "What was checked",
+        _stages(report) if report.stages else tag("p", checks(report)),
+        *(() if report.command == "mutate" else _allowances(report)),
+        folded("Versions and hashes", facts(identity, "whole")) if identity else None,
+    )
+
+
+def _stages(report: Report) -> Element:
+    rows = []
+    for check, (name, meaning) in STAGES.items():
+        ran = [stage for stage in report.stages if stage.check == check]
+        cases = counted(sum(stage.cases for stage in ran), "case") if ran else "not run"
+        rows.append(
+            tag(
+                "tr",
+                tag("th", name.capitalize(), tag("small", meaning), scope="row"),
+                tag("td" if ran else "td.muted", cases, tag("small", exceptions(report, check))),
+            )
+        )
+    return tag("table.stages", tag("tbody", *rows))
+
+
+def _allowances(report: Report) -> Iterator[Element]:
+    if sentences := allowances(report):
+        yield tag("div", tag("h3", "Ignored or forgiven"), tag("ul", *(tag("li", one) for one in sentences)))
+    elif report.cases:
+        yield tag("p", "No field was ignored, and no difference was forgiven.")

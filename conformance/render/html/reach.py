@@ -1,0 +1,85 @@
+"""How far play went, as pictures from which to judge whether more fuzzing would help."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+from xml.etree.ElementTree import Element
+
+from ...core.reach import Finds, Reach
+from ...core.report import Report
+from ..claims import effect, outlook, sampling
+from ..wording import counted
+from .charts import Bar, bars, curve
+from .markup import section, tag
+
+_OPEN_SUITES = 2
+
+
+def parts(report: Report) -> Iterator[Element]:
+    played = {suite: reach for suite, reach in report.reach.items() if reach.tried}
+    suites = [_suite(suite, reach) for suite, reach in played.items()]
+    for suite in suites if len(suites) <= _OPEN_SUITES else suites[:1]:
+        suite.set("open", "")
+    if suites:
+        yield section("How far play went", *suites)
+
+
+def _suite(suite: str, reach: Reach) -> Element:
+    return tag(
+        "details.reach",
+        tag("summary", tag("h3", suite), " ", tag("span.muted", effect(reach))),
+        tag("p.muted", sampling(reach)) if reach.unobserved else None,
+        tag("div.figures", *_figures(reach)),
+    )
+
+
+def _figures(reach: Reach) -> Iterator[Element]:
+    def figure(title: str, *children: Element) -> Element:
+        return tag("figure", tag("figcaption", title), *children)
+
+    if reach.finds.cases:
+        chart = [_discoveries(reach.finds)] if reach.finds.firsts else []
+        yield figure("Discoveries over the run", *chart, tag("p", outlook(reach.finds)))
+    yield figure("Commands that had an effect, by kind", _kinds(reach))
+    if reach.lengths:
+        yield figure("Games by length, in commands that had an effect", _lengths(reach.lengths))
+    if reach.goals:
+        yield figure("Cases that reached each goal", _goals(reach))
+
+
+def _discoveries(finds: Finds) -> Element:
+    new = sorted(Counter(finds.firsts.values()).items())
+    points = zip((at for at, _ in new), accumulate(count for _, count in new), strict=True)
+    return curve([(0, 0), *points, (finds.cases, len(finds.firsts))], counted(finds.cases, "case"))
+
+
+def _lengths(lengths: Counter[int]) -> Element:
+    def span(first: int) -> str:
+        return f"{first:,} to {2 * first - 1:,}" if first > 1 else str(first)
+
+    firsts = [1 << bits >> 1 for bits in range(min(lengths).bit_length(), max(lengths).bit_length() + 1)]
+    most = max(1, *lengths.values())
+    return bars(Bar(span(first), lengths[first] / most, f"{lengths[first]:,}") for first in firsts)
+
+
+def _kinds(reach: Reach) -> Element:
+    """The least effective come first, since they are the least checked."""
+    idle = {kind for kind, _, _ in reach.idle_kinds()}
+    kinds = [
+        Bar(
+            kind,
+            reach.effective[kind] / max(tried, 1),
+            f"{reach.effective[kind]:,} of {tried:,}",
+            kind in idle,
+        )
+        for kind, tried in sorted(reach.tried.items())
+    ]
+    return bars(sorted(kinds, key=lambda bar: bar.share))
+
+
+def _goals(reach: Reach) -> Element:
+    most = max(1, *reach.goals.values())
+    return bars(
+        Bar(f"{goal} (required)" if goal in reach.required else goal, count / most, f"{count:,}", not count)
+        for goal, count in sorted(reach.goals.items())
+    )

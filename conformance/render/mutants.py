@@ -1,0 +1,67 @@
+"""What `mutate` found, as lines of text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from ..core.report import Report, Result
+from ..core.values import Json
+
+HOW_TO_KEEP = "`conformance vectors --add FILE` makes a vector of one case; --keep does so for all."
+_WIDEST_CODE = 70
+
+
+def percentage(score: Mapping[str, int]) -> str:
+    """Rounded down, so that 100% means all of them."""
+    return f"{score['killed'] * 1000 // score['mutants'] / 10}%"
+
+
+def status_of(report: Report, result: Result) -> str:
+    """The word in a cell of the table. A score is not a pass, even where no bar was set for it."""
+    return (
+        "scored"
+        if report.command == "mutate" and result.status == "passed"
+        else result.status.replace("-", " ")
+    )
+
+
+def details(report: Report) -> Iterator[str]:
+    """Blocks of lines: the survivors, the code that no vector runs, and the files that were left out."""
+    if report.command != "mutate" or "survivors" not in report.extra:
+        return
+    survivors, unreached, left_out = (report.extra[name] for name in ("survivors", "unreached", "leftOut"))
+    if survivors:
+        yield "\n  ".join(["Survivors:", *_survivors(survivors)])
+    if unreached:
+        files = (f"{file['file']}  {unreached_places(file)}" for file in unreached)
+        yield "\n  ".join(["Never reached by the vectors:", *files])
+    for reason in sorted(set(left_out.values())):
+        yield "\n  ".join(
+            [f"Not mutated ({reason}):", *(name for name in left_out if left_out[name] == reason)]
+        )
+
+
+def _survivors(survivors: Sequence[Json]) -> Iterator[str]:
+    for one in survivors:
+        change = f"{_clipped(one['before'])}  ->  {_clipped(one['after'])}"
+        remark = "" if one["reached"] else "  (unreached)"
+        yield f"{one['file']}:{one['line']}:{one['column']}  {change}{remark}"
+        if one["caseFile"]:
+            yield f"  killed by {one['caseFile']}"
+    if any(one["caseFile"] for one in survivors):
+        yield HOW_TO_KEEP
+
+
+def unreached_places(file: Json) -> str:
+    """Lines and branches, as `12-15, 20->exit`."""
+    branches = (f"{start}->{end if end > 0 else 'exit'}" for start, end in file["branches"])
+    return ", ".join([*_ranges(file["lines"]), *branches])
+
+
+def _ranges(lines: Sequence[int]) -> Iterator[str]:
+    for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (line for _, line in run)
+        yield f"{first}-{rest[-1]}" if rest else str(first)
+
+
+def _clipped(code: str) -> str:
+    return code if len(code) <= _WIDEST_CODE else code[: _WIDEST_CODE - 1] + "…"
