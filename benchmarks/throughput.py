@@ -19,10 +19,10 @@ from deepdiff import DeepDiff
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conformance.commands.fuzz.campaign import Campaign, Shard
+from conformance.commands.fuzz.batch import Task
 from conformance.commands.fuzz.workers import Worker
 from conformance.corpus.store import read_vectors
-from conformance.generation.pool import load_pool
+from conformance.generation.pool import load_pool, starting_points
 from conformance.project.project import find_project
 from conformance.session.session import Selection, open_session
 from conformance.transport.connection import Connection
@@ -33,7 +33,7 @@ from impl_python.errors import InvalidInput
 
 CASES = 1_000_000
 SEED = 1  # Not 0, whose pool is cached.
-SAMPLED_SHARD = Shard(1, 10)
+SAMPLED_BATCHES = 10
 
 
 def hand_written_loop(examples: int = 3000) -> float:
@@ -78,7 +78,7 @@ def hand_written_loop(examples: int = 3000) -> float:
 
 
 def campaign_requests() -> list[Request]:
-    """What a tenth of the benchmark's campaign sends to the port."""
+    """The quick cases, which are nearly all, of a tenth of the benchmark's campaign."""
     sent: list[Request] = []
 
     class Recorded(Connection):
@@ -89,14 +89,15 @@ def campaign_requests() -> list[Request]:
     with Launcher(Timeouts()) as launcher:
         session = open_session(find_project(ROOT), Selection(["ashdeck"], ["typescript"]), launcher)
         [suite] = session.suites
-        pool = load_pool(session, suite, SEED, read_vectors(suite))
+        pool = load_pool(session, suite, SEED, starting_points(read_vectors(suite)))
         connections = {
             "python": session.connect("python"),
             "typescript": Recorded(launcher, session.implementations["typescript"]),
         }
-        campaign = Campaign(session, suite, session.participants(suite), SEED, CASES, SAMPLED_SHARD)
-        campaign.run(Worker({suite.name: suite}, {suite.name: pool}, connections), lambda _: None)
-    return [request for request in sent if "seed" in request.cases[0]]
+        worker = Worker({suite.name: suite}, {suite.name: pool}, connections)
+        for index in range(SAMPLED_BATCHES):
+            worker.play(Task(suite.name, SEED, index, suite.settings.cases, [*connections]))
+    return [request for request in sent if "seed" in request.cases[0] and not request.trace]
 
 
 def games(requests: list[Request]) -> Iterator[tuple[ashdeck.Rules, ashdeck.Game, list[str]]]:
@@ -174,7 +175,8 @@ def main() -> None:
     print(f"{'':28}{'commands/s':>12}{'/ (a)':>8}{'/ (b)':>8}")
     for name, rate in rates.items():
         print(f"{name:28}{rate:12,.0f}{rate / loop:8.1f}{rate / engine:8.2f}")
-    print(f"commands that change the state: {effective_share(requests):.0%}")
+    share = effective_share(requests)
+    print(f"commands that change the state: {share:.0%}, or {share * two_jobs.rate:,.0f} a second at two jobs")
     print(f"commands in a case: {two_jobs.report['commands'] / two_jobs.report['cases']:.0f}")
     print(f"failures in {two_jobs.report['cases']:,} cases: {len(two_jobs.report['failures'])}")
     for cases, run in ((CASES // 10, small), (CASES, two_jobs)):

@@ -210,6 +210,8 @@ class Archive:
     def _with(self, positions: tuple[Position, ...], new: Position) -> tuple[Position, ...]:
         if not positions or new.length < positions[0].length:
             return new, *positions[1:]
+        if new.is_a_detour_beside(positions[0]):
+            return positions
         shortest, *others = *positions, new
         if len(others) >= _POSITIONS_A_FEATURE:
             others.remove(max(others, key=self._staleness))

@@ -10,6 +10,8 @@ from ...core.values import Json
 Feature = str | tuple[str, str]
 """What the search tells games apart by: a fact, an event, or an event together with a fact."""
 
+_HARMLESS_DETOUR = 60
+
 GOAL = "(goal)"
 """Stands in place of a kind of command, in the event of reaching a goal."""
 
@@ -56,6 +58,10 @@ class Position:
     rare_facts: Sequence[str]
     event: str | None = None
     """The rarest event of the step that led here."""
+
+    def is_a_detour_beside(self, shortest: "Position") -> bool:
+        """A long way costs every game that goes on from it, and the shrinker too."""
+        return self.length > 2 * shortest.length + _HARMLESS_DETOUR
 
 
 @dataclass(frozen=True)

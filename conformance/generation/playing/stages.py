@@ -85,4 +85,9 @@ class Stages:
     def _file(self, stage: _Facts, way: _Way) -> None:
         ways = [*self._ways.get(stage, ()), way]
         shortest = min(ways, key=lambda one: one.position.length)
-        self._ways[stage] = [shortest, *[one for one in ways if one is not shortest][1 - _WAYS_A_STAGE :]]
+        others = [
+            one
+            for one in ways
+            if one is not shortest and not one.position.is_a_detour_beside(shortest.position)
+        ]
+        self._ways[stage] = [shortest, *others[1 - _WAYS_A_STAGE :]]
