@@ -60,7 +60,9 @@ def main() -> None:
         print(f"bare loop on {name}: {loop:,.0f} plies a second")
     print(f"fuzz: {rate:,.0f} commands a second, {rate / min(loops.values()):.2f} of the slower loop")
     print(f"certify: {certify.seconds:.0f} s")
-    print(f"peak memory: {short.peak_mib:.0f} MiB for {CASES} games, {long.peak_mib:.0f} for ten times as many")
+    print(
+        f"peak memory: {short.peak_mib:.0f} MiB for {CASES} games, {long.peak_mib:.0f} for ten times as many"
+    )
 
 
 if __name__ == "__main__":

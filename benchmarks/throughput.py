@@ -176,7 +176,9 @@ def main() -> None:
     for name, rate in rates.items():
         print(f"{name:28}{rate:12,.0f}{rate / loop:8.1f}{rate / engine:8.2f}")
     share = effective_share(requests)
-    print(f"commands that change the state: {share:.0%}, or {share * two_jobs.rate:,.0f} a second at two jobs")
+    print(
+        f"commands that change the state: {share:.0%}, or {share * two_jobs.rate:,.0f} a second at two jobs"
+    )
     print(f"commands in a case: {two_jobs.report['commands'] / two_jobs.report['cases']:.0f}")
     print(f"failures in {two_jobs.report['cases']:,} cases: {len(two_jobs.report['failures'])}")
     for cases, run in ((CASES // 10, small), (CASES, two_jobs)):

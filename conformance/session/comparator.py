@@ -105,16 +105,22 @@ class Comparator:
         else:
             replies = self.run(request, origin)
         expected = replies.get(reference) or Answers([None] * len(request.cases))
+        self.compare_replies(request, expected, replies, origin)
+        self.tally.count(request, expected, {name: reply.answered for name, reply in replies.items()})
+        return expected
+
+    def compare_replies(
+        self, request: Request, expected: Answers, replies: Mapping[str, Answers], origin: str
+    ) -> None:
+        """Hold replies to the reference's."""
         for name, reply in replies.items():
             if reply is expected or self.compare(
-                name, request, expected.outcomes, reply.outcomes, origin=origin, against=reference
+                name, request, expected.outcomes, reply.outcomes, origin=origin, against=self.suite.reference
             ):
                 continue
             # A leak can make every reply larger than the last, and the run would then take hours.
             if expected.line and len(reply.line) > _BLOAT * len(expected.line) + _BLOAT_BYTES:
                 self.faults[name] += 1
-        self.tally.count(request, expected, {name: reply.answered for name, reply in replies.items()})
-        return expected
 
     def _recover(
         self, name: str, request: Request, fault: AdapterFault, origin: str, case_of: Callable[[int], Case]

@@ -32,5 +32,7 @@ def make_project(game, folder, *, moves, ports):
 
 def shortest_failures(report):
     """For each port that a JSON report fails, the number of commands in its shortest case."""
-    lengths = [(len(failure["case"]["commands"]), failure["implementation"]) for failure in report["failures"]]
+    lengths = [
+        (len(failure["case"]["commands"]), failure["implementation"]) for failure in report["failures"]
+    ]
     return {name: length for length, name in sorted(lengths, reverse=True)}

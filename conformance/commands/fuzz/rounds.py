@@ -16,7 +16,7 @@ from ...session.isolation import failure_of
 from ...session.lockstep import LARGE_STATE_BYTES, Lockstep, is_better_by_digest
 from ...session.mismatch import Mismatch
 from ...transport.playback import Playback
-from ...transport.protocol import REPLY_BYTES, AdapterFault, Request, windows
+from ...transport.protocol import REPLY_BYTES, AdapterFault, Answers, Request, windows
 
 ORIGIN = "fuzz"
 _STATES_A_REQUEST = 1000
@@ -157,17 +157,13 @@ class RoundCheck:
             self._comparator.compare(
                 reference,
                 request,
-                again.outcomes,
                 expected,
+                again.outcomes,
                 origin=ORIGIN,
                 against=Baseline.FIRST_RUN,
                 case_of=as_played,
             )
-            expected = again.outcomes
-        for name, reply in replies.items():
-            self._comparator.compare(
-                name, request, expected, reply.outcomes, origin=ORIGIN, against=reference
-            )
+        self._comparator.compare_replies(request, again or Answers(expected), replies, ORIGIN)
 
     def _agree(
         self,
