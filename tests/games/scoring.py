@@ -1,7 +1,8 @@
 """Whole games with planted faults, and how many of those a default `certify` catches.
 
 Each folder here is a game in JavaScript. Its `faults.json` names eight faults, each with the shortest case
-that its author found. The faults were written by a model that had not seen the search.
+that its author found. The search was built with the dungeon in view. The other games and their faults were
+written by a model that had not seen the search.
 """
 
 import json

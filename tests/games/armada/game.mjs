@@ -1,6 +1,6 @@
 // A solo deck-builder: buy ships and forts, and sink three flagships before the harbour falls.
 // Illegal commands are refused. The piles' order is hidden, so a saved state cannot be restored.
-// make(fault) plants one fault. `probe` is told which fault sites a step passes.
+// make(fault) plants one fault.
 import { Refusal } from "./adapter.mjs";
 
 // A card's `ally` bonus is gained if another card of its flag is already on the table. Forts stay on the table.
@@ -62,8 +62,8 @@ function save({ rng, deck, discard, ...open }) {
   return { ...open, deckSize: deck.length, discard: discard.toSorted((a, b) => a.id - b.id) };
 }
 
-export function make(fault, probe) {
-  const bug = (name) => (probe?.(name), name === fault);
+export function make(fault) {
+  const bug = (name) => name === fault;
 
   function start(config, seed) {
     const s = {

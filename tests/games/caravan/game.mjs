@@ -1,5 +1,5 @@
 // A trading game: haul goods round a ring of towns, fill contracts and rise in the guild before the season ends.
-// Illegal commands are refused. make(fault) plants one fault. `probe` is told which fault sites a step passes.
+// Illegal commands are refused. make(fault) plants one fault.
 import { Refusal } from "./adapter.mjs";
 
 const GOODS = {
@@ -19,7 +19,10 @@ const MAX_UPGRADE = 3,
   MAX_STOCK = 12,
   MASTER = 2;
 
-const rand = (s, n) => (s.rng = (s.rng * 48271) % 2147483647) % n;
+function rand(s, n) {
+  s.rng = (s.rng * 48271) % 2147483647;
+  return s.rng % n;
+}
 const byId = (list, id) => list.find((entry) => entry.id === id);
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const load = (s) => sum(Object.values(s.cargo));
@@ -59,8 +62,8 @@ function driftMarkets(s) {
   }
 }
 
-export function make(fault, probe) {
-  const bug = (name) => (probe?.(name), name === fault);
+export function make(fault) {
+  const bug = (name) => name === fault;
 
   function start(config, seed) {
     const s = {

@@ -1,5 +1,5 @@
 // A dungeon crawler: six floors, each with a key, a locked door and stairs. Illegal commands return the same state.
-// make(fault) plants one fault. `probe` is for measurement only: it is told which fault sites a step passes.
+// make(fault) plants one fault.
 const DIRS = { n: [0, -1], e: [1, 0], s: [0, 1], w: [-1, 0] };
 const MONSTERS = {
   rat: { floor: 1, hp: 3, attack: 1, xp: 2 },
@@ -12,7 +12,10 @@ const SLOTS = ["weapon", "armor"],
   LAST_FLOOR = 6,
   PACK = 6;
 
-const rand = (s, n) => (s.rng = (s.rng * 48271) % 2147483647) % n;
+function rand(s, n) {
+  s.rng = (s.rng * 48271) % 2147483647;
+  return s.rng % n;
+}
 const pick = (s, list) => list[rand(s, list.length)];
 const distance = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 const byId = (list, id) => list.find((e) => e.id === id);
@@ -66,7 +69,7 @@ function spawn(s) {
 function dig(config, s) {
   const { width, height } = config,
     wall = width >> 1;
-  s.map = Array.from({ length: height }, () => ".".repeat(wall) + "#" + ".".repeat(width - wall - 1));
+  s.map = Array.from({ length: height }, () => `${".".repeat(wall)}#${".".repeat(width - wall - 1)}`);
   for (let y = 1; y < height; y += 2)
     for (let x = 1; x < width - 1; x += 2) if (Math.abs(x - wall) > 1 && rand(s, 2)) setTile(s, x, y, "#");
   setTile(s, wall, rand(s, height), "+");
@@ -85,8 +88,8 @@ function dig(config, s) {
   for (let i = 0; i < 2 + (s.floor >> 1); i++) spawn(s);
 }
 
-export function make(fault, probe) {
-  const bug = (name) => (probe?.(name), name === fault);
+export function make(fault) {
+  const bug = (name) => name === fault;
 
   function start(config, seed) {
     const player = {

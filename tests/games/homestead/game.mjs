@@ -1,5 +1,5 @@
 // A farming game: one year of crops, weather and workshops. An illegal command only sets `lastError`.
-// make(fault) plants one fault. `probe` is told which fault sites a step passes.
+// make(fault) plants one fault.
 const SEASONS = ["spring", "summer", "autumn", "winter"];
 const CROPS = {
   turnip: { seed: 2, days: 2, seasons: ["spring", "autumn", "winter"] },
@@ -47,8 +47,8 @@ function forecast(s) {
   return roll === 9 && s.season === "autumn" ? "frost" : "fair";
 }
 
-export function make(fault, probe) {
-  const bug = (name) => (probe?.(name), name === fault);
+export function make(fault) {
+  const bug = (name) => name === fault;
 
   function start(config, seed) {
     const s = {

@@ -1,6 +1,6 @@
 // A tower defence on a grid: hold the road for eight waves. Illegal commands return the same state.
 // The generator and the queue of creeps are hidden, so a saved state cannot be restored.
-// make(fault) plants one fault. `probe` is told which fault sites a step passes.
+// make(fault) plants one fault.
 const TOWERS = {
   archer: { cost: 10, wave: 0, range: 2, damage: 2, reload: 1 },
   frost: { cost: 14, wave: 1, range: 2, damage: 1, reload: 2 },
@@ -54,8 +54,8 @@ function spawn(s, kind, progress) {
   return creep;
 }
 
-export function make(fault, probe) {
-  const bug = (name) => (probe?.(name), name === fault);
+export function make(fault) {
+  const bug = (name) => name === fault;
 
   function start(config, seed) {
     const s = {

@@ -146,7 +146,8 @@ export class Trace {
     );
     plot.addEventListener("click", (event) => {
       const { left, width } = plot.getBoundingClientRect();
-      this.#go(Math.round(/** @type {MouseEvent} */ (((event).clientX - left) / width) * (this.#length - 1)));
+      const { clientX } = /** @type {MouseEvent} */ (event);
+      this.#go(Math.round(((clientX - left) / width) * (this.#length - 1)));
     });
     const scale = tag("div.scale", {}, tag("span", {}, String(high)), tag("span", {}, String(low)));
     return tag("div.plot", {}, scale, plot);
