@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from ..comparison.outcomes import same_fault
 from ..core.cases import Case
@@ -51,7 +52,7 @@ def investigate(session: Session, suite: Suite, mismatches: Sequence[Mismatch]) 
                 # Its other divergences can be neither trusted nor shrunk until this is mended.
                 failures = grouped([*failures, explained(reproducer, unrepeatable)])
                 own = [mismatch for mismatch in own if mismatch.symptom.kind != "divergence"]
-            for mismatch in sorted(own, key=lambda one: len(one.case.commands) if one.case else 0):
+            for mismatch in sorted(own, key=lambda one: len(one.case.commands) if one.case else inf):
                 failure = _follow(reproducer, mismatch, failures)
                 if session.channel(name).lost or session.channel(suite.reference).lost:
                     failures = grouped([*failures, _unexamined(mismatch)])

@@ -248,7 +248,7 @@ class TestNoFalsePass:
 
     def test_a_reference_that_refuses_everything(self, toy):
         toy.edit_both('case.get("seed", 1) < 1', "True")
-        assert "no case reached a state" in toy.refusal("fuzz", "--cases", 20, "--seed", 0, "--jobs", 1)
+        assert "refused every case" in toy.refusal("fuzz", "--cases", 20, "--seed", 0, "--jobs", 1)
 
     def test_fuzzing_the_reference_alone(self, toy):
         assert "nothing to compare" in toy.refusal("fuzz", "--impl", "model")

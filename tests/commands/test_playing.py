@@ -85,7 +85,7 @@ def test_games_go_on_from_a_hand_written_case(toy):
         "spec/climb/cases/secret.json", {"cases": [{**case, "catches": "A fault past the secret door"}]}
     )
     assert toy.run("vectors").status == 0
-    assert toy.report(*FUZZ).failure["case"]["seed"] == 123456
+    assert toy.report(*FUZZ, "--cases", 600).failure["case"]["seed"] == 123456
 
 
 def test_discoveries_are_kept_and_one_flag_adds_them_to_the_vectors(toy):

@@ -170,6 +170,6 @@ def test_runs_at_once_keep_each_others_cases(toy):
 def test_vectors_that_could_not_be_read_back_are_not_written(toy, monkeypatch):
     before = toy.vectors()
     monkeypatch.setattr("conformance.core.files.MAX_FILE_BYTES", 100_000)
-    toy.edit("model.py", 'f"total=', "f\"{'.' * 50_000 * (config['goal'] != 20)}total=")
+    toy.edit("model.py", 'f"total=', "f\"{'.' * 50_000 * (len(case['commands']) > 3)}total=")
     assert "could not be read back" in toy.refusal("vectors")
     assert toy.vectors() == before

@@ -49,5 +49,5 @@ def test_a_log_is_never_compared_but_explains_a_failure(toy):
     failure = toy.report(*verify).failure
     assert failure["paths"] == ["/over", "/total"]
     note = 'The logs part at /notes/1, after "begin".'
-    assert failure["log"] == {"path": "/notes/1", "expected": "total 2", "actual": "total 3", "note": note}
-    assert f'{note}\n    model   "total 2"\n    port    "total 3"' in toy.run(*verify).out
+    assert failure["log"] == {"path": "/notes/1", "expected": "total 0", "actual": "total 1", "note": note}
+    assert f'{note}\n    model   "total 0"\n    port    "total 1"' in toy.run(*verify).out

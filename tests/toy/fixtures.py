@@ -117,7 +117,7 @@ class Toy:
         )
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < deadline
             time.sleep(0.02)

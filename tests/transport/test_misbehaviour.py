@@ -179,8 +179,9 @@ def test_a_wrappers_child_does_not_outlive_the_run(toy):
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_an_interruption_keeps_what_was_found_and_ends_every_process(toy, name):
     hang = "        open('hanging', 'w'); __import__('time').sleep(600)\n"
+    toy.edit("spec/climb/suite.toml", "generated = 3", "generated = 0")
+    assert toy.run("vectors", "--redraw").status == 0
     toy.edit("port.py", LOOP, WRAPPER, RESET, hang, 'command["add"]', '1 + command["add"]')
-    (toy.root / "vectors/climb/generated.json").unlink()
     harness = toy.spawn("certify", "--timeout", 600, "--json", "-")
     toy.wait_until((toy.root / "hanging").exists)
     harness.send_signal(getattr(signal, name))

@@ -128,7 +128,7 @@ def test_a_reply_that_is_owed_survives_another_connection_taking_its_turn(toy, e
         a.send(slow)
         b.send(quick)
         replies = [a.receive(slow), b.receive(quick), a.ask(quick)]
-    assert [reply.results[0]["digest"] for reply in replies] == ["total=0", "total=4", "total=4"]
+    assert [reply.outcomes[0].digest for reply in replies] == ["total=0", "total=4", "total=4"]
 
 
 def test_nobody_listening_is_a_fault_of_the_set_up_unless_it_is_optional(toy):

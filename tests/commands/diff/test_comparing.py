@@ -3,7 +3,7 @@ import json
 import pytest
 
 from conformance.core.errors import InputError
-from conformance.render.wording import notes
+from conformance.render.claims import notes
 
 
 def log(*states):
@@ -23,11 +23,12 @@ def test_a_pass_names_its_logs_and_all_that_it_let_by(compare):
     report = compare(a, b, ignore=["/at"], tolerance={"/x": 0.5}, unordered=["/hand"])
     assert report.ok
     assert notes(report) == [
+        "The logs are a and b.",
         "log: ignored /at.",
         "b on log: forgave gaps of up to 0.25 in /x, within 0.5, in 1 state.",
         "b on log: forgave the order of /hand in 1 state.",
-        "a and b agree in every state compared: 1.",
     ]
+    assert report.notes == ("a and b agree in every state compared: 1.",)
 
 
 def test_a_tolerance_hides_no_exact_field(compare):
@@ -63,7 +64,8 @@ def test_ticks_may_be_hexadecimal(compare, spelling, line):
 
 def test_hexadecimal_that_shows_no_letter_needs_saying(compare):
     a = "".join(f"t={tick:x} x=1\n" for tick in (0, 256, 512))
-    assert compare(a, a, tick="/t", hex_ticks=True).frames[-1].step == 512
+    [failure] = compare(a, a.replace("200 x=1", "200 x=2"), tick="/t", hex_ticks=True).failures
+    assert failure.step == 512
 
 
 def test_ticks_may_be_negative(compare):

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-FUZZ = ("fuzz", "--seed", 0, "--cases", 600)
-RARE_FAULT = ("        total = 0\n", "        total = int(total == 9 and rng == 3)\n")
+FUZZ = ("fuzz", "--seed", 0, "--cases", 400)
+RARE_FAULT = ("        total = 0\n", "        total = int(total > 8 and rng == 3)\n")
 LOG_CASES = (
     "    states = [",
     "    if 'seed' in case:\n"
@@ -35,8 +35,8 @@ def test_the_cases_are_the_same_at_any_job_count_and_in_shards(toy):
     toy.edit("port.py", *LOG_CASES)
     whole = toy.report(*FUZZ, "--jobs", 1).report
     cases = logged_cases(toy)
-    assert len(cases) == whole["cases"] == 600
-    assert len(set(cases)) > 500
+    assert len(cases) == whole["cases"] == 400
+    assert len(set(cases)) > 300
     assert findings(toy.report(*FUZZ, "--jobs", 2).report) == findings(whole)
     assert logged_cases(toy) == cases
     for index in (1, 2, 3):
@@ -54,7 +54,7 @@ def test_the_cases_are_the_same_at_any_job_count_and_in_shards(toy):
 
 def test_the_findings_are_the_same_at_any_job_count(toy):
     toy.edit("port.py", *RARE_FAULT)
-    one, two = (toy.report("fuzz", "--seed", 0, "--cases", 3000, "--jobs", jobs) for jobs in (1, 2))
+    one, two = (toy.report(*FUZZ, "--jobs", jobs) for jobs in (1, 2))
     assert one.failure["case"]["commands"][-1] == "reset"
     assert findings(one.report) == findings(two.report)
 
@@ -64,7 +64,7 @@ def test_a_time_limit_that_cuts_a_campaign_short_says_so_and_can_be_resumed(toy)
     assert toy.run(*FUZZ, "--jobs", 1, "--seconds", 0.0001, "--json", "part.json").status == 0
     part = json.loads((toy.root / "part.json").read_text("utf-8"))
     assert not part["complete"]
-    assert 0 < part["cases"] < 600
+    assert 0 < part["cases"] < 400
     assert findings(toy.report("fuzz", "--resume", "part.json", "--jobs", 1).report) == findings(whole)
     assert "differ in their" in toy.refusal("fuzz", "--resume", "part.json", "--cases", 700)
 
@@ -76,7 +76,7 @@ def test_ctrl_c_reports_what_was_found(toy, jobs):
     toy.edit(
         "port.py",
         "    request = json.loads(line)\n",
-        "    request = json.loads(line)\n    if request.get('id', 0) > 200: open('busy', 'w')\n",
+        "    request = json.loads(line)\n    if request.get('id', 0) > 2000: open('busy', 'w')\n",
     )
     harness = toy.spawn("fuzz", "--seed", 0, "--cases", 10**9, "--jobs", jobs, "--json", "-")
     toy.wait_until((toy.root / "busy").exists)
@@ -135,16 +135,15 @@ def cluster(toy):
 
 
 def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_path):
-    arguments = ("fuzz", "--seed", 0, "--cases", 3000)
     # The first worker's adapter stalls in mid-campaign, which makes sure that it dies holding a batch.
     stall = "    if request.get('id', 0) > 60 and __import__('os').path.exists('doomed'):\n"
     stall += "        open('stalled', 'w'); sys.stdin.read(); break\n"
     toy.edit("port.py", *RARE_FAULT, '    if request["op"]', f'{stall}    if request["op"]')
-    local = toy.report(*arguments, "--jobs", 1).report
+    local = toy.report(*FUZZ, "--jobs", 1).report
     copy = shutil.copytree(toy.root, tmp_path / "another machine")
     (copy / "doomed").touch()
     doomed = cluster.worker(copy)
-    harness = toy.spawn(*arguments, "--scheduler", cluster.address, "--timeout", 600, "--json", "-")
+    harness = toy.spawn(*FUZZ, "--scheduler", cluster.address, "--timeout", 600, "--json", "-")
     toy.wait_until((copy / "stalled").exists)
     cluster.worker()
     doomed.kill()

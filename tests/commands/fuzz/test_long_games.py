@@ -66,7 +66,8 @@ def test_long_games_of_large_states_send_few_of_them(large, no_marathons):
     report = large.report(*FUZZ, 4).report
     assert report["ok"]
     assert report["commands"] > 4000
-    assert max(large.work("model.py")[1], large.work()[1]) < report["commands"] / 5
+    assert large.work("model.py")[1] < report["commands"] / 3  # The player watches the start of each game.
+    assert large.work()[1] < report["commands"] / 100
 
 
 def test_a_round_whose_states_do_not_fit_in_one_reply_is_not_blamed(large, monkeypatch):

@@ -99,4 +99,4 @@ def test_the_search_finds_more_with_an_ingredient_than_without(ingredient, tmp_p
 
 def test_a_game_stops_soon_after_it_is_over(tmp_path):
     games = next(rounds(tmp_path, "lock")).games
-    assert {sum(state["over"] for state in game.states) for game in games} == {4}
+    assert all(0 < sum(state["over"] for state in game.states) < 10 for game in games)

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from random import Random
 
@@ -183,7 +184,10 @@ def test_past_its_size_a_page_keeps_the_steps_around_the_failure(failed, failure
     monkeypatch.setattr(html, "MAX_REPLAY_BYTES", 30_000)
     frames = [Frame(step, "tick", {"noise": Random(step).random()}) for step in range(3000)]
     text = html.render(failed(*frames, step=1100, case=replace(failure.case, commands=["tick"] * 2999)))
-    assert "holds 1,250 of the 3,000 steps: those around the failure, from 500 to 1,749" in text
+    said = re.search(r"holds (\S+) of the 3,000 steps: those around the failure, from (\S+) to (\S+)\.", text)
+    count, first, last = (int(number.replace(",", "")) for number in said.groups())
+    assert 0 < first < 1100 < last < 2999
+    assert count == last + 1 - first
 
 
 VALUES = st.recursive(

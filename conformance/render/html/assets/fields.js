@@ -124,7 +124,7 @@ export function rowsOf(step, lists, finely) {
  */
 function urgency({ kind, path, values }) {
   if (kind === "differs") return values.includes(undefined) || !/\/\d+(\/|$)/.test(path) ? 0 : 1;
-  return kind === "moved" ? 1 : kind === "removed" ? 2 : 3;
+  return kind === "moved" ? 1 : kind === "equal" ? 3 : 2;
 }
 
 /**
