@@ -43,21 +43,21 @@ class Listed(Puzzle):
 
 
 class Swarm(Listed):
-    """Thirty commands with no `d` among them, and no echo."""
+    """Thirty commands with no `d` among them."""
 
-    pool = commands("abcd", range(200))
+    pool = commands("abcd", range(5))
 
     def begin(self, config, seed):
-        return {}, {"run": []}
+        return {}, {"run": 0}
 
     def play(self, config, state, hidden, kind, n):
         state["beat"] ^= 1
-        hidden["run"] = [] if kind == "d" or [kind, n] in hidden["run"][-4:] else [*hidden["run"], [kind, n]]
-        return len(hidden["run"]) == 30
+        hidden["run"] = 0 if kind == "d" else hidden["run"] + 1
+        return hidden["run"] >= 30
 
 
 class Lock(Listed):
-    """Ten digits, and a wrong one ends the game."""
+    """Seven digits, and a wrong one ends the game."""
 
     def begin(self, config, seed):
         return {"opened": 0, "over": False}, {}
@@ -65,10 +65,10 @@ class Lock(Listed):
     def play(self, config, state, hidden, kind, n):
         if state["over"]:
             return False
-        state["over"] = n != int("3141524130"[state["opened"]])
+        state["over"] = n != int("3141524"[state["opened"]])
         state["opened"] += not state["over"]
-        state["over"] |= state["opened"] == 10
-        return state["opened"] == 10
+        state["over"] |= state["opened"] == 7
+        return state["opened"] == 7
 
 
 class LockWithoutRestore(Lock):
@@ -153,7 +153,7 @@ class Ids(Puzzle):
     """An id that is made at run time, among many other numbers."""
 
     def begin(self, config, seed):
-        return {"units": [{"id": seed % BIG}], "noise": {f"{c}{c}": ord(c) for c in "bcdefghijklm"}}, {}
+        return {"units": [{"id": draw(seed) % BIG}], "noise": {f"{c}{c}": ord(c) for c in "bcdefghijklm"}}, {}
 
     def play(self, config, state, hidden, kind, n):
         if hit := n == state["units"][0]["id"]:
@@ -215,7 +215,7 @@ class Edge(Puzzle):
 class Probe(Listed):
     """A `b` just before a rare event, which the state before it does not give away."""
 
-    pool = commands("a", range(40)) + commands("b", range(40))
+    pool = commands("a", range(200)) + commands("b", range(16))
 
     def begin(self, config, seed):
         return {"gems": 0, "colour": 0}, {"lucky": 7, "last": None}

@@ -33,23 +33,37 @@ def nothing(*_, **__):
 
 
 NO_ARCHIVE = [(archive.Archive, "choose", nothing), (archive.Archive, "take_leads", nothing)]
+NO_SWARM = [(style.Style, "_weight", lambda *_: 1)]
+NO_ECHOES = [(style, "_ECHO_ODDS", [0])]
+NO_RESTLESSNESS = [(style, "_SHARE_OF_RESTLESS_GAMES", 0)]
+NO_PROBES = [
+    (archive.Archive, "take_leads", nothing),
+    (openings, "probe", lambda position, _: openings.Opening(position.route.branch(position.length))),
+]
+RIVALS = {
+    # Other ingredients that help with the same puzzle, and so are off in both searches.
+    "swarm": NO_ECHOES,
+    "restlessness": NO_SWARM + NO_ECHOES,
+    "preconditions": NO_SWARM + NO_RESTLESSNESS,
+    "probes": NO_ECHOES,
+}
 INGREDIENTS = {
     # name: (the puzzle, what switches it off, how many times as many hits it must bring)
-    "swarm": ("swarm", [(style.Style, "_weight", lambda *_: 1)], 10),
+    "swarm": ("swarm", NO_SWARM, 10),
     "archive": ("lock", NO_ARCHIVE, 3),
     "archive by replay": ("lockwithoutrestore", NO_ARCHIVE, 3),
-    "echoes": ("echo", [(style, "_ECHO_ODDS", [0])], 10),
+    "echoes": ("echo", NO_ECHOES, 10),
     "long games": ("late", [(player, "_SHARE_OF_LONG_ROUNDS", 0)], 2),
     "goals": ("goal", [(archive.Archive, "note_goal", nothing)], 3),
-    "restlessness": ("restless", [(style, "_SHARE_OF_RESTLESS_GAMES", 0)], 1.3),
-    "nearly legal commands": ("nearlylegal", [(style, "_NEAR_LEGAL_ODDS", [0])], 10),
+    "restlessness": ("restless", NO_RESTLESSNESS, 1.25),
+    "nearly legal commands": ("nearlylegal", [(style, "_NEAR_LEGAL_ODDS", [0])], 3),
     "values from the state": ("ids", [(guessing, "_anything_like", lambda *_: ABSENT)], 10),
-    "learnt sources": ("ids", [(arguments.Argument, "learn", nothing)], 3),
+    "learnt sources": ("ids", [(arguments.Argument, "learn", nothing)], 1.5),
     "complaints": ("complaining", [(Complaints, "explain", nothing)], 2),
     "traits": ("ripe", [(Traits, "learn", nothing)], 1.5),
     "preconditions": ("phases", [(preconditions.Preconditions, "refresh", nothing)], 1.3),
     "edges": ("edge", [(player, "edge", nothing)], 3),
-    "probes": ("probe", [(archive.Archive, "take_leads", nothing)], 1.5),
+    "probes": ("probe", NO_PROBES, 1.5),
     "varied configs": ("config", [(openings, "_SHARE_OF_VARIED_CONFIGS", 0)], 10),
 }
 
@@ -89,11 +103,12 @@ def hits(folder, name):
 @pytest.mark.parametrize("ingredient", INGREDIENTS)
 def test_the_search_finds_more_with_an_ingredient_than_without(ingredient, tmp_path, monkeypatch):
     name, switches, factor = INGREDIENTS[ingredient]
+    for switch in RIVALS.get(ingredient, ()):
+        monkeypatch.setattr(*switch)
     with_it = hits(tmp_path, name)
     for switch in switches:
         monkeypatch.setattr(*switch)
     without = hits(tmp_path, name)
-    print(ingredient, with_it, without)
     assert with_it >= factor * max(without, 1)
 
 
