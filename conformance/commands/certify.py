@@ -32,7 +32,7 @@ from .fuzz.workers import WorkerSetup
 from .vectors.recording import recorded_again
 
 DEEP_FACTOR = 50
-_CASES_FOR_ONE_PROCESS = 500
+_COMMANDS_FOR_ONE_PROCESS = 20_000
 """So few are played sooner than worker processes could start."""
 
 
@@ -78,7 +78,8 @@ def certify(
 def _play(session: Session, checks: Sequence["_SuiteCheck"], loop: RunLoop, jobs: int) -> None:
     campaigns = [check.campaign for check in checks if check.campaign]
     pools = {check.suite.name: check.pool for check in checks if check.pool}
-    if sum(campaign.cases or 0 for campaign in campaigns) <= _CASES_FOR_ONE_PROCESS and len(campaigns) <= 1:
+    commands = sum((campaign.cases or 0) * campaign.suite.settings.commands for campaign in campaigns)
+    if commands <= _COMMANDS_FOR_ONE_PROCESS and len(campaigns) <= 1:
         jobs = 1
     setup = WorkerSetup(PortableSession.of(session), pools)
     with local_workers(setup, session.launcher, min(jobs, FEWEST_BATCHES)) as workers:

@@ -192,9 +192,8 @@ def outlook(finds: Finds) -> str:
     if not finds.firsts:
         return "The search met nothing that its starting points do not reach."
     late = sum(at > finds.cases * 3 / 4 for at in finds.firsts.values())
-    met = (
-        f"The search met {counted(len(finds.firsts), 'new situation')}, {late or 'none'} in its last quarter"
-    )
+    lately = f"{late:,}" if late else "none"
+    met = f"The search met {counted(len(finds.firsts), 'new situation')}, {lately} in its last quarter"
     if late > max(_A_FEW, len(finds.firsts) * _LEVELLING_OFF):
         return f"{met}, so more fuzzing should reach more."
     return f"{met}, so it is levelling off."
