@@ -10,9 +10,10 @@ from pathlib import Path
 from ...core.equality import Rules
 from ...core.errors import InputError
 from ...core.report import Report
+from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
 from .comparing import Comparison
-from .findings import report_of
+from .findings import differing_headers, report_of
 from .judging import Judge
 from .log import Log
 from .reading import Reading
@@ -51,8 +52,24 @@ def compare_logs(
             problem = "holds no whole state" if log.lines.cut else "has no tick in common with another log"
             raise InputError(f"{log.name}: {problem}", "Nothing of it was compared.")
     report = report_of(comparison, reading)
-    if not comparison.saw_a_field and not report.failures:
-        if rules.ignore:
-            raise InputError("--ignore leaves nothing to compare", "Ignore fewer fields.")
-        raise InputError("the logs hold nothing but their ticks", "Leave out --tick to compare those.")
+    if not report.failures:
+        _require_substance(comparison)
     return report
+
+
+def _require_substance(comparison: Comparison) -> None:
+    """Logs that agree have not passed if nothing, or only the lesser part of them, was compared."""
+    if not comparison.saw_a_field:
+        if comparison.judge.rules.ignore:
+            raise InputError("--ignore leaves nothing to compare", "Ignore fewer fields.")
+        if comparison.tick:
+            raise InputError("the logs hold nothing but their ticks", "Leave out --tick to compare those.")
+        hint = "Check that the game writes its fields, and that the groups of any --match find them."
+        raise InputError("every state is empty, so nothing was compared", hint)
+    for base, log, _ in differing_headers(comparison):
+        if (size := min(len(base.gatherer.header), len(log.gatherer.header))) > comparison.compared:
+            raise InputError(
+                f"{base.name} and {log.name} differ in their first {size:,} records, which were taken for a "
+                f"header, and have only {counted(comparison.compared, 'state')} after them",
+                "To compare them, give --format text without --tick. To leave them out, give --skip.",
+            )

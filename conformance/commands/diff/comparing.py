@@ -80,7 +80,9 @@ class Comparison:
         self.tick = tick
         self.everything = everything
         self.compared = 0
-        self.saw_a_field = not (judge.rules.ignore or tick)
+        self.saw_a_field = False
+        self.alike_as_decimals: tuple[str, str] | None = None
+        """The first two cells, such as 3,10 and 3,1, that are equal as numbers but not as pairs."""
         self.forgiven = Ledger()
         self.rows: deque[tuple[int, Row]] = deque(maxlen=_FRAMES)
         self.damage: InputError | None = None
@@ -161,6 +163,8 @@ class Comparison:
                 if (gaps := self.judge.forgiven(row[camp[0]], entry)) is not None:
                     camp.append(log)
                     self.forgiven.enter(log.name, SUITE, self.judge.rules, gaps)
+                    if entry.records[0].commas and not self.alike_as_decimals:
+                        self.alike_as_decimals = _alike_as_decimals(row[camp[0]], entry)
                     break
             else:
                 camps.append([log])
@@ -195,12 +199,20 @@ class Comparison:
 
     def _has_a_field(self, entry: Entry) -> bool:
         """Whether there is anything to compare, apart from the tick and what is ignored."""
+        if not (self.tick or self.judge.rules.ignore):
+            return any(record.state != {} for record in entry.records)
         tick = self.tick and keys_of(self.tick)
         return any(
             part is not None and not isinstance(part, dict | list) and tuple(map(str, keys)) != tick
             for record in entry.records
             for keys, part in walk(self.judge.rules.comparable(record.state))
         )
+
+
+def _alike_as_decimals(a: Entry, b: Entry) -> tuple[str, str] | None:
+    ours, theirs = ([cell for record in entry.records for cell in record.commas] for entry in (a, b))
+    pairs = zip(ours, theirs, strict=False)
+    return next(((x, y) for x, y in pairs if x != y and x.rstrip("0") == y.rstrip("0")), None)
 
 
 def _is_cut_short(log: Log, row: Row) -> bool:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from ...core.differences import differences
 from ...core.equality import Rules
 from ...core.report import Failure, Frame, Report, Result, Status
+from ...core.values import Difference
 from ...render.wording import counted
 from .comparing import SUITE, Comparison, Course, Departure, Row
 from .histories import LogHistory
@@ -40,7 +41,7 @@ def report_of(comparison: Comparison, reading: Reading, *, interrupted: bool = F
         ignored={SUITE: paths} if (paths := comparison.judge.rules.ignore) else {},
         forgiven=comparison.forgiven.entries,
         notes=(*_outcome(comparison), *_left_out(comparison, reading), *stops),
-        warnings=tuple(_header_warnings(comparison)),
+        warnings=(*_header_warnings(comparison), *_comma_warnings(comparison)),
         frames=history.frames if history else (),
         rules=_rules_of(comparison, history),
         extra={
@@ -158,6 +159,20 @@ def _left_out(comparison: Comparison, reading: Reading) -> Iterator[str]:
 
 def _header_warnings(comparison: Comparison) -> Iterator[str]:
     """Headers often name the client, so they fail nothing. But they may also name another seed."""
+    for base, log, places in differing_headers(comparison):
+        paths = ", ".join(place.path for place in places[:_SHOWN_RANGES] if place.path)
+        yield f"The headers of {base.name} and {log.name} differ{f' in {paths}' if paths else ''}."
+
+
+def _comma_warnings(comparison: Comparison) -> Iterator[str]:
+    if cells := comparison.alike_as_decimals:
+        yield (
+            f"The cells {cells[0]} and {cells[1]} were taken for one number with a decimal comma. If they "
+            "are pairs or lists, they differ: give --format text."
+        )
+
+
+def differing_headers(comparison: Comparison) -> Iterator[tuple[Log, Log, Sequence[Difference]]]:
     headers = [
         (log, [comparison.judge.rules.comparable(record.state) for record in log.gatherer.header])
         for log in comparison.courses
@@ -167,8 +182,7 @@ def _header_warnings(comparison: Comparison) -> Iterator[str]:
         base, expected = headers[0]
         single = len(expected) == len(actual) == 1
         if places := differences(expected[0], actual[0]) if single else differences(expected, actual):
-            paths = ", ".join(place.path for place in places[:_SHOWN_RANGES] if place.path)
-            yield f"The headers of {base.name} and {log.name} differ{f' in {paths}' if paths else ''}."
+            yield base, log, places
 
 
 def _stops(comparison: Comparison) -> Iterator[str]:

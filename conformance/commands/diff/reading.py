@@ -36,3 +36,5 @@ class Record(NamedTuple):
     state: Json
     header: bool = False
     """It stands above the data, as a title or a banner does."""
+    commas: tuple[str, ...] = ()
+    """Its cells whose comma may have been read as a decimal point."""

@@ -83,7 +83,8 @@ def records(name: str, lines: Iterator[Line], layout: Layout) -> Iterator[Record
         columns = names if len(cells) <= len(names) else distinct(_extended(names, len(cells)))
         pairs = zip(columns, cells, strict=False)
         if state := {column: value_of(cell, decimal_comma=decimal_comma) for column, cell in pairs if cell}:
-            yield Record(number, text, state)
+            commas = tuple(cell for cell in cells if "," in cell) if decimal_comma and "," in text else ()
+            yield Record(number, text, state, commas=commas)
 
 
 def _extended(names: list[str], width: int) -> Iterator[str]:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -201,3 +202,21 @@ def test_an_interrupted_comparison_keeps_what_it_found_and_is_no_pass(compare):
     report = compare(*(frames(range(6000), wrong) for wrong in ([], [], [3])), progress=interrupt)
     assert (report.interrupted, found(report), report.extra["states"]) == (True, [("c", "a", 3)], 5000)
     assert [result.status for result in report.results] == ["incomplete", "incomplete", "failed"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "tick"), [('{"winner": 1}\n', None), ('{"t": 9, "winner": 1}\n', "/t"), ("t=9 won=1\n", "/t")]
+)
+def test_a_header_that_is_most_of_the_log_may_not_differ(compare, ending, tick):
+    a, b = (f"jump hp=9\nfall hp={hp}\nland hp=5\n{ending}" for hp in (7, 8))
+    with pytest.raises(InputError, match="differ in their first 3 records"):
+        compare(a, b, tick=tick)
+    assert compare(a, a, tick=tick).ok
+
+
+@pytest.mark.parametrize(
+    ("text", "options"), [("{}\n{}\n", {}), ("hp -1\nhp -2\n", {"match": re.compile(r"hp (?P<hp>\d*)")})]
+)
+def test_logs_of_empty_states_are_no_pass(compare, text, options):
+    with pytest.raises(InputError, match="every state is empty"):
+        compare(text, text, **options)

@@ -68,3 +68,11 @@ def test_a_row_that_is_cut_off_is_no_divergence(compare):
 def test_a_bad_table_is_refused(compare, b, message):
     with pytest.raises(InputError, match=message):
         compare("t,x\n0,1\n1,2\n2,3\n", b, suffix=".csv")
+
+
+def test_cells_that_agree_only_if_their_commas_are_decimal_points_are_mentioned(compare):
+    a, b = (f"t\tat\n0\t1,2\n1\t{at}\n" for at in ("3,10", "3,1"))
+    [warning] = compare(a, b).warnings
+    assert "3,10 and 3,1" in warning
+    assert not compare(a, a).warnings
+    assert not compare(a, a.replace(",", ".")).warnings
