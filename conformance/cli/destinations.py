@@ -28,7 +28,7 @@ RENDERINGS = {
     "badge": "an SVG badge",
 }
 
-_DATA_SUFFIXES = (".json", ".jsonl", ".gz", ".toml", ".py")
+_DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".gz", ".toml", ".py")
 _OPENINGS = re.compile(
     rb'\A\{\s*"format": \d+,\s*"ok": |\A## conformance '
     rb'|<testsuites name="conformance |<title>[^<]*conformance'
@@ -79,7 +79,7 @@ class Destinations:
         files = {
             name: Path(file) for name in RENDERINGS if (file := getattr(given, name)) and is_a_file(file)
         }
-        words = [word.partition("=")[2] if word.startswith("--") else word for word in others]
+        words = [ending for word in others for ending in _endings(word)]
         inputs = [*(Path(word) for word in words if word and _kind(word)), *_project_files(given.project)]
         return cls(argv[0], files, inputs, given.resume and Path(given.resume))
 
@@ -117,7 +117,17 @@ class Destinations:
         if any(map(path.samefile, self.inputs)):
             return True
         inside = any(path.resolve().is_relative_to(folder.resolve()) for folder in self.inputs)
-        return inside and path.suffix in _DATA_SUFFIXES and not _holds_a_report(path)
+        return (
+            inside
+            and (path.suffix in _DATA_SUFFIXES or _opening(path).startswith(b"{"))
+            and not _holds_a_report(path)
+        )
+
+
+def _endings(word: str) -> list[str]:
+    """A word, and what follows each `=` in it, as in `--client=guest=guest.jsonl`."""
+    parts = word.split("=")
+    return ["=".join(parts[start:]) for start in range(len(parts))]
 
 
 def _kind(name: str | Path) -> Literal["file", "folder", "device"] | None:
@@ -129,9 +139,13 @@ def _kind(name: str | Path) -> Literal["file", "folder", "device"] | None:
 
 
 def _holds_a_report(path: Path) -> bool:
+    return _OPENINGS.search(_opening(path)) is not None
+
+
+def _opening(path: Path) -> bytes:
     with suppress(OSError), path.open("rb") as file:
-        return _OPENINGS.search(file.read(1024)) is not None
-    return False
+        return file.read(1024)
+    return b""
 
 
 def _project_files(option: str | None) -> Iterator[Path]:

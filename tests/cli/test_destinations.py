@@ -47,6 +47,9 @@ def test_a_run_that_is_killed_leaves_no_green_report(toy, logs):
     [
         ("diff a.jsonl b.jsonl --json ./a.jsonl", "would replace an input"),
         ("replay case.json --html case.json", "would replace an input"),
+        ("verify a.jsonl --client guest=b.jsonl --json b.jsonl", "would replace an input"),
+        ("verify a.jsonl --client=guest=b.jsonl --json b.jsonl", "would replace an input"),
+        ("verify matches --json matches/a.replay", "would replace an input"),
         ("certify --json conformance.toml", "would replace an input"),
         ("certify --json vectors/climb/rules.json", "would replace an input"),
         ("replay --json case.json", "required"),
@@ -57,6 +60,7 @@ def test_a_run_that_is_killed_leaves_no_green_report(toy, logs):
 )
 def test_a_bad_destination_is_refused_before_the_run_and_nothing_changes(toy, logs, words, message):
     toy.case(["roll"])
+    toy.write("matches/a.replay", {"suite": "climb"})
     before = contents(toy)
     assert message in toy.refusal(*words.split())
     assert contents(toy) == before
