@@ -240,6 +240,7 @@ function lostPart(value) {
   if (typeof value !== "object" || value === null) return undefined;
   if ("toJSON" in value && typeof value.toJSON === "function") return lostPart(value.toJSON());
   if (value instanceof Map || value instanceof Set) return { part: `a ${value.constructor.name}`, path: "" };
+  if (value instanceof ArrayBuffer || value instanceof DataView) return { part: "an ArrayBuffer", path: "" };
   for (const key in value) {
     const lost = lostPart(/** @type {Record<string, unknown>} */ (value)[key]);
     if (lost) return { part: lost.part, path: `/${key}${lost.path}` };

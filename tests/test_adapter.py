@@ -97,6 +97,7 @@ def javascript_reply(state, folder):
         ("{ winner: NaN }", "NaN, found at /winner"),
         ("{ hp: [1, -1 / 0] }", "-Infinity, found at /hp/1"),
         ("{ units: new Map([[1, 2]]) }", "a Map, found at /units"),
+        ("{ map: new ArrayBuffer(8) }", "an ArrayBuffer, found at /map"),
         ("new Set([1])", "a Set, found at the top"),
         ("{ at: { toJSON: () => [NaN] } }", "NaN, found at /at/0"),
     ],
