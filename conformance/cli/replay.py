@@ -44,7 +44,8 @@ def run(arguments: Namespace) -> int:
         raise InputError("replay shows one implementation beside the reference", "Give --impl once.")
     replays = [_replay(project, selection, case, arguments) for selection, case in named.cases]
     report, outcome = replays[0] if len(replays) == 1 else (joined([one for one, _ in replays]), None)
-    report = replace(report, warnings=(*report.warnings, *named.warnings))
+    if named.warnings:  # Some of a report's failures were left out, and may still be there.
+        report = replace(report, complete=False, warnings=(*report.warnings, *named.warnings))
     return deliver(report, arguments, as_json=outcome and outcome.to_json())
 
 

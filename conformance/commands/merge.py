@@ -75,11 +75,10 @@ def merge(reports: Sequence[Report]) -> Report:
         extra["damaged"] = [file for report in reports for file in report.extra["damaged"]]
     merged = replace(_summed(reports), extra=extra)
     if missing := [f"{index}/{count}" for index in range(1, count + 1) if index not in indices]:
-        results = (replace(r, status="incomplete") if r.status == "passed" else r for r in merged.results)
         return replace(
             merged,
             complete=False,
-            results=tuple(results),
+            results=tuple(result.unfinished() for result in merged.results),
             notes=(*merged.notes, f"Missing shards: {', '.join(missing)}."),
         )
     return judged_by_reach(merged)

@@ -1,7 +1,7 @@
 """The report: the one value that every command gives and every rendering reads."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import Enum
 from typing import Literal, Self, TypeAlias
 
@@ -162,6 +162,10 @@ class Result:
     status: Status
     cases: int = 0
     note: str = ""
+
+    def unfinished(self) -> Self:
+        """The cell as it stands in a run that left out something it had to do. No kind of pass remains."""
+        return replace(self, status="incomplete") if self.status in ("passed", "partial") else self
 
 
 @dataclass(frozen=True)

@@ -36,12 +36,7 @@ def require_play(report: Report, suites: Iterable[Suite]) -> None:
 def judged_by_reach(report: Report) -> Report:
     """The report of a whole run, with its reach's warnings. One that missed a required goal is not `ok`."""
     missed = {suite for suite, reach in report.reach.items() if reach.missed}
-    results = (
-        replace(result, status="incomplete")
-        if result.suite in missed and result.status in ("passed", "partial")
-        else result
-        for result in report.results
-    )
+    results = (result.unfinished() if result.suite in missed else result for result in report.results)
     warnings = dict.fromkeys([*report.warnings, *reach_warnings(report.reach)])
     return replace(
         report, complete=report.complete and not missed, results=tuple(results), warnings=tuple(warnings)

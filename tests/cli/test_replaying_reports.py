@@ -97,3 +97,25 @@ def test_a_report_without_a_failure_is_explained(toy):
     toy.run("verify", toy.case(["roll"]), "--json", "report.json", "--html", "report.html")
     assert "without a failure" in toy.refusal("replay", "report.json")
     assert "not a page that holds a failure" in toy.refusal("replay", "report.html")
+
+
+def test_a_failure_that_the_reference_shares_is_no_pass_beside_the_reference(toy, report):
+    left_a_vector = report["failures"][0] | {"against": "vector", "reproduce": "conformance certify"}
+    toy.edit("model.py", *RESET)
+    failures = [left_a_vector | {"implementation": "model"}, left_a_vector]
+    toy.write("report.json", report | {"failures": failures})
+    assert "conformance certify" in toy.refusal("replay", "report.json")
+
+
+def test_a_replay_that_leaves_failures_out_is_not_shown_as_a_pass(toy, report):
+    [failure] = report["failures"]
+    toy.edit("port.py", *reversed(RESET))
+    toy.write("report.json", report | {"failures": [failure, failure | {"case": None}]})
+    assert "conformance: incomplete" in toy.run("replay", "report.json", "--badge", "-").out
+
+
+@pytest.mark.parametrize("command", ["replay", "verify"])
+def test_a_case_whose_locale_is_not_installed_says_so(toy, command):
+    case = json.loads(Path(toy.case(["roll"])).read_bytes()) | {"locale": "xx_XX.UTF-8"}
+    run = toy.run(command, toy.write("case.json", case), "--impl", "port")
+    assert "xx_XX.UTF-8 is not installed" in run.out

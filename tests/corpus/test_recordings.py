@@ -118,3 +118,10 @@ def test_a_folder_gives_each_recording_once_and_names_its_other_files(tmp_path):
         [tmp_path / "may/../b.replay", tmp_path / "may/a.jsonl"],
         [tmp_path / "README.md"],
     )
+
+
+@pytest.mark.parametrize("layout", ["", '[recordings]\ncommands = "/commands"\nconfig = "/config"\n'])
+def test_a_first_line_that_also_has_commands_is_a_tick(opened, layout):
+    first = {"config": {"goal": 9}, "seed": 3, "tick": 1, "commands": ["reset"], "digest": "a"}
+    recording = opened(text(first, {"tick": 2, "commands": ["roll"]}), layout)
+    assert list(recording.ticks()) == [(1, ["reset"], "a", None), (2, ["roll"], None, None)]

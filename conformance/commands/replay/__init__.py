@@ -8,6 +8,7 @@ from ...core.cases import Case, Outcome
 from ...core.errors import InputError
 from ...core.report import Baseline, Failure, Report
 from ...session.isolation import failure_of
+from ...session.locales import locale_warnings
 from ...session.session import Session
 from ...session.tally import Tally
 from ...session.verdict import suite_report
@@ -36,7 +37,8 @@ def judge(session: Session, case: Case) -> Report:
                 failure = reproducer.varies(replace(case, resume=None)) or failure
             if failure:
                 failure = explained(reproducer, failure)
-    return session.report("replay", [suite_report(session, suite, tally, [failure] if failure else [])])
+    report = session.report("replay", [suite_report(session, suite, tally, [failure] if failure else [])])
+    return replace(report, warnings=(*report.warnings, *locale_warnings(case)))
 
 
 def steps(session: Session, name: str, case: Case, start: int = 0) -> Iterator[tuple[int, Outcome] | Failure]:

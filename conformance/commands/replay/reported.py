@@ -41,7 +41,7 @@ def reported_cases(
     }
     cases, others = [], []
     for index, failure in chosen.items():
-        if failure.case and not _is_beyond_a_replay(report, failure):
+        if failure.case and not _is_beyond_a_replay(failure):
             place = f"{source}, failure {index}"
             case = case_from(project.suite(failure.case.suite), failure.case.to_json(), place)
             cases.append((_as_reported(project, selection, report, failure, place), case))
@@ -54,11 +54,10 @@ def reported_cases(
     return Reported(cases, (left,) if others else ())
 
 
-def _is_beyond_a_replay(report: Report, failure: Failure) -> bool:
-    """Beside itself, the reference would pass a case in which it left a vector or a recording."""
+def _is_beyond_a_replay(failure: Failure) -> bool:
+    """A failure is set against a vector or a recording only where the reference does not show it."""
     stored = failure.against in (Baseline.VECTOR, Baseline.HAND_WRITTEN, Baseline.RECORDING)
-    is_reference = report.references.get(failure.suite, failure.implementation) == failure.implementation
-    return (stored and is_reference) or (failure.origin, failure.kind) == ("sensitivity", "invariant")
+    return stored or (failure.origin, failure.kind) == ("sensitivity", "invariant")
 
 
 def _as_reported(

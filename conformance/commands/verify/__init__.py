@@ -19,7 +19,7 @@ from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
 from ...session.saving import command_line
 from ...session.session import Selection, Session, open_session
-from ...session.substance import require_change
+from ...session.substance import require_a_value, require_change
 from ...session.verdict import final_report
 from ...session.workers import PortableSession, Shard, local_workers
 from ...transport.launcher import Launcher
@@ -119,6 +119,8 @@ def _require_play(review: Review, files: Files) -> None:
     paths = [file.path for file in files.every if file.suite == suite.name and not file.is_case]
     if paths and review.tally.cases and not review.damaged:
         require_change(review.session, suite, _readable_cases(suite, paths), _NO_CHANGE)
+    elif review.endings and all(ending.digest is None for ending in review.endings):
+        require_a_value(suite, [state for ending in review.endings for state in ending.states])
 
 
 def _readable_cases(suite: Suite, paths: Sequence[Path]) -> Iterator[Case]:
@@ -168,14 +170,11 @@ def _with_damage(report: Report, damage: Sequence[InputError]) -> Report:
     """What could not be read was not checked, so nobody has passed."""
     if not damage:
         return report
-    results = (
-        replace(r, status="incomplete") if r.status in ("passed", "partial") else r for r in report.results
-    )
     hints = dict.fromkeys(error.hint for error in damage if error.hint)
     return replace(
         report,
         complete=False,
-        results=tuple(results),
+        results=tuple(result.unfinished() for result in report.results),
         warnings=(*report.warnings, *(error.message for error in damage), *hints, _DAMAGED),
     )
 

@@ -72,10 +72,8 @@ def _failure(match: Match, follower: Follower, witness: Follower | None) -> Fail
         sign = next((sign for sign in signs if sign.step == step), None)
         if sign and not found:
             if sign.aspect == "digest" and _is_forgiven(match, witness, follower, step):
-                # Its digests prove nothing from here on, so its states must show that it keeps up.
-                # The ledger names known differences as the suite's own reference has them.
-                forgiven = match.forgiven if witness is match.reference else None
-                found = replace(_lockstep(match, witness, follower), forgiven=forgiven).by_states(step, last)
+                # This digest put an end to the comparing of states, and those after it prove nothing.
+                found = _by_every_state(match, witness, follower, step, last)
                 if witness.left_at > follower.left_at and own[0].aspect == "digest":
                     del own[0]
             elif sign is not follower.departure:
@@ -92,6 +90,16 @@ def _failure(match: Match, follower: Follower, witness: Follower | None) -> Fail
         at_once = match.script.tick_at(_step(failure)) == match.script.tick_at(0)
         failure = replace(failure, hint=_ALL_LEAVE_AT_ONCE if at_once else _ALL_LEAVE)
     return _at_its_tick(match, failure, _step(failure), own[0] is not follower.stop or follower.stop_is_exact)
+
+
+def _by_every_state(
+    match: Match, witness: Follower, follower: Follower, step: int, last: int
+) -> Failure | None:
+    """What is forgiven counts from `step` on, since much of what came before has been counted already."""
+    lockstep = _lockstep(match, witness, follower)
+    # The ledger names known differences as the suite's own reference has them.
+    counting = replace(lockstep, forgiven=match.forgiven if witness is match.reference else None)
+    return lockstep.by_states(0, step) or counting.by_states(step, last)
 
 
 def _is_outlasted(match: Match, follower: Follower) -> bool:

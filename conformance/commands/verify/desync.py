@@ -106,9 +106,7 @@ def judge_clients(session: Session, inputs: Recording, clients: Sequence[Client]
 
 
 def _replay(inputs: Recording, client: Client, connections: Sequence[Connection]) -> Match:
-    match = Match(
-        _AsLogged(inputs.path, inputs.suite, inputs.start, inputs.layout, client.digests), connections
-    )
+    match = Match(_AsLogged(**vars(inputs), digests=client.digests), connections)
     match.play()
     return match
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ...core.cases import Outcome
 from ...core.errors import InputError
 from ...core.files import shown
 from ...core.report import Failure, Report
@@ -14,6 +15,7 @@ from ...corpus.recordings import open_recording
 from ...project.suite import Suite
 from ...render.wording import counted
 from ...session.comparator import MAX_FAULTS
+from ...session.locales import locale_warnings
 from ...session.session import Session
 from ...session.tally import Tally
 from ...session.verdict import suite_report
@@ -23,6 +25,7 @@ from .files import File
 from .workers import Checked, Task
 
 _SAMPLED = "only a sample of its digests was checked, since its adapter does not offer `digests`"
+_KEPT_ENDINGS = 20
 
 
 @dataclass
@@ -40,6 +43,9 @@ class Review:
     """Recordings on which implementations were compared with each other, and with nothing recorded."""
     without_digests: list[Path] = field(default_factory=list)
     """Files with nothing at the place where the suite says that their digests are."""
+    endings: list[Outcome] = field(default_factory=list)
+    """How the first few case files end, of those that the reference accepts."""
+    _warnings: list[str] = field(default_factory=list)
     _sampled: set[str] = field(default_factory=set)
 
     @property
@@ -101,6 +107,7 @@ class Review:
         report = suite_report(
             self.session, self.suite, self.tally, self.failures, interrupted=unfinished, partial=partial
         )
+        report = replace(report, warnings=(*report.warnings, *self._warnings))
         if self.bare:
             warning = (
                 f"{self.suite.name}: there is no state and no digest that changes in "
@@ -129,7 +136,11 @@ class Review:
             raise InputError(f"{shown(path)}: resumes from a saved state, and no adapter offers `restore`")
         found = {failure.implementation: failure for one in able if (failure := one.examine(case))}
         failures = [replace(one, origin=shown(path), tick=one.step, frames=()) for one in found.values()]
-        refused = not failures and Playback(able[0].reference, case).outcome(len(case.commands)).error
+        ending = None if failures else Playback(able[0].reference, case).outcome(len(case.commands))
+        refused = ending and ending.error
+        if ending and not refused and len(self.endings) < _KEPT_ENDINGS:
+            self.endings.append(ending)
+        self._warnings += locale_warnings(case)
         tally = Tally(
             cases=1,
             refused=int(bool(refused)),

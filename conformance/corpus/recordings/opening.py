@@ -1,7 +1,7 @@
 """Opening a recording or a case file: which suite it is of, and how its match was set up."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -29,13 +29,14 @@ class Recording:
     """The match without its commands or, for a case file, the whole case."""
     layout: Layout | None
     """`None` for a case file, where each command counts as a tick."""
+    lines_before_play: int = field(default=1, kw_only=True)
 
     def ticks(self) -> Iterator[Tick]:
         """Raises `InputError` on reaching damage."""
         if self.layout is None:
             return ((step, [command], None, None) for step, command in enumerate(self.start.commands, 1))
         records = read_records(self.path, fractions=self.suite.settings.fractions)
-        return read_ticks(islice(records, 1, None), self.layout, shown(self.path))
+        return read_ticks(islice(records, self.lines_before_play, None), self.layout, shown(self.path))
 
     def stretches(self) -> Iterator[Stretch]:
         return in_stretches(self.ticks())
@@ -76,7 +77,19 @@ def open_recording(path: Path, suites: Sequence[Suite]) -> Recording:
             raise InputError(f"{source}: its first line has no {pointer}", _HEADER_HINT)
     if not suite.settings.fractions:
         config, seed = normalised(config), normalised(seed)
-    return Recording(path, suite, Case(suite.name, config, seed, []), layout)
+    start = Case(suite.name, config, seed, [])
+    return Recording(path, suite, start, layout, lines_before_play=0 if _is_a_tick(header, layout) else 1)
+
+
+def _is_a_tick(line: dict[str, Json], layout: Layout) -> bool:
+    """Whether a first line has commands to play. Beside a set-up, only a tick's number shows that it does."""
+    commands = lookup(line, layout.commands) if layout.command is None else None
+    sets_up = any(lookup(line, pointer) is not ABSENT for pointer in (layout.config, layout.seed))
+    return (
+        isinstance(commands, list)
+        and bool(commands)
+        and (lookup(line, layout.tick) is not ABSENT or not sets_up)
+    )
 
 
 def first_value(path: Path) -> Json:

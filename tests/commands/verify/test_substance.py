@@ -65,3 +65,30 @@ def test_shards_that_dealt_the_files_out_differently_are_not_merged(two_suites):
         report = two_suites.verify(*files, "--shard", f"{index}/2").report
         two_suites.write(f"{index}.json", report)
     assert "differ in their" in two_suites.refusal("merge", "1.json", "2.json")
+
+
+def test_a_missing_shard_is_no_pass_where_the_others_passed_only_in_part(game):
+    game.record("matches/a.jsonl", ticks=3)
+    game.record("matches/b.jsonl", ticks=3, fields=inputs_only)
+    game.record("matches/c.jsonl", ticks=3)
+    game.record("matches/d.jsonl", ticks=3)
+    game.record("matches/e.jsonl", ticks=3, fields=inputs_only)
+    shard = game.verify("matches", "--impl", "model", "--shard", "1/2")
+    assert shard.statuses() == {"model": "partial"}
+    merged = game.report("merge", game.write("1.json", shard.report))
+    assert (merged.status, merged.statuses()) == (1, {"model": "incomplete"})
+
+
+def test_a_forgiven_digest_does_not_hide_a_brief_difference_before_it(game):
+    game.append("spec/climb/suite.toml", '[tolerance]\n"/total" = 1\n')
+    game.edit_both("5000", "0")
+    game.plant("total += n == 101; hidden = int(n == 10)")
+    failure = game.verify(game.record("a.jsonl")).failure
+    assert (failure["step"], failure["paths"]) == (10, ["/hidden"])
+
+
+def test_case_files_with_nothing_left_to_compare_are_refused(game):
+    game.edit_both(", digest=digest", "")
+    game.plant("total += 1")
+    game.write("spec/climb/suite.toml", 'ignore = ["/*"]')
+    assert "nothing to compare" in game.refusal("verify", game.case(["roll"]))
