@@ -1,7 +1,7 @@
 """Making a failing case small. Hypothesis shrinks only what it drew itself, and most failures are not that.
 
-`passes` propose smaller cases, `shrinker` tries them against a predicate, `predicate` is the one that asks
-real adapters, and `rerouting` searches for a shorter way to the same failure.
+`passes` propose smaller cases, `shrinker` tries them against a predicate, and `predicate` is the one that
+asks real adapters. Where no removal works, `wandering` varies the case and `rerouting` plays a new one.
 """
 
 import math
@@ -16,9 +16,12 @@ from ..reproducer import Reproducer
 from .predicate import Judge, OutOfEffort, SameFault
 from .rerouting import reroute
 from .shrinker import Shrinker
+from .wandering import wander
 
 _PRUNING_EFFORT = 45_000
+_WANDERING_EFFORT = 30_000
 _MOST_REROUTING_EFFORT = 160_000
+_PATIENCE = 60
 
 
 def shrink(
@@ -44,7 +47,8 @@ def shrink(
     settings = reproducer.suite.settings
     rerouting = min(2 * settings.cases * settings.commands, _MOST_REROUTING_EFFORT) if effort >= 1 else 0
     stages: list[tuple[float, Callable[[], None]]] = [
-        (_PRUNING_EFFORT * effort, shrinker.thin),
+        (_PRUNING_EFFORT * effort, shrinker.shorten),
+        (_WANDERING_EFFORT * effort, partial(wander, shrinker, predicate, random, _PATIENCE * effort**0.7)),
         (rerouting, partial(reroute, shrinker, predicate, random)),
         (_PRUNING_EFFORT * effort, shrinker.run),
     ]

@@ -1,22 +1,19 @@
 """Smaller cases that may still fail. Each pass is a pure function of a case, boldest candidates first."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import islice, permutations, zip_longest
 from random import Random
 
 from ...core.cases import Case
 from ...core.values import ABSENT, Json, walk
+from .links import Edit, edited, lead_of, merges, threads
 from .simpler import reduced, simpler, spans
 
 _LONGEST_SLIDING_RUN = 4
 _LONGEST_FOR_PAIRS = 400
-_REACH_OF_A_MERGE = 60
 _PAIRS_A_PASS = 6000
+_THREADS_A_PASS = 100
 _OTHER_SEEDS = (*range(1, 33), *(3**power for power in range(12, 20)))
-
-_Edit = Mapping[int, Json]
-"""By index, the command to put in its place, or `ABSENT` for none."""
 
 
 def without(case: Case, indices: Collection[int]) -> Case:
@@ -54,13 +51,13 @@ def without_pairs(case: Case) -> Iterator[Case]:
     commands = case.commands
     if case.resume or len(commands) > _LONGEST_FOR_PAIRS:
         return
-    merges = list(_merges(commands))
-    for edit in merges:
-        yield replace(case, commands=_edited(commands, edit, lanes=1))
-    edits = [*({index: ABSENT} for index in range(len(commands))), *merges]
+    shortcuts = list(merges(commands))
+    for edit in shortcuts:
+        yield replace(case, commands=edited(commands, edit, lanes=1))
+    edits = [*({index: ABSENT} for index in range(len(commands))), *shortcuts]
     random = Random(len(commands))
 
-    def distance(pair: tuple[_Edit, _Edit]) -> float:
+    def distance(pair: tuple[Edit, Edit]) -> float:
         """Near changes disturb little between them, and late ones little after them."""
         first, second = (max(edit) for edit in pair)
         return (abs(first - second) + 2) * random.uniform(1, 3) + (len(commands) - min(first, second)) / 8
@@ -68,38 +65,16 @@ def without_pairs(case: Case) -> Iterator[Case]:
     pairs = [(a, b) for index, a in enumerate(edits) for b in edits[:index] if a.keys().isdisjoint(b)]
     for first, second in sorted(pairs, key=distance)[:_PAIRS_A_PASS]:
         edit = {**first, **second}
-        yield replace(case, commands=_edited(commands, edit, lanes=1))
-        lost = [index % 2 for index, command in edit.items() if command is ABSENT]
-        if 2 * sum(lost) == len(lost):
-            yield replace(case, commands=_edited(commands, edit, lanes=2))
+        yield replace(case, commands=edited(commands, edit, lanes=1))
+        if not lead_of(edit):
+            yield replace(case, commands=edited(commands, edit, lanes=2))
 
 
-def _merges(commands: Sequence[Json]) -> Iterator[_Edit]:
-    """A move from a to b and the next from b to c become one from a to c, or none if c is a."""
-    for index, first in enumerate(commands):
-        links = (
-            (later, second, origin, target)
-            for later, second in enumerate(commands[index + 1 : index + _REACH_OF_A_MERGE], index + 1)
-            if type(first) is type(second) is dict and first.keys() == second.keys()
-            for origin, target in permutations(first, 2)
-            if first[origin] != first[target] == second[origin]
-        )
-        for later, second, origin, target in islice(links, 2):
-            if first[origin] == second[target]:
-                yield {index: ABSENT, later: ABSENT}
-            else:
-                merged = {**first, target: second[target]}
-                yield {index: merged, later: ABSENT}
-                yield {index: ABSENT, later: merged}
-
-
-def _edited(commands: Sequence[Json], edit: _Edit, lanes: int) -> list[Json]:
-    """With two lanes, each player's later commands move up in that player's own turns."""
-    edited = [edit.get(index, command) for index, command in enumerate(commands)]
-    kept = [[command for command in edited[lane::lanes] if command is not ABSENT] for lane in range(lanes)]
-    return [
-        command for turn in zip_longest(*kept, fillvalue=ABSENT) for command in turn if command is not ABSENT
-    ]
+def without_threads(case: Case) -> Iterator[Case]:
+    """All that is done with one unit or one item, since its later commands depend on its earlier ones."""
+    last = len(case.commands) - 1
+    for thread in threads(case.commands)[:_THREADS_A_PASS]:
+        yield without(case, [index for index in thread if index < last])
 
 
 def simpler_seeds(case: Case) -> Iterator[Case]:

@@ -102,6 +102,16 @@ class SameFault:
         for request, _ in self._in_requests(cases):
             yield from self.reproducer.reference.ask(replace(request, moves=moves)).outcomes
 
+    def legal_moves(self, case: Case, step: int) -> Sequence[Json]:
+        listed = self.reproducer.reference.hello().can(self.suite.name, "moves")
+        try:
+            [outcome] = self.last_outcomes([cut(case, step)], moves=listed)
+        except AdapterFault:
+            return ()
+        if outcome.error is not None:
+            return ()
+        return (outcome.moves if listed else self.suite.moves(case.config, outcome.states[0])) or ()
+
     def _in_requests(self, cases: Sequence[Case]) -> Iterator[tuple[Request, Sequence[Case]]]:
         """Requests for the last states of cases that share a config. Each is paid for as it is given out."""
         longest = max((len(case.commands) for case in cases), default=0)

@@ -1,17 +1,15 @@
 """Trying the passes' candidates against a predicate. It knows nothing of adapters."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Protocol
 
 from ...core.cases import Case
-from ...core.values import compact, encoded
+from ...core.values import Json, compact, encoded
 from . import passes
 
 _FIRST_BATCH = 2
 _LARGEST_BATCH = 256
-_PATIENCE_WITH_PAIRS = 800
 
 Pass = Callable[[Case], Iterator[Case]]
 
@@ -25,6 +23,9 @@ class Predicate(Protocol):
 
     def idle_steps(self, case: Case) -> Sequence[int]:
         """The indices of the commands that do nothing."""
+
+    def legal_moves(self, case: Case, step: int) -> Sequence[Json]:
+        """Those after this many commands, or none if they are not known."""
 
     @property
     def screens(self) -> bool:
@@ -48,14 +49,8 @@ class Shrinker:
         self.attempt(self.case)
         self.exhaust(passes.fewer_earlier_cases)
         self.attempt(passes.without(self.case, self._predicate.idle_steps(self.case)))
-        while self.exhaust(passes.without_runs):
+        while self.exhaust(passes.without_runs) or self.exhaust(passes.without_threads):
             pass
-
-    def thin(self) -> None:
-        """Remove pairs of commands, for as long as they are easy to find."""
-        self.shorten()
-        while self._predicate.screens and self.exhaust(passes.without_pairs, _PATIENCE_WITH_PAIRS):
-            self.shorten()
 
     def run(self) -> None:
         """Go through every pass, the cheap ones first, until none makes the case smaller."""
@@ -76,17 +71,14 @@ class Shrinker:
         self.case = failing
         return True
 
-    def exhaust(self, candidates: Pass, patience: float = math.inf) -> bool:
-        """Go through a pass once, or until `patience` candidates in a row have passed.
-
-        After a success it goes on from the same place, with the smaller case.
-        """
-        start, position, last_success, size = self.case, 0, 0, _FIRST_BATCH
+    def exhaust(self, candidates: Pass) -> bool:
+        """Go through a pass once. After a success it goes on from the same place, with the smaller case."""
+        start, position, size = self.case, 0, _FIRST_BATCH
         stream = candidates(self.case)
-        while position - last_success < patience and (batch := list(islice(stream, size))):
+        while batch := list(islice(stream, size)):
             suspects = self._predicate.suspects([case for case in batch if self._is_new(case, "quickly")])
             if any(map(self.attempt, suspects)):
-                last_success, size = position, max(_FIRST_BATCH, size // 4)
+                size = max(_FIRST_BATCH, size // 4)
                 stream = islice(candidates(self.case), position, None)
             else:
                 position += len(batch)

@@ -1,10 +1,13 @@
 """The passes against plain predicates. Each case can be made small by one pass, and by no other."""
 
+from random import Random
+
 import pytest
 
 from conformance.core.cases import Case
 from conformance.triage.shrinking import passes
 from conformance.triage.shrinking.shrinker import Shrinker
+from conformance.triage.shrinking.wandering import wander
 
 
 class Plain:
@@ -21,6 +24,9 @@ class Plain:
 
     def idle_steps(self, case):
         return []
+
+    def legal_moves(self, case, step):
+        return [*"abcdefgh"]
 
 
 def has_the_needle(case):
@@ -54,6 +60,12 @@ def alternates(case):
     return (white, black) == ("ABC", "abc") and len(case.commands) % 2 == 0
 
 
+def keeps_its_units_whole(case):
+    """A unit has all three of its orders or none, and unit 1 is needed."""
+    units = [command.get("unit") for command in case.commands]
+    return 1 in units and all(units.count(unit) == 3 for unit in units)
+
+
 def passes_its_limit(case):
     limit = case.config.get("limit") if isinstance(case.config, dict) else None
     return type(limit) is int and len(case.commands) == limit >= 1
@@ -65,6 +77,7 @@ CASES = {
     "without_pairs": (is_balanced, [*"a(bcdefg(hijk)l)"], 12),
     "without_pairs, merging": (walks_from_0_to_9, [{"from": n, "to": n + 1} for n in range(9)], 1),
     "without_pairs, in lanes": (alternates, [*".aAbBcC."], 6),
+    "without_threads": (keeps_its_units_whole, [{"unit": n} for n in (2, 3, 1) * 3], 3),
     "reduced_together": (passes_its_limit, ["go"] * 12, 1),
 }
 
@@ -84,3 +97,16 @@ def test_each_pass_shrinks_what_the_others_cannot(name, monkeypatch):
     assert shrunk(fails, commands) == shortest
     monkeypatch.setattr(passes, name.partition(",")[0], lambda _: iter(()))
     assert shrunk(fails, commands) > shortest
+
+
+def test_wandering_gets_past_a_case_that_no_removal_shrinks():
+    def fails(case):
+        """Each letter is worth its place in the alphabet, and they must come to 40 or more."""
+        return sum(ord(letter) - ord("a") + 1 for letter in case.commands) >= 40
+
+    shrinker = Shrinker(Case("game", {}, 1, ["b"] * 20), predicate := Plain(fails))
+    shrinker.shorten()
+    assert len(shrinker.case.commands) == 20
+    wander(shrinker, predicate, Random(0), patience=300)
+    assert fails(shrinker.case)
+    assert len(shrinker.case.commands) <= 7
