@@ -125,7 +125,8 @@ function restores(engine) {
 
 /** @param {Engine} engine */
 function capabilitiesOf(engine) {
-  const offers = { continue: true, digests: true, moves: engine.moves, restore: restores(engine) };
+  const restore = restores(engine);
+  const offers = { continue: true, digests: true, moves: engine.moves, restore, retry: !restore };
   return Object.entries(offers).flatMap(([name, offered]) => (offered ? [name] : []));
 }
 

@@ -122,11 +122,13 @@ def _listen(address: str, replies: Callable[[Iterable[bytes]], Iterator[bytes]])
 
 
 def _capabilities(engine: Engine) -> list[str]:
+    restores = hasattr(engine, "restore") or not hasattr(engine, "save")
     offers = {
         "continue": True,
         "digests": True,
         "moves": hasattr(engine, "moves"),
-        "restore": hasattr(engine, "restore") or not hasattr(engine, "save"),
+        "restore": restores,
+        "retry": not restores,
     }
     return [name for name, offered in offers.items() if offered]
 
@@ -175,7 +177,7 @@ def _run(
         if "seed" in case:
             check_seed(case["seed"])
             return loaded(), engine.start(loaded(), case["seed"])
-        return games.pop(case["game"])
+        return games[case["game"]]
 
     def digest_or_checksum(config: Any, state: Any) -> Any:
         if "checksum" not in request:

@@ -102,7 +102,7 @@ def check_capabilities(command, folder, *, listens=False):
     hello, *replies = map(json.loads, received)
     assert not hello.get("capabilities")
     assert hello["suiteCapabilities"]["tally"] == ["continue", "digests", "moves", "restore"]
-    assert hello["suiteCapabilities"]["hidden"] == ["continue", "digests"]
+    assert {*hello["suiteCapabilities"]["hidden"]} - {"retry"} == {"continue", "digests"}
     for reply, (request, expected) in zip(replies, CONVERSATION, strict=True):
         for result, fields in zip(reply["results"], expected, strict=True):
             if result.get("moves", False) in (None, {}):  # How Go and Lua write an empty list.

@@ -8,7 +8,7 @@ from ...core.cases import Case, Outcome, Resume
 from ...core.forgiveness import Ledger
 from ...core.report import Baseline, Failure
 from ...core.values import Json
-from ...generation.playing.games import Game, Refusal
+from ...generation.playing.games import Game
 from ...generation.playing.player import Round
 from ...generation.playing.striding import LongGame
 from ...session.comparator import Comparator
@@ -17,12 +17,11 @@ from ...session.lockstep import LARGE_STATE_BYTES, Lockstep, is_better_by_digest
 from ...session.mismatch import Mismatch
 from ...transport.playback import Playback
 from ...transport.protocol import REPLY_BYTES, AdapterFault, Answers, Request, windows
+from .refusals import check_refusals
 
 ORIGIN = "fuzz"
 _STATES_A_REQUEST = 1000
 """Few enough that a slow engine answers well within the timeout."""
-
-_REPLAYED_REFUSALS = 24
 
 
 class RoundCheck:
@@ -45,7 +44,7 @@ class RoundCheck:
             self._every_step(first, some)
         for game in bulky:
             self._in_lockstep(self._case(game), game.first, by_digest=True)
-        self._refusals()
+        check_refusals(self._comparator, self._round, ORIGIN)
         self._roll_back(games[0])
         self._check_soundness()
         self._tally.cases += len(games)
@@ -145,7 +144,8 @@ class RoundCheck:
             return
         # The reference played in pieces. If it plays the whole game otherwise, the ports are not at fault.
         reference = self._suite.reference
-        if again := self._comparator.run(request, ORIGIN, [reference]).get(reference):
+        again = self._comparator.run(request, ORIGIN, [reference]).get(reference)
+        if again and not self._round.table.retried:
 
             def as_played(index: int) -> Case:
                 game, last = stretches[index]
@@ -176,41 +176,6 @@ class RoundCheck:
             wanted is None or got is None or agree(self._suite, wanted, got, name, forgiven)
             for wanted, got in zip(expected, actual, strict=True)
         )
-
-    def _refusals(self) -> None:
-        """Each is a case of its own. A port that cannot restore must replay the game, so it gets a sample."""
-        games = [game for game in self._round.games if game.states and game.refusals]
-        restorers = self._comparator.able_to("restore", self._ports())
-        every = [(game, refusal) for game in games for refusal in game.refusals]
-        sample = [
-            (game, one)
-            for game in games
-            for one in game.refusals[:: -(len(game.refusals) // _REPLAYED_REFUSALS + 1)]
-        ]
-        self._refuse_alike(every, restorers, restore=True)
-        self._refuse_alike(sample, [name for name in self._ports() if name not in restorers], restore=False)
-
-    def _refuse_alike(
-        self, refusals: Sequence[tuple[Game, Refusal]], names: Sequence[str], *, restore: bool
-    ) -> None:
-        size = max(1, REPLY_BYTES // self._state_bytes)
-        for start in range(0, len(refusals) if names else 0, size):
-            some = refusals[start : start + size]
-
-            def case_of(index: int, some: Sequence[tuple[Game, Refusal]] = some) -> Case:
-                game, refusal = some[index]
-                resume = Resume(refusal.step, self._suite.reference) if restore else None
-                return replace(
-                    self._case(game), commands=game.commands[: refusal.step] + refusal.commands, resume=resume
-                )
-
-            cases = [
-                {"state": game.states[refusal.step - game.first], "commands": refusal.commands}
-                if restore
-                else {"seed": game.seed, "commands": game.commands[: refusal.step] + refusal.commands}
-                for game, refusal in some
-            ]
-            self._expect(self._request(cases), [refusal.outcome for _, refusal in some], names, case_of)
 
     def _roll_back(self, game: Game) -> None:
         """Resume a game from a few of the reference's states, and expect the same ending."""

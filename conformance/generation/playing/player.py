@@ -101,6 +101,7 @@ class Player:
         self._offered: Counter[str] = Counter()
         self._configs: dict[bytes, Json] = {}
         self._guesses = _Odds()
+        self._retry = True
         self._drawn = lru_cache(maxsize=256)(self._sort_drawn)
 
     def fork(self) -> Self:
@@ -187,7 +188,7 @@ class Player:
         """Play about `length` more commands of each game."""
         length = min(length, _MOST_EFFORT_A_ROUND)
         openings = openings[: int(_MOST_EFFORT_A_ROUND / max(length, 1))]
-        table = Table(self.suite, reference, openings[0].route.config)
+        table = Table(self.suite, reference, openings[0].route.config, retry=self._retry)
         games = [Game.at_end_of(opening.route) for opening in openings]
         table.open(games)
         repertoire = self._repertoire(table)
@@ -204,6 +205,10 @@ class Player:
             if game.states
         ]
         self._play_out(seats, table)
+        if table.is_spoilt(games):
+            self._retry = False
+            deals = [Opening(Route(table.config, game.seed)) for game in games]
+            return self.play(reference, random, deals, length)
         unfinished = {seat.game: max(0, int(seat.effort)) for seat in seats if not seat.watcher.route.ended}
         return Round(table, games, [seat.watcher.route for seat in seats], reach, unfinished)
 

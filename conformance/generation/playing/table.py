@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ...comparison.outcomes import may_hold_odd_numbers
+from ...comparison.outcomes import agree, may_hold_odd_numbers
 from ...core.cases import Case, Outcome
 from ...core.values import Json, decoded
 from ...project.suite import Suite
@@ -22,7 +22,8 @@ class Table:
     If the reference breaks down, the games keep the commands that they were given, and `fault` is set.
     """
 
-    def __init__(self, suite: Suite, reference: Connection, config: Json) -> None:
+    def __init__(self, suite: Suite, reference: Connection, config: Json, *, retry: bool = False) -> None:
+        """With `retry`, a game goes on after a refusal where the adapter offers that."""
         self.suite = suite
         self.config = config
         self.fault: AdapterFault | None = None
@@ -32,11 +33,14 @@ class Table:
         """Whether some state may hold a fraction or a very long integer."""
         self.replayed = 0
         """How many commands the reference has had to play again."""
+        self.retried = False
+        """Whether a game went on after a refusal, which may have left a trace in it."""
         self._reference = reference
         hello = reference.hello()
         self._continues, self.restores, self._lists = (
             hello.can(suite.name, capability) for capability in ("continue", "restore", "moves")
         )
+        self._retries = retry and hello.can(suite.name, "retry")
         self._numbers: dict[Game, int] = {}
         self._kept: set[Game] = set()
 
@@ -73,6 +77,16 @@ class Table:
                     self._break_down(fault, {game: turns[game] for game in games})
                 return
             self._take_all(games, turns, reply)
+
+    def is_spoilt(self, games: Sequence[Game]) -> bool:
+        """Whether a refused command left a trace in a game that went on, as playing it again shows."""
+        if self.fault or not self.retried:
+            return False
+        for game in (game for game in games if game.states and game.refusals):
+            case, last = Case(self.suite.name, self.config, game.seed, game.commands), len(game.commands)
+            if not agree(self.suite, game.outcome(last, last), Playback(self._reference, case).outcome(last)):
+                return True
+        return False
 
     def _play_apart(self, turns: Mapping[Game, list[Json]]) -> None:
         for game, commands in turns.items():
@@ -146,7 +160,10 @@ class Table:
     def _take(self, game: Game, commands: list[Json], outcome: Outcome) -> None:
         if outcome.error is not None:
             game.refusals.append(Refusal(len(game.commands), commands, outcome))
-            self._kept.discard(game)
+            if self._retries and len(commands) == 1 and game in self._kept:
+                self.retried = True
+            else:
+                self._kept.discard(game)
             return
         game.commands += commands
         game.states += outcome.states
