@@ -41,7 +41,7 @@ def require(*programs):
 
 def conformance(folder, *arguments, status=0):
     command = [sys.executable, "-m", "conformance", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=600)
+    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=1200)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout
 

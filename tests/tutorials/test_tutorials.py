@@ -53,7 +53,7 @@ def edit(path, diff):
 def run(command, shown, folder, installed):
     program, *arguments = shlex.split(command)
     words = [shutil.which(program, path=installed), *arguments]
-    done = subprocess.run(words, cwd=folder, capture_output=True, encoding="utf-8", timeout=300)
+    done = subprocess.run(words, cwd=folder, capture_output=True, encoding="utf-8", timeout=900)
     output = f"$ {command}\n{done.stdout}{done.stderr}"
     assert done.returncode == any(line.startswith("FAIL") for line in shown), output
     printed = (" ".join(line.split()) for line in done.stdout.splitlines())

@@ -1,0 +1,61 @@
+"""The chess example with the real libraries. Their known differences are the oracle."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.bindings.studio import ROOT, conformance, replace
+from tests.tutorials.test_tutorials import follow
+
+pytestmark = pytest.mark.chess
+
+TUTORIAL, SHRINKING = (ROOT / "docs/chess.md").read_text(encoding="utf-8").split("## Shrink a long game")
+PROGRAMS = Path(sys.executable).parent
+
+
+@pytest.fixture
+def example(tmp_path):
+    litter = shutil.ignore_patterns("node_modules", "vectors", ".conformance")
+    (tmp_path / "conformance").mkdir()
+    shutil.copy(ROOT / "conformance/adapter.mjs", tmp_path / "conformance")
+    return shutil.copytree(ROOT / "examples/chess", tmp_path / "examples/chess", ignore=litter)
+
+
+def test_the_tutorial_passes_one_release_and_finds_both_differences_of_another(example, tmp_path):
+    chess = pytest.importorskip("chess")
+    follow(TUTORIAL, tmp_path, PROGRAMS)
+
+    seen = set()
+    for vector in json.loads((example / "vectors/chess/generated.json").read_bytes())["vectors"]:
+        board = chess.Board()
+        for one in (one for one in vector["commands"] if one["from"] != one["to"]):
+            move = chess.Move.from_uci(one["from"] + one["to"] + one.get("promotion", ""))
+            if move in set(board.legal_moves):
+                seen |= {"castling"} if board.is_castling(move) else set()
+                seen |= {"en passant"} if board.is_en_passant(move) else set()
+                seen |= {"promotion"} if move.promotion else set()
+                board.push(move)
+        seen |= {"200 plies"} if board.ply() >= 200 else set()
+    assert seen == {"castling", "en passant", "promotion", "200 plies"}
+
+
+def test_a_game_of_120_plies_shrinks_to_30(example):
+    subprocess.run(
+        ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund"], cwd=example, check=True
+    )
+    follow(SHRINKING, example, PROGRAMS)
+    [saved] = example.glob(".conformance/failures/*.json")
+    assert len(json.loads(saved.read_bytes())["commands"]) <= 30
+
+
+def test_a_port_that_never_moves_is_caught_from_the_schemas_alone(example):
+    replace(example / "main.py", "def moves(", "def unused(")
+    replace(example / "engine.mjs", "if (!legal(state).includes(name(command))) return", "return")
+    (example / "spec/chess/suite.toml").write_text("[fuzz]\ncases = 100\n[vectors]\nsearch = 20000\n")
+    conformance(example, "vectors")
+    assert re.search(r"FAIL chessjs +chess +diverges at step 1 ", conformance(example, "certify", status=1))
