@@ -101,6 +101,7 @@ def test_a_report_without_a_failure_is_explained(toy):
 
 def test_a_failure_that_the_reference_shares_is_no_pass_beside_the_reference(toy, report):
     left_a_vector = report["failures"][0] | {"against": "vector", "reproduce": "conformance certify"}
+    assert toy.run("replay", toy.write("report.json", report | {"failures": [left_a_vector]})).status == 1
     toy.edit("model.py", *RESET)
     failures = [left_a_vector | {"implementation": "model"}, left_a_vector]
     toy.write("report.json", report | {"failures": failures})

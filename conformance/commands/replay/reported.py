@@ -13,6 +13,7 @@ from ...project.project import Project
 from ...session.session import Selection
 
 _AT_A_REVISION = re.compile(r"(.+)@([0-9a-f]{4,40})")
+_STORED = (Baseline.VECTOR, Baseline.HAND_WRITTEN, Baseline.RECORDING)
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def reported_cases(
     }
     cases, others = [], []
     for index, failure in chosen.items():
-        if failure.case and not _is_beyond_a_replay(failure):
+        if failure.case and not _is_beyond_a_replay(report, failure):
             place = f"{source}, failure {index}"
             case = case_from(project.suite(failure.case.suite), failure.case.to_json(), place)
             cases.append((_as_reported(project, selection, report, failure, place), case))
@@ -54,10 +55,12 @@ def reported_cases(
     return Reported(cases, (left,) if others else ())
 
 
-def _is_beyond_a_replay(failure: Failure) -> bool:
-    """A failure is set against a vector or a recording only where the reference does not show it."""
-    stored = failure.against in (Baseline.VECTOR, Baseline.HAND_WRITTEN, Baseline.RECORDING)
-    return stored or (failure.origin, failure.kind) == ("sensitivity", "invariant")
+def _is_beyond_a_replay(report: Report, failure: Failure) -> bool:
+    """Beside a reference that has left a vector or a recording, whoever left it alike would pass."""
+    reference = report.references.get(failure.suite, failure.implementation)
+    strayed = {(one.implementation, one.suite) for one in report.failures if one.against in _STORED}
+    shared = failure.against in _STORED and (reference, failure.suite) in strayed
+    return shared or (failure.origin, failure.kind) == ("sensitivity", "invariant")
 
 
 def _as_reported(
