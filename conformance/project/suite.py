@@ -167,6 +167,10 @@ class Suite:
         """Where an implementation is known to differ, and why. A run's reference may have its own."""
         return {**self.known_differences.get(self.reference, {}), **self.known_differences.get(name, {})}
 
+    def may_restore(self, name: str, saver: str) -> bool:
+        """Whether one must take up another's states. Past a known difference, they are not its own kind."""
+        return name == saver or not (self.known_differences.get(name) or self.known_differences.get(saver))
+
     def require_valid(self, case: Case, source: str) -> None:
         """Raise an error that names `source` and the place unless a case keeps to the schemas."""
         self.config.require(case.config, source, at="/config")

@@ -19,10 +19,7 @@ Saves = dict[Resume, Json]
 
 
 def check_every_step(comparator: Comparator, vector: Vector) -> tuple[set[str], Saves]:
-    """Returns the implementations that passed, and some of their states to resume from.
-
-    The states of one with known differences are not offered: others would be blamed for what they restore.
-    """
+    """Returns the implementations that passed, and some of their states to resume from."""
     steps = len(vector.case.commands)
     passed = set(comparator.active)
     saves: Saves = {}
@@ -31,7 +28,7 @@ def check_every_step(comparator: Comparator, vector: Vector) -> tuple[set[str], 
         request = Request.of([cut(vector.case, last)], trace=True, first=first)
         replies = comparator.run(request, vector.id, passed)
         passed = _agreeing(comparator, vector, request, [vector.outcome(first, last)], replies)
-        for name in [] if vector.error else sorted(passed - comparator.suite.known_differences.keys()):
+        for name in [] if vector.error else sorted(passed):
             [outcome] = replies[name].outcomes
             for step in (*range(stride // 2, steps, stride), steps):
                 if outcome and first <= step <= last:
@@ -55,6 +52,15 @@ def check_untraced(
 
 def check_rollback(comparator: Comparator, vector: Vector, saves: Saves, names: Collection[str]) -> None:
     """Restore each saved state, and expect it back unchanged. Then play on to the vector's own ending."""
+    circles: dict[tuple[Resume, ...], list[str]] = {}
+    for name in names:
+        offered = tuple(resume for resume in saves if comparator.suite.may_restore(name, resume.saved_by))
+        circles.setdefault(offered, []).append(name)
+    for offered, circle in circles.items():
+        _restore(comparator, vector, {resume: saves[resume] for resume in offered}, circle)
+
+
+def _restore(comparator: Comparator, vector: Vector, saves: Saves, names: Collection[str]) -> None:
     distinct = {(resume.step, encoded(state)): resume for resume, state in reversed(saves.items())}
     last = len(vector.case.commands)
     stretches = [(resume, end) for resume in distinct.values() for end in dict.fromkeys((resume.step, last))]

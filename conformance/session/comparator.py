@@ -54,6 +54,11 @@ class Comparator:
                 able += [name] * self.connections[name].hello().can(self.suite.name, capability)
         return able
 
+    def restorers(self, names: Iterable[str]) -> list[str]:
+        """Those that can go on from the reference's states."""
+        suite = self.suite
+        return [name for name in self.able_to("restore", names) if suite.may_restore(name, suite.reference)]
+
     def blame(self, breakdown: Failure, origin: str) -> None:
         self.mismatches.append(Mismatch(breakdown, origin))
         self.faults[breakdown.implementation] += 1

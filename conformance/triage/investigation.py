@@ -141,9 +141,9 @@ def _quickly(reproducer: Reproducer, mismatch: Mismatch, case: Case) -> Failure 
         reproducer.subject.timeout = min(reproducer.subject.timeout, _HANG_SECONDS)
     candidates = [replace(case, locale=None, resume=None)]
     if case.resume:
-        candidates.append(
-            replace(case, locale=None, resume=replace(case.resume, saved_by=reproducer.suite.reference))
-        )
+        reference = reproducer.suite.reference
+        if reproducer.suite.may_restore(reproducer.name, reference):
+            candidates.append(replace(case, locale=None, resume=replace(case.resume, saved_by=reference)))
         candidates.append(replace(case, locale=None))
     if case.locale:
         candidates.append(case)

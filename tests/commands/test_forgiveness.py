@@ -92,3 +92,26 @@ def test_vectors_and_hand_written_values_hold_while_the_reference_only_drifts(lo
     assert (loose.run("vectors").status, loose.vectors()) == (0, before)
     loose.edit("model.py", "2**-12", "2**-9")
     assert loose.report("vectors").failure["paths"] == ["/facing"]
+
+
+@pytest.fixture
+def extra_field(toy):
+    """The port counts its frames in a field that the model lacks, and needs that field to go on."""
+    toy.edit("spec/climb/suite.toml", "200", "16")
+    toy.edit("port.py", '"over": False', '"over": False, "frames": 0')
+    toy.edit("port.py", '"total": total,', '"total": total, "frames": state["frames"] + 1,')
+    toy.append("conformance.toml", '[implementations.port.known-differences]\n"climb/frames" = "Its own"\n')
+    return toy
+
+
+@pytest.mark.parametrize("words", [["certify"], ["fuzz", "--cases", 16, "--seed", 1, "--reference", "port"]])
+def test_a_port_with_a_known_difference_is_not_given_the_states_of_others(extra_field, words):
+    extra_field.edit(
+        "model.py", "    rng, total = state", '    assert "frames" not in state\n    rng, total = state'
+    )
+    assert extra_field.report(*words, "--jobs", 1).status == 0
+
+
+def test_it_must_still_restore_its_own(extra_field):
+    extra_field.edit("port.py", 'case["state"] if', 'case["state"] | {"rng": 0} if')
+    assert extra_field.report("certify", "--jobs", 1).failure["case"]["resume"]["savedBy"] == "port"

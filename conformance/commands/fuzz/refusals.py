@@ -43,7 +43,7 @@ def check_refusals(comparator: Comparator, played: Round, origin: str) -> None:
     check = _Check(comparator, played, origin)
     by_game = [[_Refused(game, one) for one in game.refusals] for game in played.games if game.states]
     ports = [name for name in comparator.active if name != comparator.suite.reference]
-    restorers = comparator.able_to("restore", ports)
+    restorers = comparator.restorers(ports)
     check.from_saved_states([one for some in by_game for one in some], restorers)
     retriers = comparator.able_to("retry", [name for name in ports if name not in restorers])
     for name in retriers:

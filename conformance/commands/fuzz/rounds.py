@@ -188,7 +188,7 @@ class RoundCheck:
             self._expect(
                 self._request(cases),
                 [game.outcome(last, last)] * len(cases),
-                self._comparator.able_to("restore", self._comparator.active),
+                self._comparator.restorers(self._comparator.active),
                 lambda index: replace(self._case(game), resume=Resume(steps[index], self._suite.reference)),
             )
 
