@@ -1,4 +1,4 @@
-"""What a default `certify` catches in the dungeon, and how small it makes it. `benchmarks/games.py` has more."""
+"""What a default `certify` catches in the dungeon, and how small it makes it."""
 
 import json
 from statistics import median
