@@ -21,6 +21,17 @@ def test_a_double_has_one_value_however_either_side_spells_it(toy, model, port):
     assert toy.report("certify").statuses() == {"model": "passed", "port": "passed"}
 
 
+def test_a_game_that_multiplies_without_bound_is_ended_before_it_overflows(toy):
+    gold = 'state["gold"] * 1e5'
+    with_gold(toy, gold, gold)
+    toy.edit_both('"over": False', '"over": False, "gold": 1.5', STATE, '"over": False')
+    toy.write("spec/climb/state.schema.json", {"type": "object"})
+    shutil.rmtree(toy.root / "vectors/climb")
+    shutil.rmtree(toy.root / "spec/climb/cases")
+    assert toy.run("vectors").status == 0
+    assert toy.run("fuzz", "--cases", 150, "--seed", 1, "--jobs", 1).status == 0
+
+
 def test_an_integer_that_spells_no_double_equals_none(toy):
     with_gold(toy, "2.0**70", "2**70 + 1")
     run = toy.run("replay", toy.case(["roll"]), "--impl", "port")

@@ -24,6 +24,7 @@ from .edges import edge
 from .games import Feature, Game, Route
 from .guessing import Guesser
 from .openings import Opening, near, new_deals, probe, recorded
+from .overflow import runs_away
 from .striding import LongGame, Strider, dependable
 from .style import Repertoire, Style
 from .table import Table
@@ -270,6 +271,9 @@ class Player:
         seat.refusals = len(game.refusals)
         if refused:
             watcher.refusal(game.refusals[-1], guessed=seat.guessed)
+        elif table.huge_numbers and runs_away(game.states[-len(commands) - 1], game.states[-1]):
+            watcher.route.ended = True  # Unwatched, so that no later game begins here.
+            return False
         for command, state in zip(commands, game.states[-len(commands) :], strict=False):
             worked = not refused and watcher.step(command, state, guessed=seat.guessed)
             if seat.guessed:

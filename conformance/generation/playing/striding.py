@@ -5,6 +5,7 @@ and then a run of commands that work in any state, as a tick does.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -15,6 +16,7 @@ from ...transport.playback import Playback
 from ...transport.protocol import AdapterFault
 from .games import Game
 from .guessing import Guesser
+from .overflow import runs_away
 from .style import Repertoire
 from .table import Table
 
@@ -24,6 +26,7 @@ _STRIDES = 40
 _ORDERS_A_STRIDE = (1, 4, 12, 24)
 _HEAVIEST_KIND = 10
 _MOST_REFUSALS = 4
+_CAREFUL_STRIDE = 10
 _MOST_GROWTH = 4
 _ALLOWED_STATE_BYTES = 2**16
 
@@ -89,16 +92,31 @@ class Strider:
             try:
                 outcome = playback.outcome(len(commands))
             except AdapterFault as fault:
-                return replace(long_game, fault=fault)
+                if not self._overflowed(case, start, state):
+                    return replace(long_game, fault=fault)
+                del commands[start:]
+                break
             if outcome.error is not None:
                 del commands[start:]
                 playback, orders, refusals = Playback(self.reference, case), int(orders > 1), refusals + 1
             elif suite.comparable(outcome.states[-1]) == suite.comparable(state):
                 del commands[start:]
                 break
+            elif suite.settings.fractions and runs_away(state, outcome.states[-1]):
+                break
             else:
                 state, size = outcome.states[-1], playback.state_bytes
         return replace(long_game, state_bytes=size)
+
+    def _overflowed(self, case: Case, start: int, state: Json) -> bool:
+        """Whether the stride that broke the reference down had first taken a double near its limit."""
+        playback = Playback(self.reference, case)
+        steps = (
+            range(start, len(case.commands), _CAREFUL_STRIDE) if self.table.suite.settings.fractions else ()
+        )
+        with suppress(AdapterFault):
+            return any(runs_away(state, later) for step in steps for later in playback.outcome(step).states)
+        return False
 
     def _orders(self, state: Json, habits: Mapping[str, float], count: int) -> Iterator[Json]:
         guesser, drawn = self.repertoire.guesser, self.repertoire.drawn

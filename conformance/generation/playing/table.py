@@ -13,6 +13,7 @@ from ...transport.connection import Connection
 from ...transport.playback import SHORT, Playback
 from ...transport.protocol import AdapterFault, Reply, ReplyTooLong, Request, items_a_reply
 from .games import Game, Refusal
+from .overflow import may_have_run_away
 
 
 class Table:
@@ -31,6 +32,8 @@ class Table:
         """The size of a state in the last reply."""
         self.odd_numbers = False
         """Whether some state may hold a fraction or a very long integer."""
+        self.huge_numbers = False
+        """Whether some state may hold a double that is about to overflow."""
         self.replayed = 0
         """How many commands the reference has had to play again."""
         self.retried = False
@@ -152,6 +155,8 @@ class Table:
 
     def _take_all(self, games: Sequence[Game], turns: Mapping[Game, list[Json]], reply: Reply) -> None:
         self.odd_numbers = self.odd_numbers or may_hold_odd_numbers(reply.line)
+        if self.suite.settings.fractions:
+            self.huge_numbers = self.huge_numbers or may_have_run_away(reply.line)
         if states := sum(len(outcome.states) for outcome in reply.outcomes):
             self.state_bytes = len(reply.line) // states
         for game, outcome in zip(games, reply.outcomes, strict=True):
