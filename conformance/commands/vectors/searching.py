@@ -27,8 +27,9 @@ Choice = tuple[Case, str]
 _SEARCH_FACTOR = 6
 _MOST_SECONDS = 180
 """Unless the suite sets its own count. It is there for a slow engine, whose user has not yet done so."""
-_CHECKPOINTS = 20
-_WORTHWHILE_GROWTH = 1.01
+_FIRST_CHECKPOINT = 12_000
+_WORTHWHILE_GROWTH = 1.04
+"""What doubling the effort must add to the archive for the search to go on."""
 _COMMANDS_A_VECTOR = 5
 """On average, as a multiple of the suite's `commands`."""
 
@@ -60,7 +61,7 @@ class Search:
         suite, archive, random = self._suite, self._player.archive, Random(self._suite.name)
         settings = suite.settings
         effort = settings.search or settings.cases * settings.commands * _SEARCH_FACTOR
-        played, checkpoint, finds = 0, 0.0, 0
+        played, checkpoint, finds = 0, _FIRST_CHECKPOINT, 0
         with loop.limited_to(None if settings.search else _MOST_SECONDS):
             while played < effort and not loop.late:
                 try:
@@ -77,7 +78,7 @@ class Search:
                 if played >= checkpoint:
                     if archive.finds <= finds * _WORTHWHILE_GROWTH:
                         break
-                    checkpoint, finds = played + effort / _CHECKPOINTS, archive.finds
+                    checkpoint, finds = 2 * played, archive.finds
             if loop.late:
                 fitting = max(played // settings.commands // _SEARCH_FACTOR * 2, 1)
                 self.notes.append(

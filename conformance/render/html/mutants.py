@@ -33,7 +33,7 @@ def parts(report: Report) -> Iterator[Element]:
         places = {file["file"]: unreached_places(file) for file in unreached}
         yield section("Lines and branches that no vector runs", facts(places))
     if left_out:
-        yield section("Not mutated", facts(left_out, "meanings"))
+        yield section("Not mutated", folded(counted(len(left_out), "file"), facts(left_out, "meanings")))
 
 
 def _scores(report: Report) -> Iterator[Element]:

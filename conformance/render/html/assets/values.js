@@ -55,6 +55,16 @@ export const exposed = (text) => text.replace(UNSEEN, escaped);
 /** @param {Json} value */
 export const spelled = (value) => (value === undefined ? "(absent)" : exposed(JSON.stringify(value)));
 
+/**
+ * A command where there is little room: the keys of an object are the same at most steps, so they go.
+ * @param {Json} value
+ */
+export function briefly(value) {
+  const parts = hasParts(value) ? Object.values(value) : [];
+  if (parts.length < 2) return spelled(value);
+  return parts.map((part) => (typeof part === "string" ? exposed(part) : spelled(part))).join(" ");
+}
+
 /** @type {(text: string, start?: number) => string} */
 export const clipped = (text, start = 0) =>
   (start ? "…" : "") + text.slice(start, start + MAX_VALUE) + (text.length > start + MAX_VALUE ? "…" : "");

@@ -4,7 +4,7 @@ import { button, copy, tag, within } from "./dom.js";
 import { matcher, rowElement, rowsOf } from "./fields.js";
 import { Timeline } from "./timeline.js";
 import { addressOf, changesOf, Trace } from "./trace.js";
-import { clipped, exposed, lookup, spelled } from "./values.js";
+import { briefly, clipped, exposed, lookup, spelled } from "./values.js";
 
 /** @import { Row } from "./fields.js" */
 /** @import { Chunk, Lists, Step } from "./timeline.js" */
@@ -134,7 +134,7 @@ export class Viewer {
     const chip = button("", () => this.#go(index), marks.length ? "button.differs" : "button");
     chip.append(
       tag("b", {}, spelled(step)),
-      tag("span", {}, command === undefined ? "" : clipped(spelled(command))),
+      tag("span", {}, command === undefined ? "" : clipped(briefly(command))),
     );
     chip.setAttribute("aria-current", index === this.#index ? "step" : "false");
     chip.setAttribute("tabindex", "-1");
