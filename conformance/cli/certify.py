@@ -62,8 +62,8 @@ def _watch(project: Project, arguments: Namespace) -> int:
             print(visible(f"error: {error}"), file=sys.stderr)
             arguments.destinations.withdraw(str(error))
         sys.stdout.flush()
-        print("\nWatching for edits. Ctrl-C stops.", file=sys.stderr, flush=True)
         try:
+            print("\nWatching for edits. Ctrl-C stops.", file=sys.stderr, flush=True)
             first, *others = edits.wait()
         except KeyboardInterrupt:
             return 130  # Raised, it would withdraw the reports of a round that was finished.

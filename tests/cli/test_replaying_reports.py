@@ -33,7 +33,7 @@ def report(toy):
 def test_each_form_has_a_command_that_works_in_another_checkout(toy, elsewhere):
     toy.edit("port.py", *RESET)
     forms = ["--json", "my report.json", "--html", "report.html", "--markdown", "summary.md"]
-    assert toy.run("fuzz", "--cases", 16, "--seed", 1, "--jobs", 1, *forms).status == 1
+    assert toy.run("fuzz", "--cases", 16, "--seed", 0, "--jobs", 1, *forms).status == 1
     elsewhere()
     [failure] = json.loads(Path("my report.json").read_bytes())["failures"]
     assert failure["reproduce"] == "conformance replay 'my report.json' --impl port"

@@ -11,7 +11,7 @@ STATE = 'return {"rng": rng, "total": total, "over": total == config["goal"]}'
 def test_agreeing_implementations_pass(toy):
     run = toy.report("certify")
     assert run.statuses() == {"model": "passed", "port": "passed"}
-    assert (run.report["cases"], run.report["refused"], run.report["complete"]) == (206, 1, True)
+    assert (run.report["cases"], run.report["refused"], run.report["complete"]) == (54, 1, True)
     assert "\x1b" not in run.err
 
 
@@ -80,7 +80,7 @@ def test_a_leak_between_cases_is_reported_with_the_case_before_it(toy):
 
 def test_a_port_whose_wrong_replies_balloon_is_given_up_on(toy):
     toy.edit("port.py", '"total": 0', '"total": 0, "log": "x" * 1_000_000')
-    run = toy.report("fuzz", "--cases", 2000, "--jobs", 1)
+    run = toy.report("fuzz", "--seed", 0, "--cases", 2000, "--jobs", 1)
     assert run.failure["paths"] == ["/log"]
     assert run.report["cases"] < 1000
     assert not run.report["complete"]

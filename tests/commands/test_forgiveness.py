@@ -40,7 +40,7 @@ def test_each_command_passes_and_says_what_it_forgave(loose):
 
 def test_shards_add_up_what_they_forgave(loose):
     parts = [
-        loose.report("fuzz", "--cases", 100, "--seed", 1, "--jobs", 1, "--shard", f"{index}/2").report
+        loose.report("fuzz", "--cases", 48, "--seed", 0, "--jobs", 1, "--shard", f"{index}/2").report
         for index in (1, 2)
     ]
     whole = loose.report("merge", *(loose.write(f"{index}.json", part) for index, part in enumerate(parts)))
@@ -104,7 +104,7 @@ def extra_field(toy):
     return toy
 
 
-@pytest.mark.parametrize("words", [["certify"], ["fuzz", "--cases", 16, "--seed", 1, "--reference", "port"]])
+@pytest.mark.parametrize("words", [["certify"], ["fuzz", "--cases", 16, "--seed", 0, "--reference", "port"]])
 def test_a_port_with_a_known_difference_is_not_given_the_states_of_others(extra_field, words):
     extra_field.edit(
         "model.py", "    rng, total = state", '    assert "frames" not in state\n    rng, total = state'

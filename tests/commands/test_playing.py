@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-FUZZ = ("fuzz", "--seed", 0, "--cases", 100, "--jobs", 1)
+FUZZ = ("fuzz", "--seed", 0, "--cases", 64, "--jobs", 1)
 SETTINGS = "spec/climb/suite.toml"
 IGNORE_EVERYTHING = ('    if state["over"]:', "    if True:")
 

@@ -17,7 +17,7 @@ STATE = "spec/climb/state.schema.json"
         ("conformance.toml", '"port.py"]', '"port.py"]\nsuite = []', "did you mean 'suites'?"),
         ("conformance.toml", '"port.py"]', '"port.py"]\nsuites = ["clim"]', "Did you mean 'climb'?"),
         ("conformance.toml", '["{python}", "-S", "port.py"]', '"node a.js"', "/implementations/port/command"),
-        ("spec/climb/suite.toml", "cases = 200", "cases = 0", "at /fuzz/cases"),
+        ("spec/climb/suite.toml", "cases = 48", "cases = 0", "at /fuzz/cases"),
         (STATE, '"integer"', '"int"', "at /properties/rng/type"),
         (STATE, '"type": "integer"', '"$ref": "#/$defs/gone"', "'#/$defs/gone' does not resolve"),
         (STATE, '"type": "integer"', '"$ref": "gone.schema.json"', "cannot be read"),

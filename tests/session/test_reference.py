@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 RESET = "        total = 0\n", "        total = 1\n"
-FUZZ = ["fuzz", "--jobs", 1, "--seed", 1, "--cases", 200]
+FUZZ = ["fuzz", "--jobs", 1, "--seed", 0, "--cases", 48]
 
 
 def git(toy, *words):

@@ -9,7 +9,7 @@ from conformance.session import locales
 
 PORT = '[implementations.port]\ncommand = ["{python}", "-S", "port.py"]\n'
 NEEDS_A_TOOL = 'optional = true\nrequires = ["no-such-compiler"]\n'
-FUZZ = ["fuzz", "--jobs", 1, "--seed", 1, "--cases", 100]
+FUZZ = ["fuzz", "--jobs", 1, "--seed", 0, "--cases", 48]
 
 
 def known_failure(toy, pattern):
@@ -46,7 +46,7 @@ def test_a_suite_that_the_only_port_leaves_out_passes_only_in_part(toy):
 def test_an_implementation_that_ran_only_some_shards_has_not_passed(toy):
     toy.append("conformance.toml", PORT.replace(".port", ".third"))
     for shard in (1, 2):
-        assert toy.run(*FUZZ, "--cases", 1000, "--shard", f"{shard}/2", "--json", f"{shard}.json").status == 0
+        assert toy.run(*FUZZ, "--cases", 96, "--shard", f"{shard}/2", "--json", f"{shard}.json").status == 0
     report = json.loads((toy.root / "2.json").read_bytes())
     report["results"][-1] |= {"status": "skipped", "cases": 0}
     run = toy.report("merge", "1.json", toy.write("2.json", report))

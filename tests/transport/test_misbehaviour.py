@@ -137,7 +137,7 @@ def test_a_crash_is_traced_to_its_case_and_the_rest_goes_on(toy):
 
 def test_a_hang_is_traced_to_its_case(toy):
     toy.edit("port.py", RESET, f"        __import__('time').sleep(600)\n{RESET}")
-    toy.edit("spec/climb/suite.toml", "cases = 200", "cases = 8")
+    toy.edit("spec/climb/suite.toml", "cases = 48", "cases = 8")
     run = toy.report("certify", "--timeout", 1)
     assert (run.failure["kind"], run.failure["case"]["commands"]) == ("timeout", ["reset"])
     assert run.statuses() == {"model": "passed", "port": "failed"}

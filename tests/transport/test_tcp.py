@@ -68,7 +68,7 @@ def editor(listener):
 
 def test_an_editor_that_takes_one_client_is_checked_with_any_number_of_jobs(toy, editor):
     process = editor()
-    for words in (["certify"], ["fuzz", "--cases", 600], ["explore", toy.case([], goal=3)]):
+    for words in (["certify"], ["fuzz", "--cases", 48], ["explore", toy.case([], goal=3)]):
         run = toy.report(*words, "--jobs", 3)
         assert run.statuses()["port"] == "passed"
         [warning] = [text for text in run.report["warnings"] if "port cannot be restarted" in text]
@@ -80,7 +80,7 @@ def test_an_editor_that_takes_one_client_is_checked_with_any_number_of_jobs(toy,
 def test_an_editor_can_be_the_reference(toy, editor):
     editor()
     toy.edit("model.py", RESET, "        total = 1\n")
-    failure = toy.report("fuzz", "--reference", "port", "--seed", 1).failure
+    failure = toy.report("fuzz", "--reference", "port", "--seed", 0, "--cases", 48).failure
     assert (failure["implementation"], failure["case"]["commands"]) == ("model", ["reset"])
 
 

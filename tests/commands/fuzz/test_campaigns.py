@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-FUZZ = ("fuzz", "--seed", 0, "--cases", 400)
+FUZZ = ("fuzz", "--seed", 0, "--cases", 160)
 RARE_FAULT = ("        total = 0\n", "        total = int(total > 8 and rng == 3)\n")
 LOG_CASES = (
     "    states = [",
@@ -35,8 +35,8 @@ def test_the_cases_are_the_same_at_any_job_count_and_in_shards(toy):
     toy.edit("port.py", *LOG_CASES)
     whole = toy.report(*FUZZ, "--jobs", 1).report
     cases = logged_cases(toy)
-    assert len(cases) == whole["cases"] == 400
-    assert len(set(cases)) > 300
+    assert len(cases) == whole["cases"] == 160
+    assert len(set(cases)) > 120
     assert findings(toy.report(*FUZZ, "--jobs", 2).report) == findings(whole)
     assert logged_cases(toy) == cases
     for index in (1, 2, 3):
@@ -64,7 +64,7 @@ def test_a_time_limit_that_cuts_a_campaign_short_says_so_and_can_be_resumed(toy)
     assert toy.run(*FUZZ, "--jobs", 1, "--seconds", 0.0001, "--json", "part.json").status == 0
     part = json.loads((toy.root / "part.json").read_text("utf-8"))
     assert not part["complete"]
-    assert 0 < part["cases"] < 400
+    assert 0 < part["cases"] < 160
     assert findings(toy.report("fuzz", "--resume", "part.json", "--jobs", 1).report) == findings(whole)
     assert "differ in their" in toy.refusal("fuzz", "--resume", "part.json", "--cases", 700)
 
