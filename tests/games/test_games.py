@@ -1,24 +1,25 @@
-"""What a default `certify` catches in the dungeon, and how small it makes it."""
+"""What a default `certify` catches in the dungeon. `benchmarks/games.py` scores every game."""
 
 import json
-from statistics import median
 
 import pytest
 
+import conformance as harness
+from conformance.triage.investigation import unconfirmed
 from tests.bindings.studio import conformance
-from tests.games.scoring import GAMES, make_project, shortest_failures, witnesses
+from tests.games.scoring import GAMES, make_project, witnesses
 
 
 @pytest.mark.search
 @pytest.mark.parametrize(("moves", "fewest"), [(True, 7), (False, 5)], ids=["with moves", "from schemas"])
-def test_the_dungeons_faults_are_caught_and_shrunk(tmp_path, moves, fewest):
+def test_the_dungeons_faults_are_caught(tmp_path, monkeypatch, moves, fewest):
     faults = witnesses("dungeon")
     make_project("dungeon", tmp_path, moves=moves, ports=["none", *faults])
     conformance(tmp_path, "vectors")
-    caught = shortest_failures(json.loads(conformance(tmp_path, "certify", "--json", "-", status=1)))
-    assert not {"none", "reference"} & caught.keys()
+    monkeypatch.setattr("conformance.commands.certify.investigate", lambda _, __, seen: unconfirmed(seen))
+    caught = {failure.implementation for failure in harness.certify(tmp_path).failures}
+    assert caught <= faults.keys()
     assert len(caught) >= fewest
-    assert median(length / len(faults[name]["commands"]) for name, length in caught.items()) <= 1.5
 
 
 @pytest.mark.slow
