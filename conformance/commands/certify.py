@@ -17,7 +17,7 @@ from ..project.known_failures import excuses, stale_entries, stray_entries
 from ..project.project import Project, Role
 from ..project.suite import Suite
 from ..session.checking import Saves, check_every_step, check_long_line, check_rollback, check_untraced
-from ..session.comparator import MAX_FAULTS, Comparator
+from ..session.comparator import Comparator
 from ..session.locales import in_another_locale
 from ..session.loop import Progress, RunLoop
 from ..session.mismatch import Mismatch
@@ -177,14 +177,7 @@ class _SuiteCheck:
         ]
 
     def _mismatches(self) -> list[Mismatch]:
-        # A few from the vectors leave room for the fuzzer's, which may be another fault or shrink further.
-        seen: Counter[str] = Counter()
-        early: list[Mismatch] = []
-        late: list[Mismatch] = []
-        for mismatch in self.tally.mismatches:
-            seen[mismatch.implementation] += 1
-            (early if seen[mismatch.implementation] <= MAX_FAULTS else late).append(mismatch)
-        return [*early, *(self.campaign.tally.mismatches if self.campaign else ()), *late]
+        return [*self.tally.mismatches, *(self.campaign.tally.mismatches if self.campaign else ())]
 
     @contextmanager
     def _comparator(self, names: Sequence[str]) -> Iterator[Comparator]:

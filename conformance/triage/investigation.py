@@ -31,9 +31,9 @@ _SHRINKING_SECONDS = 40
 
 
 def worth_following(mismatches: Iterable[Mismatch]) -> list[Mismatch]:
-    """The first few mismatches of each implementation, with at most two that look alike."""
+    """The shortest few mismatches of each implementation, with at most two that look alike."""
     kept: list[Mismatch] = []
-    for mismatch in mismatches:
+    for mismatch in sorted(mismatches, key=_length):
         seen = mismatch.symptom
         own = [other.symptom for other in kept if other.implementation == mismatch.implementation]
         alike = sum(same_fault(seen, other) and seen.paths == other.paths for other in own)
@@ -42,17 +42,23 @@ def worth_following(mismatches: Iterable[Mismatch]) -> list[Mismatch]:
     return kept
 
 
+def _length(mismatch: Mismatch) -> float:
+    case, step = mismatch.symptom.case, mismatch.symptom.step
+    return inf if case is None else len(case.commands) if step is None else step
+
+
 def investigate(session: Session, suite: Suite, mismatches: Sequence[Mismatch]) -> list[Failure]:
     failures: list[Failure] = []
+    names = dict.fromkeys(mismatch.implementation for mismatch in mismatches)
     mismatches = worth_following(mismatches)
-    for name in dict.fromkeys(mismatch.implementation for mismatch in mismatches):
+    for name in names:
         own = [mismatch for mismatch in mismatches if mismatch.implementation == name]
         with Reproducer(session, suite, name) as reproducer:
             if unrepeatable := _unrepeatable(reproducer, own):
                 # Its other divergences can be neither trusted nor shrunk until this is mended.
                 failures = grouped([*failures, explained(reproducer, unrepeatable)])
                 own = [mismatch for mismatch in own if mismatch.symptom.kind != "divergence"]
-            for mismatch in sorted(own, key=lambda one: len(one.case.commands) if one.case else inf):
+            for mismatch in own:
                 failure = _follow(reproducer, mismatch, failures)
                 if session.channel(name).lost or session.channel(suite.reference).lost:
                     failures = grouped([*failures, _unexamined(mismatch)])
