@@ -32,8 +32,8 @@ def test_a_planted_fault_in_a_godot_project_is_found_and_shrunk(tmp_path):
     replace(project / "conformance.toml", GENERATED_SUITES, 'suites = ["drift"]')
     assert certify(project, "port") == {"drift": "passed"}
 
-    # No single command is enough to reach this speed.
-    limit = '\tstate["speed"] = min(state["speed"], 40.0)\n\tstate["position"] +='
+    # No single command is enough to reach this speed. Godot 3's `min` would also cut it to a float32.
+    limit = '\tif state["speed"] > 40.0:\n\t\tstate["speed"] = 40.0\n\tstate["position"] +='
     replace(project / "game/addons/port/drift.gd", '\tstate["position"] +=', limit)
     report = json.loads(conformance(project, "certify", "--impl", "port", "--json", "-", status=1))
     assert report["failures"]

@@ -108,11 +108,13 @@ def test_a_failure_that_the_reference_shares_is_no_pass_beside_the_reference(toy
     assert "conformance certify" in toy.refusal("replay", "report.json")
 
 
-def test_a_replay_that_leaves_failures_out_is_not_shown_as_a_pass(toy, report):
+def test_a_replay_that_leaves_failures_out_is_not_a_pass(toy, report):
     [failure] = report["failures"]
     toy.edit("port.py", *reversed(RESET))
     toy.write("report.json", report | {"failures": [failure, failure | {"case": None}]})
-    assert "conformance: incomplete" in toy.run("replay", "report.json", "--badge", "-").out
+    run = toy.run("replay", "report.json", "--badge", "-")
+    assert "conformance: incomplete" in run.out
+    assert run.status == 1
 
 
 @pytest.mark.parametrize("command", ["replay", "verify"])

@@ -150,8 +150,8 @@ def _keep(campaign: Campaign, discoveries: Discoveries) -> Iterator[str]:
         return
     if campaign.discoveries and campaign.shard.count == 1:  # A shard's note would be untrue once merged.
         yield (
-            f"{campaign.suite.name}: {len(discoveries.cases)} cases that reach beyond the vectors are kept, "
-            f"{added} of them new. `conformance vectors --adopt` adds the best to the vectors."
+            f"{campaign.suite.name}: cases kept for reaching beyond the vectors: {len(discoveries.cases)}, "
+            f"with {added} new. `conformance vectors --adopt` adds the best to the vectors."
         )
 
 
@@ -182,7 +182,7 @@ def _parts(session: Session, campaigns: Sequence[Campaign], loop: RunLoop) -> li
     by_suite = {campaign.suite: campaign for campaign in campaigns}
     failures = {campaign.suite: unconfirmed(campaign.tally.mismatches) for campaign in campaigns}
     interrupted = loop.interrupted
-    with loop.stage("shrinking"):
+    with loop.stage("finishing"):
         for suite in (suite for suite in by_suite if failures[suite]):
             loop.progress(f"shrinking failures of {suite.name} (Ctrl-C skips this)")
             failures[suite] = investigate(session, suite, by_suite[suite].tally.mismatches)

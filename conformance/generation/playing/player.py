@@ -210,7 +210,11 @@ class Player:
             self._retry = False
             deals = [Opening(Route(table.config, game.seed)) for game in games]
             return self.play(reference, random, deals, length)
-        unfinished = {seat.game: max(0, int(seat.effort)) for seat in seats if not seat.watcher.route.ended}
+        unfinished = {
+            seat.game: max(0, int(seat.effort))
+            for seat in seats
+            if not seat.watcher.route.ended and seat.game.moves != []
+        }
         return Round(table, games, [seat.watcher.route for seat in seats], reach, unfinished)
 
     def play_on(self, reference: Connection, random: Random, played: Round) -> Iterator[LongGame]:

@@ -29,6 +29,8 @@ _MOST_REFUSALS = 4
 _CAREFUL_STRIDE = 10
 _MOST_GROWTH = 4
 _ALLOWED_STATE_BYTES = 2**16
+_ALLOWED_GAME_BYTES = 2**26
+"""Of all its states together. A state that keeps its own history makes a long game cost the square."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +83,14 @@ class Strider:
         commands, state = [*game.commands], game.states[-1]
         case = Case(suite.name, game.config, game.seed, commands)  # Playbacks see the list grow.
         playback, size = Playback(self.reference, case), len(str(state))
-        largest = max(_MOST_GROWTH * size, _ALLOWED_STATE_BYTES)
         orders, refusals, goal = random.choice(_ORDERS_A_STRIDE), 0, len(commands) + length
         habits = {kind: _HEAVIEST_KIND ** random.random() for kind in self.repertoire.drawn}
         long_game = LongGame(case, len(commands), size)
-        while len(commands) < goal and refusals < _MOST_REFUSALS and size <= largest:
+        while len(commands) < goal and refusals < _MOST_REFUSALS:
             start = len(commands)
+            allowed = min(_ALLOWED_STATE_BYTES, _ALLOWED_GAME_BYTES // (start + 1))
+            if size > max(_MOST_GROWTH * long_game.state_bytes, allowed):
+                break
             commands += self._orders(state, habits, orders)
             commands += random.choices(fillers, k=1 + int(random.random() * 2 * length / _STRIDES))
             try:

@@ -46,6 +46,20 @@ def test_a_game_that_ends_is_not_played_on(large):
     assert reach["unobserved"] < 1500
 
 
+def test_a_game_with_no_moves_left_is_not_played_on(large):
+    large.write("spec/climb/moves.py", 'def moves(config, state): return ["roll"] * (state["steps"] < 3)')
+    assert large.report(*FUZZ, 200).report["reach"]["climb"]["unobserved"] == 0
+
+
+def test_a_state_that_keeps_growing_ends_a_long_game(large, monkeypatch):
+    monkeypatch.setattr(striding, "_ALLOWED_GAME_BYTES", 2**16)
+    large.edit_both('"x" * 5000', '"x" * state["steps"]')
+    plant(large, 'assert state["steps"] < 1400')
+    report = large.report(*FUZZ, 200).report
+    assert report["ok"]
+    assert report["reach"]["climb"]["unobserved"]
+
+
 def test_strides_that_are_refused_are_left_out(large):
     large.edit_both(STEP, f'    if state["steps"] == 900: raise adapter.Refusal("late", "")\n{STEP}')
     report = large.report(*FUZZ, 200).report
