@@ -105,9 +105,11 @@ def _show(
     previous: Json = ABSENT
     outcome = Outcome()
     read, start = (case, 0) if whole else (cut(case, shown[-1]), shown.start)
+    if (name := session.subjects[0]) != session.suites[0].reference:
+        stream.write(visible(f"These are the states of {name}.\n"))
     if shown.start:
         stream.write(f"Steps 0 to {shown.start - 1:,} are left out. --all-steps shows them.\n")
-    for window in steps(session, session.subjects[0], read, start):
+    for window in steps(session, name, read, start):
         if isinstance(window, Failure):
             return window
         first, outcome = window

@@ -1,11 +1,11 @@
 """Goals: states that a user wants the search to reach, named in `suite.toml`."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from ..core.values import Json, keys_of, same
+from ..core.values import Json, keys_of, pointer, same
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,13 @@ class Goal:
             min((_distance(value, wanted) for value in _matches(state, keys)), default=1)
             for keys, wanted in self.conditions.items()
         )
+
+    def paths_absent_from(self, states: Sequence[Json]) -> list[str]:
+        return [
+            pointer(keys)
+            for keys in self.conditions
+            if not any(True for state in states for _ in _matches(state, keys))
+        ]
 
 
 def _matches(value: Json, keys: tuple[str, ...]) -> Iterator[Json]:

@@ -137,7 +137,11 @@ def notes(report: Report) -> list[str]:
     return [
         *claims(report),
         *filter(None, [checks(report)]),
-        *(f"{suite}: {' '.join(reached(reach))}" for suite, reach in report.reach.items() if reach.tried),
+        *(
+            f"{suite}: {' '.join(reached(reach, failed=any(one.suite == suite for one in report.failures)))}"
+            for suite, reach in report.reach.items()
+            if reach.tried
+        ),
         *allowances(report),
     ]
 
@@ -161,14 +165,15 @@ def forgiveness(one: Forgiven) -> str:
     return f"forgave {what} in {counted(one.states, 'state')}."
 
 
-def reached(reach: Reach) -> Iterator[str]:
+def reached(reach: Reach, *, failed: bool) -> Iterator[str]:
     yield effect(reach)
     if reach.unobserved:
         yield sampling(reach)
-    if reach.goals:
-        goals = (f"{goal} in {counted(count, 'case')}" for goal, count in sorted(reach.goals.items()))
+    if goals := [f"{goal} in {counted(count, 'case')}" for goal, count in sorted((+reach.goals).items())]:
         yield f"Goals reached: {', '.join(goals)}."
-    if reach.finds.cases:
+    if missed := sorted(goal for goal, count in reach.goals.items() if not count):
+        yield f"Goals not reached: {', '.join(missed)}."
+    if reach.finds.cases and not failed:  # A failure ends the search early.
         yield outlook(reach.finds)
 
 
@@ -190,7 +195,7 @@ def sampling(reach: Reach) -> str:
 def outlook(finds: Finds) -> str:
     """Whether more fuzzing would help, going by how late the search still met something new."""
     if not finds.firsts:
-        return "The search met nothing that its starting points do not reach."
+        return "The search met nothing that its starting points do not reach, so it is levelling off."
     late = sum(at > finds.cases * 3 / 4 for at in finds.firsts.values())
     lately = f"{late:,}" if late else "none"
     met = f"The search met {counted(len(finds.firsts), 'new situation')}, {lately} in its last quarter"

@@ -47,8 +47,8 @@ def reach_warnings(reaches: Mapping[str, Reach]) -> Iterator[str]:
     for suite, reach in reaches.items():
         for goal in reach.missed:
             yield (
-                f"{suite}: the required goal {goal!r} was not reached. Search for longer, or add a "
-                "hand-written case that leads to it."
+                f"{suite}: the required goal {goal!r} was not reached. Run `conformance vectors "
+                "--redraw`, which searches for it and checks its paths, or add a hand-written case."
             )
         idle = []
         for kind, tried, effective in reach.idle_kinds() if reach.effective else ():

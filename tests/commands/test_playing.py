@@ -104,3 +104,14 @@ def test_explore_starts_from_a_step_of_its_case(toy):
     assert toy.report("explore", case, "--from-step", 15).report["states"] == 6
     assert toy.report("explore", case).report["states"] == 21
     assert "only 15 commands" in toy.refusal("explore", case, "--from-step", 16)
+
+
+def test_vectors_says_what_to_do_about_a_goal_that_it_misses(toy):
+    goals = {"met": '"/over" = true', "far": '"/total" = 1000', "typo": '"/totl" = 1, "/over" = true'}
+    tables = "".join(f"[goals.{name}]\nstate = {{ {state} }}\n" for name, state in goals.items())
+    toy.edit("spec/climb/suite.toml", "[vectors]", f"{tables}[vectors]")
+    far, typo = toy.report("vectors").report["warnings"]
+    assert "'far'" in far
+    assert "--redraw" in far
+    assert "None of their states has /totl," in typo
+    assert "Raise `search`" in toy.report("vectors", "--redraw").report["warnings"][0]

@@ -35,6 +35,7 @@ from ...session.loop import Progress, RunLoop
 from ...session.session import Selection, Session, open_session
 from ...transport.launcher import Launcher
 from .additions import with_additions
+from .goals import missed_goals
 from .recording import record_all
 from .searching import Search
 
@@ -151,7 +152,7 @@ def _regenerate_suite(
     changes = [] if failures else list(_changes(suite, stored, vectors, texts))
     if check:
         failures += changes[:MAX_FAULTS]
-    summary = [f"{suite.name}: {change.origin} {_summary(change)}" for change in changes]
+    summary = [f"{suite.name}: {line}" for line in _summaries(changes, drawn=draw)]
     report = Report(
         "vectors",
         cases=len(vectors),
@@ -160,6 +161,7 @@ def _regenerate_suite(
         results=(Result(name, suite.name, "failed" if failures else "passed", len(vectors)),),
         failures=tuple(failures),
         forgiven=forgiven.entries,
+        warnings=() if failures else tuple(missed_goals(suite, vectors, searched=draw)),
         notes=(
             *notes,
             *(summary or ([] if failures else [f"{suite.name}: {len(vectors)} vectors, unchanged"])),
@@ -257,7 +259,13 @@ def _changed_outcome(suite: Suite, old: Vector, new: Vector) -> Failure | None:
     return None
 
 
-def _summary(change: Failure) -> str:
-    if change.aspect == "state":
-        return f"changes from step {change.step}: {', '.join(change.paths[:6])}"
-    return change.message
+def _summaries(changes: Sequence[Failure], *, drawn: bool) -> Iterator[str]:
+    """A line for each change, but only one for all the games of a new search."""
+    own = [change for change in changes if not (drawn and change.origin.startswith(f"{GENERATED}/"))]
+    for change in own:
+        if change.aspect == "state":
+            yield f"{change.origin} changes from step {change.step}: {', '.join(change.paths[:6])}"
+        else:
+            yield f"{change.origin} {change.message}"
+    if len(own) < len(changes):
+        yield "the generated vectors are replaced by those of a new search"
