@@ -22,6 +22,8 @@ def make_project(game, folder, *, moves, ports):
     """A project with one port for each named fault. The port `none` has no fault."""
     shutil.copytree(HERE / game, folder, dirs_exist_ok=True)
     shutil.copy(HERE.parents[1] / "conformance/adapter.mjs", folder)
+    # The default count. Naming it lifts the time limit, so that a slow machine finds the same.
+    (folder / "spec" / game / "suite.toml").write_text("[vectors]\nsearch = 480000\n")
     arguments = {"reference": ["none"] if moves else ["none", "--no-moves"]}
     arguments |= {name: [name, "--no-moves"] for name in ports}
     tables = [

@@ -25,7 +25,7 @@ Choice = tuple[Case, str]
 """A case, and what it catches."""
 
 _SEARCH_FACTOR = 6
-_MOST_SECONDS = 180
+_MOST_SECONDS = 300
 """Unless the suite sets its own count. It is there for a slow engine, whose user has not yet done so."""
 _FIRST_CHECKPOINT = 12_000
 _WORTHWHILE_GROWTH = 1.04
