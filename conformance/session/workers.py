@@ -132,7 +132,7 @@ def _start_here(setup: Setup[Any, Any], lifeline: Pipe) -> None:
     gc.set_threshold(100_000)  # As the command line does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch).start()  # No daemon, so that the process cannot exit under it.
 
 
 def _play_here(task: object) -> Any:
