@@ -58,14 +58,14 @@ class Search:
 
     def play(self, loop: RunLoop) -> list[Failure]:
         """Play until the effort is used up or finds little that is new. Returns the reference's breakdown."""
-        suite, archive, random = self._suite, self._player.archive, Random(self._suite.name)
-        settings = suite.settings
+        suite, settings = self._suite, self._suite.settings
         effort = settings.search or settings.cases * settings.commands * _SEARCH_FACTOR
-        played, checkpoint, finds = 0, _FIRST_CHECKPOINT, 0
+        played, rounds = 0, self._rounds()
         with loop.limited_to(None if settings.search else _MOST_SECONDS):
             while played < effort and not loop.late:
                 try:
-                    round_ = self._player.play_round(self._reference, random, settings.cases)
+                    if (round_ := next(rounds, None)) is None:
+                        break
                 except AdapterFault as fault:
                     return [failure_of(fault, suite.reference, suite.name)]
                 if round_.table.fault:
@@ -75,10 +75,6 @@ class Search:
                 self._take(round_)
                 played += round_.effort
                 loop.progress(f"searching {suite.name}: {played:,} of {effort:,} commands")
-                if played >= checkpoint:
-                    if archive.finds <= finds * _WORTHWHILE_GROWTH:
-                        break
-                    checkpoint, finds = 2 * played, archive.finds
             if loop.late:
                 fitting = max(played // settings.commands // _SEARCH_FACTOR * 2, 1)
                 self.notes.append(
@@ -86,6 +82,20 @@ class Search:
                     f"To fit `vectors` and `certify` to it, set cases = {fitting} under [fuzz] in suite.toml."
                 )
         return []
+
+    def _rounds(self) -> Iterator[Round]:
+        """They end once doubling the effort adds little, and so does a tour of other configs."""
+        player, random = self._player, Random(self._suite.name)
+        played, checkpoint, enough = 0, _FIRST_CHECKPOINT, 0.0
+        while True:
+            while played < checkpoint:
+                yield (round_ := player.play_round(self._reference, random, self._suite.settings.cases))
+                played += round_.effort
+            if player.archive.finds <= enough:
+                yield from player.tour(self._reference, random)
+                if player.archive.finds <= enough:
+                    return
+            checkpoint, enough = 2 * played, player.archive.finds * _WORTHWHILE_GROWTH
 
     def choices(self) -> list[Choice]:
         count = self._suite.settings.generated

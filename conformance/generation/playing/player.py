@@ -36,6 +36,8 @@ _FEWEST_CONFIGS = 64
 _SHARE_OF_NEW_DEALS = 0.2
 _SHARE_OF_PROBES = 0.35
 _GAMES_A_PROBE = 4
+_CONFIGS_A_TOUR = 32
+_GAMES_A_VISIT = 4
 _SHARE_OF_LONG_ROUNDS = 0.04
 _SHARE_WITHOUT_MOVES = 0.06
 """Some games guess even where moves are listed, since the list may be only a sample."""
@@ -216,6 +218,13 @@ class Player:
             if not seat.watcher.route.ended and seat.game.moves != []
         }
         return Round(table, games, [seat.watcher.route for seat in seats], reach, unfinished)
+
+    def tour(self, reference: Connection, random: Random) -> Iterator[Round]:
+        """A few new games on each of many configs, since some rules are in play on only a few of them."""
+        configs = self.pool.configs
+        for config in random.sample(configs, min(len(configs), _CONFIGS_A_TOUR)):
+            openings = [Opening(Route(config, self.pool.seed(random))) for _ in range(_GAMES_A_VISIT)]
+            yield self.play(reference, random, openings, self.suite.settings.commands)
 
     def play_on(self, reference: Connection, random: Random, played: Round) -> Iterator[LongGame]:
         """Go on with a round's games in strides, from which the player learns nothing."""
