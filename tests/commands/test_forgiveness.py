@@ -11,7 +11,7 @@ LOOSE = '"facing": total / 8 + 2**-12, "hand": [-1, rng], "label": "UP"'
 
 @pytest.fixture
 def loose(toy):
-    toy.edit("spec/climb/suite.toml", "[fuzz]", RULES, "200", "20")
+    toy.edit("spec/climb/suite.toml", "[fuzz]", RULES, "48", "20")
     toy.edit_both(STATE, f"{STATE}, {EXACT}")
     assert toy.run("vectors").status == 0
     toy.edit("port.py", EXACT, LOOSE)
@@ -97,7 +97,7 @@ def test_vectors_and_hand_written_values_hold_while_the_reference_only_drifts(lo
 @pytest.fixture
 def extra_field(toy):
     """The port counts its frames in a field that the model lacks, and needs that field to go on."""
-    toy.edit("spec/climb/suite.toml", "200", "16")
+    toy.edit("spec/climb/suite.toml", "48", "16")
     toy.edit("port.py", '"over": False', '"over": False, "frames": 0')
     toy.edit("port.py", '"total": total,', '"total": total, "frames": state["frames"] + 1,')
     toy.append("conformance.toml", '[implementations.port.known-differences]\n"climb/frames" = "Its own"\n')

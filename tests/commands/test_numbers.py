@@ -9,7 +9,7 @@ STATE = '"over": total == config["goal"]'
 
 
 def with_gold(toy, model, port):
-    toy.edit("spec/climb/suite.toml", "[fuzz]", 'numbers = "binary64"\n[fuzz]', "200", "10")
+    toy.edit("spec/climb/suite.toml", "[fuzz]", 'numbers = "binary64"\n[fuzz]', "48", "10")
     toy.edit("model.py", STATE, f'{STATE}, "gold": {model}')
     toy.edit("port.py", STATE, f'{STATE}, "gold": {port}')
 
@@ -47,7 +47,7 @@ def test_a_reference_may_not_give_such_an_integer(toy):
 
 
 def test_a_count_may_be_written_with_a_point_or_an_exponent(toy):
-    toy.edit("spec/climb/suite.toml", "200", "1e1", "12", "12.0")
+    toy.edit("spec/climb/suite.toml", "48", "1e1", "12", "12.0")
     case = {
         "id": "a",
         "catches": "b",
@@ -69,7 +69,7 @@ def test_nan_is_no_setting(toy):
 @pytest.mark.parametrize("bounds", [{"maximum": 0}, {"minimum": 3.0, "maximum": 3}, {"format": "uint8"}])
 def test_seeds_keep_to_a_schema_however_it_bounds_them(toy, bounds):
     toy.write("spec/climb/seed.schema.json", {"type": "integer", **bounds})
-    toy.edit("spec/climb/suite.toml", "200", "10")
+    toy.edit("spec/climb/suite.toml", "48", "10")
     least, most = bounds.get("minimum", -(2**53) if "maximum" in bounds else 0), bounds.get("maximum", 255)
     toy.edit_both('case.get("seed", 1) < 1', f'"seed" in case and not {least} <= case["seed"] <= {most}')
     shutil.rmtree(toy.root / "vectors/climb")

@@ -8,6 +8,7 @@ import pytest
 
 FUZZ = ("fuzz", "--seed", 0, "--cases", 160)
 RARE_FAULT = ("        total = 0\n", "        total = int(total > 8 and rng == 3)\n")
+FUZZ_FOR_A_RARE_FAULT = ("fuzz", "--seed", 0, "--cases", 400)
 LOG_CASES = (
     "    states = [",
     "    if 'seed' in case:\n"
@@ -54,7 +55,7 @@ def test_the_cases_are_the_same_at_any_job_count_and_in_shards(toy):
 
 def test_the_findings_are_the_same_at_any_job_count(toy):
     toy.edit("port.py", *RARE_FAULT)
-    one, two = (toy.report(*FUZZ, "--jobs", jobs) for jobs in (1, 2))
+    one, two = (toy.report(*FUZZ_FOR_A_RARE_FAULT, "--jobs", jobs) for jobs in (1, 2))
     assert one.failure["case"]["commands"][-1] == "reset"
     assert findings(one.report) == findings(two.report)
 
@@ -139,11 +140,13 @@ def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_pa
     stall = "    if request.get('id', 0) > 60 and __import__('os').path.exists('doomed'):\n"
     stall += "        open('stalled', 'w'); sys.stdin.read(); break\n"
     toy.edit("port.py", *RARE_FAULT, '    if request["op"]', f'{stall}    if request["op"]')
-    local = toy.report(*FUZZ, "--jobs", 1).report
+    local = toy.report(*FUZZ_FOR_A_RARE_FAULT, "--jobs", 1).report
     copy = shutil.copytree(toy.root, tmp_path / "another machine")
     (copy / "doomed").touch()
     doomed = cluster.worker(copy)
-    harness = toy.spawn(*FUZZ, "--scheduler", cluster.address, "--timeout", 600, "--json", "-")
+    harness = toy.spawn(
+        *FUZZ_FOR_A_RARE_FAULT, "--scheduler", cluster.address, "--timeout", 600, "--json", "-"
+    )
     toy.wait_until((copy / "stalled").exists)
     cluster.worker()
     doomed.kill()
