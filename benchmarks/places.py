@@ -19,7 +19,7 @@ from _measuring import ROOT, measured
 
 from conformance.transport.protocol import HELLO
 
-CASES = int(sys.argv[1]) if sys.argv[1:] else 100_000
+CASES = int(sys.argv[1]) if sys.argv[1:] else 20_000
 NODE = ["node", "impl_ts/dist/adapter.mjs"]
 PYTHON = [sys.executable, "-m", "impl_python", "serve"]
 RULE = "energy -= "

@@ -31,9 +31,9 @@ from conformance.transport.protocol import Request
 from impl_python import ashdeck
 from impl_python.errors import InvalidInput
 
-CASES = 1_000_000
+CASES = 200_000
 SEED = 1  # Not 0, whose pool is cached.
-SAMPLED_BATCHES = 10
+SAMPLED_BATCHES = 2
 
 
 def hand_written_loop(examples: int = 3000) -> float:
@@ -78,7 +78,7 @@ def hand_written_loop(examples: int = 3000) -> float:
 
 
 def campaign_requests() -> list[Request]:
-    """The quick cases, which are nearly all, of a tenth of the benchmark's campaign."""
+    """The quick cases, which are nearly all, of the first batches of the benchmark's campaign."""
     sent: list[Request] = []
 
     class Recorded(Connection):

@@ -1,5 +1,6 @@
 """What holds in every state of `ashdeck`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,9 +26,5 @@ def check(config: dict[str, Any], state: dict[str, Any]) -> Iterator[str]:
 
 
 def _is_the_deck(held: list[str], cards: list[dict[str, Any]]) -> bool:
-    others = len(held)
-    for card in cards:
-        if held.count(card["id"]) != card["count"]:
-            return False
-        others -= card["count"]
-    return others == 0
+    counts = Counter(held)
+    return all(counts.pop(card["id"], 0) == card["count"] for card in cards) and not counts
