@@ -45,9 +45,9 @@ def run(arguments: Namespace) -> int:
     replays = [_replay(project, selection, case, arguments) for selection, case in named.cases]
     report, outcome = replays[0] if len(replays) == 1 else (joined([one for one, _ in replays]), None)
     if named.warnings:  # Some of a report's failures were left out, and may still be there.
-        results = (r if r.status == "failed" else replace(r, status="incomplete") for r in report.results)
+        results = tuple(result.unfinished() for result in report.results)
         warnings = (*report.warnings, *named.warnings)
-        report = replace(report, complete=False, results=tuple(results), warnings=warnings)
+        report = replace(report, complete=False, results=results, warnings=warnings)
     return deliver(report, arguments, as_json=outcome and outcome.to_json())
 
 

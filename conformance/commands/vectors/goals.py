@@ -7,8 +7,8 @@ from ...project.suite import Suite
 
 
 def missed_goals(suite: Suite, vectors: Sequence[Vector], *, searched: bool) -> Iterator[str]:
+    states = [state for vector in vectors for state in vector.states]
     for goal in suite.settings.goals:
-        states = [state for vector in vectors for state in vector.states]
         if any(goal.distance(state) == 0 for state in states):
             continue
         if absent := goal.paths_absent_from(states):
