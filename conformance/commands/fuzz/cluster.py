@@ -3,7 +3,8 @@
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,21 +55,26 @@ def cluster_workers(
         try:
             threads = client.nthreads()
             checks = [
-                client.submit(_check, plugin.name, workers=[one], allow_other_workers=True, pure=False)
+                _submit(client, _check, plugin.name, workers=[one], allow_other_workers=True)
                 for one in threads
             ]
             for check in checks:
-                awaited(_Remote(client, check))
+                awaited(check)
             yield _Cluster(client, plugin.name, width=3 * sum(threads.values()))
         finally:
             with suppress(OSError):
                 client.unregister_worker_plugin(plugin.name)
 
 
+def _submit(client: Any, work: Callable[..., Any], *arguments: object, **options: object) -> "_Remote":
+    """Through the executor, since a timed wait on one of Dask's own futures cancels the result's transfer."""
+    return _Remote(client, client.get_executor(pure=False, **options).submit(work, *arguments))
+
+
 @dataclass
 class _Remote:
     client: Any
-    future: Any
+    future: Future[Any]
     _staffed_at: float | None = None
 
     def result(self, timeout: float) -> Any:
@@ -90,8 +96,7 @@ class _Remote:
         raise TimeoutError
 
     def cancel(self) -> None:
-        with suppress(OSError):
-            self.future.cancel()
+        self.future.cancel()
 
 
 @dataclass(frozen=True)
@@ -101,7 +106,7 @@ class _Cluster:
     width: int
 
     def submit(self, task: Task) -> Pending[Batch]:
-        return _Remote(self.client, self.client.submit(_play, self.plugin, task, pure=False))
+        return _submit(self.client, _play, self.plugin, task)
 
 
 def _identity(session: Session) -> dict[str, str]:

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import signal
@@ -155,6 +156,19 @@ def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_pa
     remote = json.loads(out.replace(" --timeout 600", ""))
     assert local["failures"]
     assert findings(remote) == findings(local)
+
+
+def test_a_batch_that_is_slow_to_cross_the_network_still_arrives(toy, cluster, monkeypatch):
+    client = pytest.importorskip("distributed").Client
+    gather = client._gather
+
+    async def slowly(*arguments, **options):
+        await asyncio.sleep(0.3)
+        return await gather(*arguments, **options)
+
+    monkeypatch.setattr(client, "_gather", slowly)
+    cluster.worker()
+    assert toy.report(*FUZZ, "--scheduler", cluster.address).report["cases"] == 160
 
 
 def test_a_worker_with_another_implementation_is_refused(toy, cluster, tmp_path):
