@@ -63,8 +63,8 @@ class Connection:
     def receive(self, request: Request, known: Reply | None = None) -> Reply:
         """The reply to a request. One that is `known` byte for byte is not parsed again."""
         link = self._link or self.start()
-        with self._watched(link, self.timeout + request.allowance, "reply") as deadline:
-            line = link.stream.read_line(deadline)
+        with self._watched(link, self.timeout, "reply") as deadline:
+            line = link.stream.read_line(deadline + request.allowance)
             reply = known if known and line == known.line else parse_reply(line, request)
         self.history.append(request)
         return reply

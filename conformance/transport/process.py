@@ -8,9 +8,10 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from .streams import CHUNK_BYTES, LineStream, in_a_thread
+from .pipes import awaitable, drained
+from .streams import LineStream
 
 
 class Process(LineStream):
@@ -36,12 +37,10 @@ class Process(LineStream):
             **_own_group(),
         )
         self._ending = threading.Lock()
-        if all_to_tail:
-            self._drainer = in_a_thread(self._drain, self._child.stdout)
-        else:
-            self._drainer = in_a_thread(self._drain, self._child.stderr)
-            in_a_thread(self._write, self._child.stdin)
-            in_a_thread(self._read, self._child.stdout)
+        assert self._child.stdout
+        self._drainer = drained(self._child.stderr or self._child.stdout, self._log)
+        if self._child.stdin:
+            self._open(awaitable(self._child.stdout), awaitable(self._child.stdin))
 
     def wait(self, seconds: float) -> int | None:
         """The exit status, or `None` if it is still running after this long."""
@@ -66,10 +65,6 @@ class Process(LineStream):
             self._child.kill()
             self._child.wait()
             self._drainer.join(timeout=1)
-
-    def _drain(self, pipe: IO[bytes]) -> None:
-        while chunk := pipe.read(CHUNK_BYTES):
-            self._log(chunk)
 
 
 def _own_group() -> dict[str, Any]:

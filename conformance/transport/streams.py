@@ -1,16 +1,20 @@
-"""Lines to and from another program, which never block the harness."""
+"""Lines to and from another program, which never block the harness past a deadline."""
 
+import selectors
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from queue import Empty, Queue, SimpleQueue
-from typing import IO
+from collections import deque
+from io import RawIOBase
 
 MAX_LINE_BYTES = 64 * 2**20
 TAIL_BYTES = 4096
-CHUNK_BYTES = 2**18
-_HANDOVER_SECONDS = 0.001
+CHUNK_BYTES = 2**16
+
+_GLANCE_SECONDS = 0.2
+"""Short waits let Ctrl-C through on Windows, and notice an end from another thread."""
+
+# Unlike the default, these cost no system call to set up.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class LineTooLong(Exception):
@@ -18,12 +22,18 @@ class LineTooLong(Exception):
 
 
 class LineStream:
-    """One thread serves each direction, because Windows cannot `select` on pipes."""
+    """The thread that wants a line does the reading and writing. Any other may only end the stream.
+
+    A search makes a request for every few commands, and handing each to another thread and back would take
+    a quarter of its time.
+    """
 
     def __init__(self) -> None:
-        self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
-        self._incoming: Queue[bytes | Exception] = Queue(maxsize=4)
-        self._taken = threading.Event()
+        self._source: RawIOBase | None = None
+        self._sink: RawIOBase | None = None
+        self._using_files = threading.RLock()
+        self._unsent = bytearray()
+        self._lines: deque[bytes] = deque()
         self._unfinished = bytearray()
         self._tail = b""
         self._ended = False
@@ -38,79 +48,87 @@ class LineStream:
         return self._tail.decode(errors="replace").strip()
 
     def write(self, data: bytes) -> None:
-        """Waits a moment for the writing thread, which a busy caller would keep from running."""
-        self._taken.clear()
-        self._outgoing.put(data)
-        self._taken.wait(_HANDOVER_SECONDS)
-
-    def close_input(self) -> None:
-        self._outgoing.put(None)
+        """What the other side is not ready for is sent while its reply is waited for."""
+        self._unsent += data
+        self._send()
+        while self._unsent and self._exchange(_GLANCE_SECONDS, reading=False):
+            pass
 
     def read_line(self, deadline: float) -> bytes:
         """The next line that is not blank. Raises `TimeoutError`, `EOFError` or `LineTooLong`."""
-        while not self._ended:
+        late = False
+        while not self._lines:
+            if len(self._unfinished) > MAX_LINE_BYTES:
+                raise LineTooLong
+            if self._ended or not self._source:
+                raise EOFError
+            if late:
+                raise TimeoutError
             remaining = deadline - time.monotonic()
-            try:
-                # Short waits let Ctrl-C through on Windows, and notice an end from another thread.
-                line = self._incoming.get(timeout=min(max(remaining, 0), 0.2))
-            except Empty:
-                if remaining <= 0:
-                    raise TimeoutError from None
-            else:
-                if isinstance(line, Exception):
-                    raise line
-                return line
-        raise EOFError
+            late = remaining <= 0
+            self._exchange(min(remaining, _GLANCE_SECONDS))
+        return self._lines.popleft()
+
+    def close_input(self) -> None:
+        with self._using_files:
+            if self._sink:
+                self._sink.close()
+            self._sink = None
+
+    def _close_output(self) -> None:
+        with self._using_files:
+            if self._source:
+                self._source.close()
+            self._source = None
+
+    def _open(self, source: RawIOBase, sink: RawIOBase) -> None:
+        """Both must be files that do not block, and that a selector can wait for."""
+        self._source, self._sink = source, sink
 
     def _stop(self) -> None:
+        """Lines that have already arrived can still be read."""
         self._ended = True
         self.close_input()
-        with suppress(Empty):
-            while True:  # Frees the reader if it is waiting for room.
-                self._incoming.get_nowait()
+        self._close_output()
 
-    def _write(self, file: IO[bytes]) -> None:
-        while (data := self._outgoing.get()) is not None:
-            rest = memoryview(data)
-            self._taken.set()
-            while rest:
-                rest = rest[file.write(rest) :]
+    def _exchange(self, seconds: float, *, reading: bool = True) -> bool:
+        """Wait until something can be sent or received, and do that. False if nothing could."""
+        with self._using_files, _Selector() as selector:
+            if self._sink and self._unsent:
+                selector.register(self._sink, selectors.EVENT_WRITE, self._send)
+            if self._source and reading:
+                selector.register(self._source, selectors.EVENT_READ, self._receive)
+            ready = selector.select(seconds) if selector.get_map() and not self._ended else []
+            for key, _ in ready:
+                key.data()
+            return bool(ready)
 
-    def _read(self, file: IO[bytes]) -> None:
-        with suppress(OSError):
-            while chunk := file.read(CHUNK_BYTES):
-                *line_ends, rest = chunk.split(b"\n")
-                for line_end in line_ends:
-                    self._unfinished += line_end
-                    self._finish_line()
-                self._unfinished += rest
-                if self._ended or len(self._unfinished) > MAX_LINE_BYTES:
-                    self._incoming.put(LineTooLong())
-                    return
-        self._incoming.put(EOFError())
+    def _send(self) -> None:
+        with self._using_files:
+            try:
+                if self._sink:
+                    del self._unsent[: self._sink.write(self._unsent) or 0]
+            except OSError:  # The other side is gone, which the reader will meet as the end of its output.
+                self.close_input()
 
-    def _finish_line(self) -> None:
-        line = bytes(self._unfinished).removeprefix(b"\xef\xbb\xbf").strip()
-        self._unfinished.clear()
-        if line and not self._ended:
-            self._take(line)
+    def _receive(self) -> None:
+        assert self._source
+        try:
+            chunk: bytes | None = self._source.read(CHUNK_BYTES)
+        except OSError:
+            chunk = b""
+        if chunk == b"":
+            self._close_output()
+        *line_ends, rest = (chunk or b"").split(b"\n")
+        for line_end in line_ends:
+            line = b"".join((self._unfinished, line_end)).removeprefix(b"\xef\xbb\xbf").strip()
+            self._unfinished.clear()
+            if line:
+                self._take(line)
+        self._unfinished += rest
 
     def _take(self, line: bytes) -> None:
-        self._incoming.put(line)
+        self._lines.append(line)
 
     def _log(self, text: bytes) -> None:
         self._tail = (self._tail + text)[-TAIL_BYTES:]
-
-
-def in_a_thread(work: Callable[[IO[bytes]], None], file: IO[bytes] | None) -> threading.Thread:
-    """Do some work on a file, and then close it."""
-    assert file
-
-    def run() -> None:
-        # A broken pipe means that the other side is gone, which the reader reports as end of output.
-        with suppress(OSError), file:
-            work(file)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    return thread

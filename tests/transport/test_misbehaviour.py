@@ -54,6 +54,15 @@ def test_tolerated(toy, name):
     assert toy.report("certify").statuses() == {"model": "passed", "port": "passed"}
 
 
+def test_pipes_that_are_relayed_as_on_windows_carry_long_lines_and_a_crash(toy, monkeypatch):
+    monkeypatch.setattr("conformance.transport.pipes._ONLY_SOCKETS_CAN_BE_AWAITED", True)
+    toy.edit("port.py", *TOLERATED["writing while a long request is on its way"])
+    assert toy.report("certify", "--jobs", 1).statuses() == {"model": "passed", "port": "passed"}
+    toy.edit("port.py", RESET, "        sys.exit(7)\n")
+    assert "exited with status 7" in toy.run("replay", toy.case(["reset"]), "--impl", "port").out
+    assert toy.leftovers() == []
+
+
 BREACHES = {
     "a debug print": (RESET, f'{RESET}        print("resetting", flush=True)\n', "not a reply: 'resetting'"),
     "an endless banner": (LOOP, f'while True: print("loading")\n{LOOP}', "without answering hello"),
