@@ -20,7 +20,7 @@ from ...transport.protocol import AdapterFault
 from ...triage.investigation import worth_following
 from .rounds import ORIGIN, RoundCheck
 
-_QUICK_ROUNDS_A_BATCH = 20
+_QUICK_ROUNDS_A_BATCH = 8
 _GAMES_A_QUICK_ROUND = 4
 _DISCOVERIES_A_BATCH = 4
 
@@ -78,10 +78,10 @@ def play_batch(task: Task, schooled: Player, connections: Mapping[str, Connectio
         left -= len(played.games)
         routes += played.fruitful_routes
         if quick:
-            count = min(left, task.cases // _QUICK_ROUNDS_A_BATCH)
-            cases = redealt(played, player.pool, random, count)
-            check.last_states(cases)
-            left -= len(cases)
+            most = min(left, task.cases // _QUICK_ROUNDS_A_BATCH)
+            for request in redealt(played, player.pool, random, most):
+                check.last_states(request)
+                left -= len(request.cases)
         finds.note(islice(player.archive.counts, known, None), task.cases_before + task.cases - left)
         if task.late:
             break

@@ -18,6 +18,8 @@ from .batch import Batch, Task
 
 FEWEST_BATCHES = 8
 _SMALLEST_BATCH = 8
+_QUICK_FACTOR = 8
+"""Quick cases need long batches, or the few played games that they repeat would take most of the time."""
 _DISCOVERIES_A_CAMPAIGN = 40
 
 
@@ -68,7 +70,7 @@ class Campaign:
     def _batch_size(self) -> int:
         """A batch learns as it plays and then forgets, so a long campaign has long batches."""
         settings = self.suite.settings
-        size = max(_SMALLEST_BATCH, settings.cases if settings.quick else settings.cases // 4)
+        size = max(_SMALLEST_BATCH, settings.cases * _QUICK_FACTOR if settings.quick else settings.cases // 4)
         if self.cases is not None:
             size = min(size, max(_SMALLEST_BATCH, -(-self.cases // FEWEST_BATCHES)))
         return size

@@ -59,18 +59,16 @@ class RoundCheck:
             self._tally.reach.count_game(len(route.commands))
         self._tally.ran.update(dict.fromkeys([self._suite.reference, *ports], len(games)))
 
-    def last_states(self, cases: Sequence[Json]) -> None:
+    def last_states(self, request: Request) -> None:
         """Compare cases at their last state alone, which is several times quicker."""
-        if not cases:
-            return
-        request, before = self._request(cases), self._tally.commands
+        before = self._tally.commands
         reply = self._comparator.compare_with_reference(request, ORIGIN)
         self._tally.reach.unobserved += self._tally.commands - before
         numbers = may_hold_odd_numbers(reply.line)
         for index, outcome in enumerate(reply.outcomes):
             if outcome and outcome.error is None:
                 [state] = outcome.states
-                if numbers or broken_invariant(self._suite, self._config, state):
+                if numbers or broken_invariant(self._suite, request.config, state):
                     case = request.case(index)
                     if self._unsound(case, [state], len(case.commands), numbers=numbers, schema=False):
                         return
