@@ -138,7 +138,7 @@ def notes(report: Report) -> list[str]:
         *claims(report),
         *filter(None, [checks(report)]),
         *(
-            f"{suite}: {' '.join(reached(reach, failed=any(one.suite == suite for one in report.failures)))}"
+            f"{suite}: {' '.join(reached(report, suite))}"
             for suite, reach in report.reach.items()
             if reach.tried
         ),
@@ -165,7 +165,8 @@ def forgiveness(one: Forgiven) -> str:
     return f"forgave {what} in {counted(one.states, 'state')}."
 
 
-def reached(reach: Reach, *, failed: bool) -> Iterator[str]:
+def reached(report: Report, suite: str) -> Iterator[str]:
+    reach = report.reach[suite]
     yield effect(reach)
     if reach.unobserved:
         yield sampling(reach)
@@ -173,8 +174,13 @@ def reached(reach: Reach, *, failed: bool) -> Iterator[str]:
         yield f"Goals reached: {', '.join(goals)}."
     if missed := sorted(goal for goal, count in reach.goals.items() if not count):
         yield f"Goals not reached: {', '.join(missed)}."
-    if reach.finds.cases and not failed:  # A failure ends the search early.
+    if searched_to_the_end(report, suite):
         yield outlook(reach.finds)
+
+
+def searched_to_the_end(report: Report, suite: str) -> bool:
+    """A failure ends the search early, and it then says nothing of what more would find."""
+    return report.reach[suite].finds.cases > 0 and all(one.suite != suite for one in report.failures)
 
 
 def effect(reach: Reach) -> str:

@@ -73,7 +73,9 @@ def _matrix(report: Report, paint: Paint) -> Iterator[str]:
 def _cell(report: Report, result: Result | None) -> str:
     if result is None:
         return "-"
-    status = "FAILED" if result.status == "failed" else status_of(report, result)
+    if result.status == "failed":
+        return f"FAILED ({result.cases:,} run)" if result.cases else "FAILED"
+    status = status_of(report, result)
     return f"{status} {result.cases:,}" if result.cases else status
 
 

@@ -42,6 +42,13 @@ def test_a_pass_names_the_reference_the_checks_and_what_was_ignored(toy, said):
     assert proof in (toy.root / "out.xml").read_text("utf-8")
 
 
+def test_a_search_that_a_failure_cut_short_is_not_said_to_level_off(toy):
+    toy.edit("port.py", 'command["add"]', '1 + command["add"]')
+    run = toy.run("fuzz", "--seed", 0, "--cases", 64, "--html", "out.html")
+    assert "FAILED (64 run)" in run.out
+    assert "The search met" not in run.out + (toy.root / "out.html").read_text("utf-8")
+
+
 def test_the_reference_alone_does_not_look_like_a_comparison(toy, said):
     for text in said("certify", "--impl", "model"):
         assert "Passed, with the reference alone" in text

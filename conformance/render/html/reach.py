@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ...core.reach import Finds, Reach
 from ...core.report import Report
-from ..claims import effect, outlook, sampling
+from ..claims import effect, outlook, sampling, searched_to_the_end
 from ..wording import counted
 from .charts import Bar, bars, curve
 from .markup import section, tag
@@ -16,28 +16,28 @@ _OPEN_SUITES = 2
 
 
 def parts(report: Report) -> Iterator[Element]:
-    played = {suite: reach for suite, reach in report.reach.items() if reach.tried}
-    suites = [_suite(suite, reach) for suite, reach in played.items()]
+    suites = [_suite(report, suite) for suite, reach in report.reach.items() if reach.tried]
     for suite in suites if len(suites) <= _OPEN_SUITES else suites[:1]:
         suite.set("open", "")
     if suites:
         yield section("How far play went", *suites)
 
 
-def _suite(suite: str, reach: Reach) -> Element:
+def _suite(report: Report, suite: str) -> Element:
+    reach = report.reach[suite]
     return tag(
         "details.reach",
         tag("summary", tag("h3", suite), " ", tag("span.muted", effect(reach))),
         tag("p.muted", sampling(reach)) if reach.unobserved else None,
-        tag("div.figures", *_figures(reach)),
+        tag("div.figures", *_figures(reach, whole_search=searched_to_the_end(report, suite))),
     )
 
 
-def _figures(reach: Reach) -> Iterator[Element]:
+def _figures(reach: Reach, *, whole_search: bool) -> Iterator[Element]:
     def figure(title: str, *children: Element) -> Element:
         return tag("figure", tag("figcaption", title), *children)
 
-    if reach.finds.cases:
+    if whole_search:
         chart = [_discoveries(reach.finds)] if reach.finds.firsts else []
         yield figure("Discoveries over the run", *chart, tag("p", outlook(reach.finds)))
     yield figure("Commands that had an effect, by kind", _kinds(reach))
