@@ -166,6 +166,8 @@ def same_fault(a: Failure, b: Failure) -> bool:
     """Whether two failures look like one fault: what shrinking keeps, and what a report groups by."""
     if (a.implementation, a.suite, a.kind, a.aspect) != (b.implementation, b.suite, b.kind, b.aspect):
         return False
+    if _opposite_answers(a.differences, b.differences):
+        return False
     if a.paths and b.paths:
         return not {keys_of(path)[:1] for path in a.paths}.isdisjoint(keys_of(path)[:1] for path in b.paths)
     if a.aspect == "error" and (refusal := a.differences[0].expected) is not ABSENT:
@@ -174,3 +176,11 @@ def same_fault(a: Failure, b: Failure) -> bool:
     if a.kind in ("timeout", "protocol") and a.case and b.case:
         return True  # Their messages quote counts and lines, which vary with the case.
     return a.aspect == "digest" or a.message == b.message
+
+
+def _opposite_answers(a: Sequence[Difference], b: Sequence[Difference]) -> bool:
+    """A flag that is missed and one that is raised in error seldom have one cause."""
+    if not (len(a) == len(b) == 1 and a[0].path == b[0].path):
+        return False
+    values = (a[0].expected, a[0].actual, b[0].expected, b[0].actual)
+    return all(type(value) is bool for value in values) and a[0].expected != b[0].expected

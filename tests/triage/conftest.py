@@ -52,13 +52,16 @@ def case():
 
 @pytest.fixture
 def planted(tmp_path):
-    """The session and suite of a game that adds up its commands, with lines added to the port's functions."""
+    """The session and suite of a game that adds up its commands, with lines added to the port's functions.
 
-    def plant(*, start="pass", step="pass"):
+    A `rule` is added to the model's `step`.
+    """
+
+    def plant(*, start="pass", step="pass", rule="pass"):
         (tmp_path / "spec" / "sums").mkdir(parents=True)
         files = {
             "conformance.toml": PROJECT,
-            "model.py": GAME.replace("START", "pass").replace("STEP", "pass"),
+            "model.py": GAME.replace("START", "pass").replace("STEP", rule),
             "port.py": GAME.replace("START", start).replace("STEP", step),
             **{f"spec/sums/{name}.schema.json": json.dumps(schema) for name, schema in SCHEMAS.items()},
         }

@@ -24,6 +24,14 @@ def test_one_fault_is_one_failure_and_two_are_two(planted, case):
     assert [failure.case.commands for failure in investigate(session, suite, mismatches)] == [[40], [17]]
 
 
+def test_a_flag_that_is_missed_and_one_that_is_raised_in_error_are_two_faults(planted, case):
+    session, suite = planted(
+        rule="state['high'] = command > 30", step="state['high'] = command > 35 or command == 17"
+    )
+    mismatches = [mismatch(replace(case, commands=commands)) for commands in ([5, 17], [2, 33], [9, 9, 34])]
+    assert [failure.case.commands for failure in investigate(session, suite, mismatches)] == [[17], [31]]
+
+
 def test_a_crash_shrinks(planted, case):
     [failure] = investigate(*planted(step="assert command != 17"), [mismatch(case, "crash")])
     assert (failure.kind, failure.case.commands) == ("crash", [17])
