@@ -90,6 +90,8 @@ FAULTS = {fault.id: fault for path in sorted((HERE / "faults").glob("*.toml")) f
 
 def make_users_project(folder: Path) -> None:
     shutil.copytree(HERE / USERS_GAME, folder, dirs_exist_ok=True)
+    with (folder / "spec" / USERS_GAME / "suite.toml").open("a") as settings:
+        settings.write("[vectors]\nsearch = 40000\n")  # A twelfth of the default, which takes minutes.
     subprocess.run(
         [sys.executable, "-m", "conformance", "vectors"], cwd=folder, check=True, capture_output=True
     )
