@@ -14,8 +14,9 @@ from _measuring import ROOT, measured
 
 EXAMPLE = ROOT / "examples/chess"
 CONFIG = {"fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"}
-PLIES, GAME = 20_000, 200
-CASES = 400
+PLIES, GAME = 10_000, 200
+CASES = 256
+"""As many as `certify` plays."""
 JAVASCRIPT_LOOP = f"""
 import {{ start, step, save }} from "./engine.mjs";
 const started = performance.now();
@@ -49,6 +50,7 @@ def javascript_loop() -> float:
 
 
 def main() -> None:
+    measured("vectors", "--project", EXAMPLE)
     certify = measured("certify", "--project", EXAMPLE)
     short, long = (
         measured("fuzz", "--project", EXAMPLE, "--seed", 0, "--jobs", 2, "--cases", cases)

@@ -19,12 +19,14 @@ from deepdiff import DeepDiff
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conformance.commands.fuzz.batch import Task
+from conformance.commands.fuzz.campaign import Campaign
 from conformance.commands.fuzz.workers import Worker
 from conformance.corpus.store import read_vectors
 from conformance.generation.pool import load_pool, starting_points
 from conformance.project.project import find_project
+from conformance.session.loop import RunLoop
 from conformance.session.session import Selection, open_session
+from conformance.session.workers import InThisProcess
 from conformance.transport.connection import Connection
 from conformance.transport.launcher import Launcher, Timeouts
 from conformance.transport.protocol import Request
@@ -33,7 +35,7 @@ from impl_python.errors import InvalidInput
 
 CASES = 200_000
 SEED = 1  # Not 0, whose pool is cached.
-SAMPLED_BATCHES = 2
+SAMPLING_INTERVAL = 20
 
 
 def hand_written_loop(examples: int = 3000) -> float:
@@ -78,12 +80,13 @@ def hand_written_loop(examples: int = 3000) -> float:
 
 
 def campaign_requests() -> list[Request]:
-    """The quick cases, which are nearly all, of the first batches of the benchmark's campaign."""
+    """An even sample of the quick cases of the benchmark's campaign, which are nearly all its cases."""
     sent: list[Request] = []
 
     class Recorded(Connection):
         def send(self, request: Request) -> None:
-            sent.append(request)
+            if "seed" in request.cases[0] and not request.trace:
+                sent.append(request.with_cases(request.cases[::SAMPLING_INTERVAL]))
             super().send(request)
 
     with Launcher(Timeouts()) as launcher:
@@ -95,9 +98,8 @@ def campaign_requests() -> list[Request]:
             "typescript": Recorded(launcher, session.implementations["typescript"]),
         }
         worker = Worker({suite.name: suite}, {suite.name: pool}, connections)
-        for index in range(SAMPLED_BATCHES):
-            worker.play(Task(suite.name, SEED, index, suite.settings.cases, [*connections]))
-    return [request for request in sent if "seed" in request.cases[0] and not request.trace]
+        Campaign(suite, [*connections], SEED, CASES).run(InThisProcess(worker), RunLoop())
+    return sent
 
 
 def games(requests: list[Request]) -> Iterator[tuple[ashdeck.Rules, ashdeck.Game, list[str]]]:
