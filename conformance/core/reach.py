@@ -67,6 +67,8 @@ class Reach:
     """The most such commands in one case."""
     unobserved: int = 0
     """The commands of cases that were compared at their last state alone."""
+    strides: int = 0
+    """The commands by which long games went on, where nobody looked at which had an effect."""
     goals: Counter[str] = field(default_factory=Counter)
     """The cases that reached each goal."""
     required: frozenset[str] = frozenset()
@@ -103,6 +105,7 @@ class Reach:
             _summed(self.effective, other.effective),
             max(self.longest, other.longest),
             self.unobserved + other.unobserved,
+            self.strides + other.strides,
             _summed(self.goals, other.goals),
             self.required | other.required,
             other.refusals | self.refusals,
@@ -132,6 +135,7 @@ class Reach:
                 for kind, tried in sorted(self.tried.items())
             },
             "unobserved": self.unobserved,
+            "strides": self.strides,
             "goals": {
                 goal: {"reached": count, "required": goal in self.required}
                 for goal, count in sorted(self.goals.items())
@@ -148,6 +152,7 @@ class Reach:
             Counter({kind: counts["effective"] for kind, counts in kinds.items()}),
             fields["longest"],
             fields["unobserved"],
+            fields.get("strides", 0),
             Counter({name: goal["reached"] for name, goal in goals.items()}),
             frozenset(name for name, goal in goals.items() if goal["required"]),
             {kind: counts["refusal"] for kind, counts in kinds.items() if "refusal" in counts},

@@ -168,8 +168,7 @@ def forgiveness(one: Forgiven) -> str:
 def reached(report: Report, suite: str) -> Iterator[str]:
     reach = report.reach[suite]
     yield effect(reach)
-    if reach.unobserved:
-        yield sampling(reach)
+    yield from sampling(reach)
     if goals := [f"{goal} in {counted(count, 'case')}" for goal, count in sorted((+reach.goals).items())]:
         yield f"Goals reached: {', '.join(goals)}."
     if missed := sorted(goal for goal, count in reach.goals.items() if not count):
@@ -191,11 +190,13 @@ def effect(reach: Reach) -> str:
     )
 
 
-def sampling(reach: Reach) -> str:
-    return (
-        f"That is a sample, compared at every step. Another {reach.unobserved:,} were in cases "
-        "compared at their last state alone."
-    )
+def sampling(reach: Reach) -> Iterator[str]:
+    if reach.unobserved or reach.strides:
+        yield "That is a sample, compared at every step."
+    if reach.strides:
+        yield f"Another {reach.strides:,} carried long games on, and were compared by state or digest."
+    if reach.unobserved:
+        yield f"Another {reach.unobserved:,} were in cases compared at their last state alone."
 
 
 def outlook(finds: Finds) -> str:

@@ -81,7 +81,7 @@ class RoundCheck:
         elif added := len(case.commands) - first:
             self._in_lockstep(case, first, by_digest=game.state_bytes > LARGE_STATE_BYTES)
             self._tally.commands += added
-            self._tally.reach.unobserved += added
+            self._tally.reach.strides += added
 
     def _is_bulky(self, game: Game) -> bool:
         """Whether its states would fill several replies, where digests can stand in for them."""

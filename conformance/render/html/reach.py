@@ -28,7 +28,7 @@ def _suite(report: Report, suite: str) -> Element:
     return tag(
         "details.reach",
         tag("summary", tag("h3", suite), " ", tag("span.muted", effect(reach))),
-        tag("p.muted", sampling(reach)) if reach.unobserved else None,
+        tag("p.muted", sample) if (sample := " ".join(sampling(reach))) else None,
         tag("div.figures", *_figures(reach, whole_search=searched_to_the_end(report, suite))),
     )
 

@@ -8,6 +8,8 @@ from conformance.generation.playing import player, striding
 from conformance.transport import streams
 from conformance.triage.investigation import unconfirmed
 
+pytestmark = pytest.mark.search
+
 FUZZ = ("fuzz", "--seed", 0, "--jobs", 1, "--cases")
 STEP = '    log.write(b".")'
 
@@ -43,12 +45,12 @@ def test_a_rule_that_begins_late_is_found_without_a_setting(large, field):
 def test_a_game_that_ends_is_not_played_on(large):
     large.edit_both(STEP, f'    if state["steps"] == 100: return state\n{STEP}')
     reach = large.report(*FUZZ, 200).report["reach"]["climb"]
-    assert reach["unobserved"] < 1500
+    assert reach["strides"] < 1500
 
 
 def test_a_game_with_no_moves_left_is_not_played_on(large):
     large.write("spec/climb/moves.py", 'def moves(config, state): return ["roll"] * (state["steps"] < 3)')
-    assert large.report(*FUZZ, 200).report["reach"]["climb"]["unobserved"] == 0
+    assert large.report(*FUZZ, 200).report["reach"]["climb"]["strides"] == 0
 
 
 def test_a_state_that_keeps_growing_ends_a_long_game(large, monkeypatch):
@@ -57,14 +59,14 @@ def test_a_state_that_keeps_growing_ends_a_long_game(large, monkeypatch):
     plant(large, 'assert state["steps"] < 1400')
     report = large.report(*FUZZ, 200).report
     assert report["ok"]
-    assert report["reach"]["climb"]["unobserved"]
+    assert report["reach"]["climb"]["strides"]
 
 
 def test_strides_that_are_refused_are_left_out(large):
     large.edit_both(STEP, f'    if state["steps"] == 900: raise adapter.Refusal("late", "")\n{STEP}')
     report = large.report(*FUZZ, 200).report
     assert report["ok"]
-    assert report["reach"]["climb"]["unobserved"]
+    assert report["reach"]["climb"]["strides"]
 
 
 @pytest.mark.parametrize("name", ["model", "port"])

@@ -20,7 +20,7 @@ def test_nearly_all_commands_are_in_quick_cases_and_are_counted_apart(quick):
     reach = report["reach"]["climb"]
     assert report["cases"] == 20_000
     assert reach["unobserved"] > 10 * reach["commands"] > 0
-    assert reach["unobserved"] + reach["commands"] == report["commands"]
+    assert reach["unobserved"] + reach["strides"] + reach["commands"] == report["commands"]
 
 
 def test_a_fault_on_one_deal_in_thousands_is_found(quick):
