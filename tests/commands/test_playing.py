@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+pytestmark = pytest.mark.search
+
 FUZZ = ("fuzz", "--seed", 0, "--cases", 64, "--jobs", 1)
 SETTINGS = "spec/climb/suite.toml"
 IGNORE_EVERYTHING = ('    if state["over"]:', "    if True:")

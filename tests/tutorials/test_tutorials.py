@@ -62,6 +62,7 @@ def run(command, shown, folder, installed):
         assert any(re.fullmatch(pattern, candidate) for candidate in printed), f"no line {line!r} in {output}"
 
 
+@pytest.mark.install
 def test_certify_your_own_game(tmp_path, installed):
     follow((DOCS / "own-game.md").read_text(encoding="utf-8"), tmp_path, installed)
 
