@@ -262,12 +262,12 @@ class _SuiteCheck:
     def _prepare_campaign(self, comparator: Comparator) -> None:
         reference = self.suite.reference
         names = [name for name in comparator.active if name not in self.partial]
-        if reference not in names or any(
-            mismatch.implementation == reference for mismatch in comparator.mismatches
-        ):
+        failed = {mismatch.implementation for mismatch in comparator.mismatches}
+        if reference not in names or reference in failed:
             return  # A reference that fails its own vectors would only put the blame on the others.
         if names == [reference] and reference not in self.session.subjects:
             return
         cases = self.suite.settings.cases * (DEEP_FACTOR if self.deep else 1)
-        self.campaign = Campaign(self.suite, names, FIXED_SEED, cases, brief=True)
+        # A port that passed its vectors has only rare faults, and the first of them hides few others.
+        self.campaign = Campaign(self.suite, names, FIXED_SEED, cases, brief=failed)
         self.campaign.tally.faults = comparator.faults.copy()

@@ -46,6 +46,16 @@ def test_small_differences_do_not_pass(toy, old, new, aspect, paths):
     assert (failure["aspect"], failure["paths"]) == (aspect, paths)
 
 
+def test_only_a_port_that_fails_its_vectors_is_spared_the_rest_of_the_search(toy):
+    toy.edit("spec/climb/suite.toml", "48", "400")
+    toy.edit("port.py", "total = 0\n", "total = int(total > 8 and rng == 3)\n")
+    rare = toy.report("certify", "--jobs", 1)
+    assert rare.failure["origin"] == "fuzz"
+    assert rare.report["cases"] > 400
+    toy.edit("port.py", ADD, f"{ADD} + 1")
+    assert toy.report("certify", "--jobs", 1).report["cases"] < 100
+
+
 def test_a_fault_that_heals_by_the_last_step_is_caught(toy):
     toy.edit(
         "port.py",

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
@@ -34,8 +34,8 @@ class Campaign:
     shard: Shard = field(default_factory=Shard)
     batches: int = 0
     """How many are done."""
-    brief: bool = False
-    """Whether an implementation that has failed is spared the remaining batches."""
+    brief: Collection[str] = ()
+    """The implementations that are spared the remaining batches once they have failed one."""
     tally: Tally = field(default_factory=Tally)
     finished: bool = False
     discoveries: list[Case] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Campaign:
 
     @property
     def active(self) -> list[str]:
-        failed = {mismatch.implementation for mismatch in self.tally.mismatches} if self.brief else set()
+        failed = {mismatch.implementation for mismatch in self.tally.mismatches}.intersection(self.brief)
         return [name for name in self.names if self.tally.faults[name] < MAX_FAULTS and name not in failed]
 
     def run(self, workers: Workers[Task, Batch], loop: RunLoop) -> None:
