@@ -184,7 +184,9 @@ def test_a_page_that_runs_out_of_memory_fails_and_the_browser_is_started_again(o
         f'command = ["{shutil.which("chromium") or "google-chrome"}", "--js-flags=--max-old-space-size=32"]',
     )
     run = certify_with(orbit, "for (const all = []; ; ) all.push(new Array(1e5).fill(0.5));", "--timeout", 60)
-    assert (run.failure["kind"], run.failure["case"]["commands"][-1]) == ("crash", "stop")
+    assert run.failure["kind"] == "crash"
+    assert "stop" in run.failure["case"]["commands"]
+    assert "runs out of memory" in run.failure["stderr"]
 
 
 @in_chromium

@@ -12,6 +12,7 @@ from tempfile import mkdtemp
 
 from websockets import ConnectionClosed, ConnectionClosedError, Request, Response, State
 from websockets.asyncio.server import ServerConnection, serve
+from websockets.frames import CloseCode
 
 from ....core.errors import InputError, RunAborted
 from ....project.addresses import LOOPBACK, Address
@@ -36,6 +37,8 @@ class Gateway:
         self._starting = threading.Lock()
         self._browser: Process | None = None
         self._spares: asyncio.Queue[ServerConnection] = asyncio.Queue()
+        """Those of the present browser."""
+        self._crashed = False
         self._taking = asyncio.Lock()
         self._closing: Future[None] = Future()
 
@@ -80,12 +83,16 @@ class Gateway:
         return None if request.path == self._site.socket else self._site.response(request.path)
 
     async def _keep_spare(self, worker: ServerConnection) -> None:
-        self._spares.put_nowait(worker)
+        spares = self._spares
+        spares.put_nowait(worker)
         await worker.wait_closed()
+        if _went_with_its_page(worker) and spares is self._spares:
+            self._crashed = True
 
     def _start_browser(self) -> None:
         if self._browser:
             self._launcher.stop(self._browser)
+        self._spares, self._crashed = asyncio.Queue(), False
         program = showing(self._url, self._implementation, Path(mkdtemp(dir=self._profiles)))
         self._browser = self._launcher.start(program, piped=False)
 
@@ -96,11 +103,12 @@ class Gateway:
             if self._browser is None:
                 self._start_browser()
             while self._browser and self._browser.wait(0) in (None, 0) and time.monotonic() < deadline:
+                if self._crashed:
+                    self._start_browser()
                 with suppress(TimeoutError):
                     worker = await asyncio.wait_for(self._spares.get(), 0.1)
                     if worker.state is State.OPEN:
                         return worker
-                    self._start_browser()  # A worker that runs out of memory takes the whole page with it.
             browser, self._browser = self._browser, None
             assert browser
             ending = browser.ending(0) or "did not load the page"
@@ -114,20 +122,26 @@ class Gateway:
         try:
             worker = await self._take_spare()
             requests = asyncio.create_task(_forward(reader, worker))
-            async for data in worker:
-                writer.write(data.encode() if isinstance(data, str) else data)
-                await writer.drain()
+            with suppress(ConnectionClosedError):
+                async for data in worker:
+                    writer.write(data.encode() if isinstance(data, str) else data)
+                    await writer.drain()
+            if _went_with_its_page(worker):
+                log("The browser's page crashed, as it does when it runs out of memory.")
             for name, reason in list(self._site.refusals.items())[-5:]:
                 log(f"Not served: {name} ({reason})")
             requests.cancel()
         except InputError as error:
             log(error.message)
-        except ConnectionClosedError:
-            log("The browser's page crashed, as it does when it runs out of memory.")
         except (ConnectionError, RunAborted, asyncio.CancelledError):
             pass  # The harness has let go.
         finally:
             writer.close()
+
+
+def _went_with_its_page(worker: ServerConnection) -> bool:
+    """The page and the gateway close normally. The browser closes for a page that has crashed."""
+    return worker.close_code != CloseCode.NORMAL_CLOSURE
 
 
 async def _forward(reader: asyncio.StreamReader, worker: ServerConnection) -> None:
