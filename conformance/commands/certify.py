@@ -122,7 +122,7 @@ class _SuiteCheck:
                 self._check_repeatability(comparator, vectors, passed, saves)
             self.pool = load_pool(self.session, self.suite, FIXED_SEED, starting_points(vectors))
             self.tally.reach += reach_of(self.suite, self.pool, vectors)
-            self._prepare_campaign(comparator)
+            self._prepare_campaign(comparator, passed.values())
 
     def investigate(self) -> None:
         if self._mismatches():
@@ -259,15 +259,16 @@ class _SuiteCheck:
         able = [name for name in names if self.session.can(name, self.suite, "restore")]
         self.stages += self._stage("rollback", sum(bool(saves[vector.id]) for vector in repeated), able)
 
-    def _prepare_campaign(self, comparator: Comparator) -> None:
+    def _prepare_campaign(self, comparator: Comparator, passed: Collection[set[str]]) -> None:
+        """`passed` has, for each vector, the implementations that passed it."""
         reference = self.suite.reference
         names = [name for name in comparator.active if name not in self.partial]
-        failed = {mismatch.implementation for mismatch in comparator.mismatches}
-        if reference not in names or reference in failed:
+        if reference not in names or any(one.implementation == reference for one in comparator.mismatches):
             return  # A reference that fails its own vectors would only put the blame on the others.
         if names == [reference] and reference not in self.session.subjects:
             return
         cases = self.suite.settings.cases * (DEEP_FACTOR if self.deep else 1)
-        # A port that passed its vectors has only rare faults, and the first of them hides few others.
-        self.campaign = Campaign(self.suite, names, FIXED_SEED, cases, brief=failed)
+        # A fault that fails most vectors would hide most other faults, so a long search would find little.
+        brief = [name for name in names if sum(name in passers for passers in passed) < len(passed) / 2]
+        self.campaign = Campaign(self.suite, names, FIXED_SEED, cases, brief=brief)
         self.campaign.tally.faults = comparator.faults.copy()

@@ -46,7 +46,7 @@ def test_small_differences_do_not_pass(toy, old, new, aspect, paths):
     assert (failure["aspect"], failure["paths"]) == (aspect, paths)
 
 
-def test_only_a_port_that_fails_its_vectors_is_spared_the_rest_of_the_search(toy):
+def test_only_a_port_with_a_common_fault_is_spared_the_rest_of_the_search(toy):
     toy.edit("spec/climb/suite.toml", "48", "400")
     toy.edit("port.py", "total = 0\n", "total = int(total > 8 and rng == 3)\n")
     rare = toy.report("certify", "--jobs", 1)
