@@ -9,6 +9,7 @@ from random import Random
 from ...core.schemas import Schema
 from ...core.values import ABSENT, MAX_INTEGER, Json, Keys, decoded, encoded, replaced, walk
 from ..kinds import Kinds
+from ..scalars import AWKWARD_WORDS
 from ..variation import varied
 from .arguments import Argument
 from .complaints import Complaints
@@ -21,6 +22,8 @@ _REPEATS = 4
 """Games that go on from one position repeat its commands, which would drown all other evidence."""
 _LESSON_INTERVAL = 12
 _MOST_ARGUMENTS = 6
+_SHARE_VARIED = 0.03
+_SHARE_REWORDED = 0.1
 
 
 @dataclass
@@ -87,8 +90,10 @@ class Guesser:
         command = random.choice(known.examples if known.examples and random.random() < 0.5 else own)
         # A drawn command is the best test of a rule that takes anything, so fill in only as much as needed.
         if random.random() < 0.1 + 0.7 * self.odds(kind) ** 2:
-            command = random.choice(own)
-            return varied(command, self._schema, own, random) if random.random() < 0.03 else command
+            command, share = random.choice(own), random.random()
+            if share < _SHARE_VARIED:
+                return varied(command, self._schema, own, random)
+            return self._reworded(command, random) if share < _SHARE_VARIED + _SHARE_REWORDED else command
         return self.filled(command, drawn, state, random)
 
     def likely(self, kind: str, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
@@ -127,6 +132,16 @@ class Guesser:
             if self.admits(altered := replaced(command, keys, other)):
                 return altered
         return command
+
+    def _reworded(self, command: Json, random: Random) -> Json:
+        """With a word that some language treats specially, if the schema allows any text for an argument."""
+        free = [
+            keys
+            for keys, value in self._arguments(encoded(command))[:_MOST_ARGUMENTS]
+            if type(value) is str and self.admits(replaced(command, keys, "constructor"))
+        ]
+        other = replaced(command, random.choice(free), random.choice(AWKWARD_WORDS)) if free else command
+        return other if self.admits(other) else command
 
     def _find_arguments(self, text: bytes) -> list[tuple[Keys, Json]]:
         parts = walk(decoded(text))

@@ -237,11 +237,24 @@ class Config(Listed):
         return config["size"] != 5
 
 
+class Word(Puzzle):
+    """A name that the pool does not hold, and that every JavaScript object has."""
+
+    pool = tuple({"type": "a", "n": 0, "name": name} for name in ("salt", "silk"))
+
+    def step(self, config, state, command):
+        return {"beat": state["beat"] ^ 1, "hidden": {"hit": command["name"] == "constructor"}}
+
+
+class ListedWord(Word, Listed):
+    pass
+
+
 PUZZLES = {
     puzzle.__name__.lower(): puzzle()
     for puzzle in (
         *(Swarm, Lock, LockWithoutRestore, Echo, Late, Goal, Restless, NearlyLegal),
-        *(Ids, Complaining, Ripe, Phases, Edge, Probe, Config),
+        *(Ids, Complaining, Ripe, Phases, Edge, Probe, Config, Word, ListedWord),
     )
 }
 

@@ -36,6 +36,7 @@ NO_ARCHIVE = [(archive.Archive, "choose", nothing), (archive.Archive, "take_lead
 NO_SWARM = [(style.Style, "_weight", lambda *_: 1)]
 NO_ECHOES = [(style, "_ECHO_ODDS", [0])]
 NO_RESTLESSNESS = [(style, "_SHARE_OF_RESTLESS_GAMES", 0)]
+NO_WORDS = [(guessing, "_SHARE_REWORDED", 0)]
 NO_PROBES = [
     (archive.Archive, "take_leads", nothing),
     (openings, "probe", lambda position, _: openings.Opening(position.route.branch(position.length))),
@@ -65,6 +66,8 @@ INGREDIENTS = {
     "edges": ("edge", [(player, "edge", nothing)], 3),
     "probes": ("probe", NO_PROBES, 1.5),
     "varied configs": ("config", [(openings, "_SHARE_OF_VARIED_CONFIGS", 0)], 10),
+    "awkward words": ("word", NO_WORDS, 10),
+    "awkward words beside listed moves": ("listedword", NO_WORDS, 2),
 }
 
 
