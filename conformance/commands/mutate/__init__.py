@@ -115,7 +115,8 @@ def _by_owner(targets: Sequence[Target]) -> dict[str, list[tuple[Target, Mutant]
     planted: dict[str, list[tuple[Target, Mutant]]] = {}
     for target in sorted(targets, key=lambda target: target.owner):
         for mutant in mutants_of(target.path):
-            planted.setdefault(target.owner, []).append((target, mutant))
+            if mutant.line not in target.spared_lines:
+                planted.setdefault(target.owner, []).append((target, mutant))
     return planted
 
 

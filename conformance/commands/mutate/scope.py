@@ -1,7 +1,8 @@
 """Decides which of the reference's files are mutated, and whose vectors must catch each file's mutants."""
 
+import ast
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +28,8 @@ class Target:
     unreached_lines: tuple[int, ...]
     unreached_branches: tuple[tuple[int, int], ...]
     """Pairs of lines. A negative second one leaves the function."""
+    spared_lines: frozenset[int]
+    """Those that only list the legal moves, which no vector holds a port to."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,10 @@ def find_scope(
             left_out[path] = "only starts the adapter"
         elif set(suites := _responsible(path, reference.folder, covered)) <= set(chosen):
             owner = suites[0] if len(suites) == 1 else SHARED
-            unreached = _unreached(path, (covered.suites[name] for name in suites), scratch)
-            targets.append(Target(path, owner, suites, *unreached))
+            lines, branches = _unreached(path, (covered.suites[name] for name in suites), scratch)
+            spared = frozenset(_listing_moves(path, lines))
+            lines = tuple(line for line in lines if line not in spared)
+            targets.append(Target(path, owner, suites, lines, branches, spared))
         elif set(suites) & set(chosen):
             left_out[path] = "shared with a suite that is not selected"
     return Scope(tuple(targets), left_out)
@@ -87,6 +92,15 @@ def _responsible(path: Path, folder: Path, covered: VectorCoverage) -> tuple[str
         if named := tuple(name for name in users if name.replace("-", "_") == part):
             return named
     return users
+
+
+def _listing_moves(path: Path, unreached: Collection[int]) -> Iterator[int]:
+    """The lines of each `moves` that no vector enters. One that `step` calls is a rule like any other."""
+    for node in ast.walk(ast.parse(path.read_bytes(), path)):
+        if isinstance(node, ast.FunctionDef) and node.name == "moves":
+            statements = node.body[ast.get_docstring(node) is not None :]
+            if all(statement.lineno in unreached for statement in statements):
+                yield from range(node.lineno, (node.end_lineno or node.lineno) + 1)
 
 
 def _unreached(

@@ -132,6 +132,14 @@ def test_a_script_that_holds_the_engine_is_mutated(project):
     assert (report["mutants"], report["killed"]) == (1, 1)
 
 
+@pytest.mark.parametrize(("call", "mutants"), [("pass", 1), ("_ = moves(config, state)", 3)])
+def test_the_legal_moves_are_mutated_only_where_the_rules_use_them(project, call, mutants):
+    moves = 'def moves(config, state):\n    """Pour one."""\n    return [1]\n'
+    write(project, {"game/tank.py": f"{before_each_step(call)}\n{moves}"})
+    report, _ = mutate(project)
+    assert (report["mutants"], report["killed"], report["unreached"]) == (mutants, 1, [])
+
+
 def test_what_is_left_out_is_said(project):
     files = {
         "conformance.toml": PROJECT.replace('"game/main.py"]', '"-m", "game"]\nsources = ["game"]'),
