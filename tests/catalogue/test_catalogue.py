@@ -6,8 +6,9 @@ QUICK = {"rng/shuffle-mod-i", "prng/signed-shift"}
 
 
 def marks(index, fault):
-    """CI runs every third fault, which takes in every suite."""
-    return () if fault.id in QUICK else pytest.mark.slow if index % 3 else pytest.mark.search
+    """CI runs every third fault, and half as many in the user's game, which takes far longer."""
+    in_ci = index % 6 == 3 if fault.suite == USERS_GAME else index % 3 == 0
+    return () if fault.id in QUICK else pytest.mark.search if in_ci else pytest.mark.slow
 
 
 @pytest.fixture

@@ -5,9 +5,15 @@ import json
 import pytest
 
 import conformance as harness
+from conformance.commands.fuzz.campaign import Campaign
 from conformance.triage.investigation import unconfirmed
 from tests.bindings.studio import conformance
 from tests.games.scoring import GAMES, make_project, witnesses
+
+
+def until_caught(suite, names, seed, cases, brief):
+    """One failure is all that counts here, so no port plays on after it."""
+    return Campaign(suite, names, seed, cases, brief=names)
 
 
 @pytest.mark.search
@@ -17,6 +23,7 @@ def test_the_dungeons_faults_are_caught(tmp_path, monkeypatch, moves, fewest):
     make_project("dungeon", tmp_path, moves=moves, ports=["none", *faults])
     conformance(tmp_path, "vectors")
     monkeypatch.setattr("conformance.commands.certify.investigate", lambda _, __, seen: unconfirmed(seen))
+    monkeypatch.setattr("conformance.commands.certify.Campaign", until_caught)
     caught = {failure.implementation for failure in harness.certify(tmp_path).failures}
     assert caught <= faults.keys()
     assert len(caught) >= fewest
