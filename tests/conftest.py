@@ -66,3 +66,8 @@ def installed(made_once, wheel):
         (path("purelib", folder) / "borrowed.pth").write_text("\n".join(borrowed), encoding="utf-8")
 
     return path("scripts", made_once("installed env", install))
+
+
+def pytest_collection_modifyitems(items):
+    """Whole games take minutes each. Begun last, they would leave the other process idle."""
+    items.sort(key=lambda item: item.path.name != "test_games.py")
