@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.commands.fuzz.test_campaigns import RARE_FAULT
+
 ADD = 'total += command["add"]'
 STATE = 'return {"rng": rng, "total": total, "over": total == config["goal"]}'
 
@@ -48,7 +50,7 @@ def test_small_differences_do_not_pass(toy, old, new, aspect, paths):
 
 def test_only_a_port_with_a_common_fault_is_spared_the_rest_of_the_search(toy):
     toy.edit("spec/climb/suite.toml", "48", "400")
-    toy.edit("port.py", "total = 0\n", "total = int(total > 8 and rng == 3)\n")
+    toy.edit("port.py", *RARE_FAULT)
     rare = toy.report("certify", "--jobs", 1)
     assert rare.failure["origin"] == "fuzz"
     assert rare.report["cases"] > 400

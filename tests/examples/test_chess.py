@@ -39,6 +39,7 @@ def example(tmp_path):
 
 
 def test_the_tutorial_passes_one_release_and_finds_both_differences_of_another(example, tmp_path):
+    pytest.importorskip("chess")
     replace(example / "main.py", PUSH, NOTE_WHAT_IS_CERTIFIED + PUSH)
     follow(AGREEING, tmp_path, PROGRAMS)
     played = set((example / "played.txt").read_text().splitlines())

@@ -178,14 +178,13 @@ def test_a_fresh_worker_does_what_a_fresh_process_does(orbit, stop, cause):
 @in_chromium
 def test_a_page_that_runs_out_of_memory_fails_and_the_browser_is_started_again(orbit, monkeypatch):
     # Each attempt at shrinking costs a new browser.
-    monkeypatch.setattr("conformance.triage.investigation._SHRINKING_SECONDS", 5)
+    monkeypatch.setattr("conformance.triage.investigation._SHRINKING_SECONDS", 30)
     orbit.append(
         "conformance.toml",
         f'command = ["{shutil.which("chromium") or "google-chrome"}", "--js-flags=--max-old-space-size=32"]',
     )
     run = certify_with(orbit, "for (const all = []; ; ) all.push(new Array(1e5).fill(0.5));", "--timeout", 60)
-    assert run.failure["kind"] == "crash"
-    assert "stop" in run.failure["case"]["commands"]
+    assert (run.failure["kind"], run.failure["case"]["commands"][-1]) == ("crash", "stop")
     assert "runs out of memory" in run.failure["stderr"]
 
 
