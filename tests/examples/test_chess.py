@@ -43,10 +43,8 @@ def test_the_tutorial_passes_one_release_and_finds_both_differences_of_another(e
     replace(example / "main.py", PUSH, NOTE_WHAT_IS_CERTIFIED + PUSH)
     follow(AGREEING, tmp_path, PROGRAMS)
     played = set((example / "played.txt").read_text().splitlines())
-    assert played >= {"castling", "promotion", "200 plies"}
+    assert played >= {"castling", "en passant", "promotion", "200 plies"}
     follow(DIFFERING, example, PROGRAMS)
-    if "en passant" not in played:
-        pytest.xfail("The games come to positions that allow en passant, but none makes the capture.")
 
 
 def test_a_game_of_120_plies_shrinks_to_30(example):

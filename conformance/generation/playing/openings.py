@@ -14,6 +14,9 @@ from .games import Position, Route
 _SHARE_FROM_EXAMPLES = 0.25
 _SHARE_OF_VARIED_CONFIGS = 0.5
 _FOLLOWED_COMMANDS = (0, 0, 4, 16)
+_SHARE_OF_RUN_UPS = 0.4
+_RUN_UP = 4
+"""A game that plays the last commands to a position itself can tell which moves are new there."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,7 @@ def near(position: Position, random: Random) -> Opening:
     route, length = position.route, position.length
     share = random.random()
     if share < 0.65 and not (route.ended and length == len(route.commands)):
-        return Opening(route.branch(length))
+        start = max(0, length - _RUN_UP) if share < _SHARE_OF_RUN_UPS else length
+        return Opening(route.branch(start), route.commands[start:length])
     start = max(0, length - 1 - int(random.expovariate(1 / random.choice((1, 4, 12)))))
     return Opening(route.branch(start)) if share < 0.85 else probe(position, random)

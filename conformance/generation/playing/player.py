@@ -263,7 +263,7 @@ class Player:
     def _turn(self, seat: "_Seat", table: Table) -> list[Json]:
         game, played = seat.game, seat.watcher.route.commands
         seat.guessed = False
-        if scripted := seat.style.scripted(len(played)):
+        if scripted := seat.style.scripted(game, len(played)):
             return scripted
         if game.moves and not seat.guesses:
             command, legal = seat.style.legal_or_nearly(game, seat.watcher)
@@ -287,12 +287,13 @@ class Player:
         elif table.huge_numbers and runs_away(game.states[-len(commands) - 1], game.states[-1]):
             watcher.route.ended = True  # Unwatched, so that no later game begins here.
             return False
+        stale = False  # A guess that was made for an earlier state says nothing of how good guesses are.
         for command, state in zip(commands, game.states[-len(commands) :], strict=False):
             worked = not refused and watcher.step(command, state, guessed=seat.guessed)
-            if seat.guessed:
+            if seat.guessed and not stale:
                 self._guesses.count(worked=worked, refused=refused)
             if worked:
-                seat.in_vain = 0
+                stale, seat.in_vain = True, 0
                 if watcher.surprised and seat.refills:
                     seat.effort = max(seat.effort, self.suite.settings.commands)
                     seat.refills -= 1

@@ -9,6 +9,7 @@ from ...core.values import ABSENT, Json
 from ..kinds import Kinds
 from .games import Game
 from .guessing import Guesser
+from .offers import Offers
 from .openings import Opening
 from .places import Place
 from .watching import Watcher
@@ -19,6 +20,8 @@ _WEIGHT_WHEN_OFF = 1e-4
 _NEAR_LEGAL_ODDS = (0, 0.05, 0.1, 0.3)
 _ECHO_ODDS = (0, 0, 0.3, 0.6, 0.95)
 _LONGEST_ECHO = 4
+_SHARE_OF_RESPONSES = 0.8
+_FAVOUR = 10
 _SHARE_OF_CAREFUL_GAMES = 0.8
 """Those that guess only what is likely to work. The others correct what has been learnt."""
 _SHARE_OF_RESTLESS_GAMES = 0.7
@@ -65,11 +68,16 @@ class Style:
         self._guessed: dict[str, float] = {}
         self._restless = random.random() < _SHARE_OF_RESTLESS_GAMES
         self._places: dict[frozenset[str], Place] = {}
-        self._earlier_moves: deque[list[Json]] = deque(maxlen=2 * _LONGEST_ECHO)
+        self._offers = Offers()
+        self._follows_script = False
 
-    def scripted(self, played: int) -> list[Json]:
+    def scripted(self, game: Game, played: int) -> list[Json]:
         """The script's next command, if one is due after this many commands that worked."""
-        return [self._script.popleft()] if self._script and played >= self._script_from else []
+        if not self._script or played < self._script_from:
+            return []
+        self._offers.note(game.moves or ())
+        self._follows_script = True
+        return [self._script.popleft()]
 
     def legal_or_nearly(self, game: Game, watcher: Watcher) -> tuple[Json, bool]:
         """One of the game's moves or, now and then, a command that is nearly one. True if it is legal."""
@@ -77,16 +85,15 @@ class Style:
         random, moves = self._random, game.moves
         if random.random() < self._near_legal:
             return self._nearly_legal(game, moves), False
-        self._earlier_moves.append(moves)
+        # What an unusual step has made legal is unusual too. A script ends on such a step.
+        unusual, self._follows_script = watcher.surprised or self._follows_script, False
+        fresh = self._offers.fresh(moves) if unusual and random.random() < _SHARE_OF_RESPONSES else []
+        self._offers.note(moves)
         if random.random() < self._echo:
             for echo in self._echoes(watcher.route.commands):
                 if echo in moves:
                     return moves[moves.index(echo)], True
-        by_kind, place = self._by_kind(moves), self._place(watcher)
-        for kind in by_kind:
-            self._repertoire.offered[kind] += 1
-        weights = {kind: self._weight_as_a_move(kind) for kind in by_kind}
-        return place.choose(weights, lambda kind: random.choice(by_kind[kind]), random), True
+        return self._legal(moves, fresh, self._place(watcher)), True
 
     def guess(self, state: Json, watcher: Watcher) -> Json:
         random, guesser, drawn = self._random, self._repertoire.guesser, self._repertoire.drawn
@@ -111,6 +118,14 @@ class Style:
         self._swarms, self._echo = False, 0
         self._weights.clear()
         self._guessed = {}
+
+    def _legal(self, moves: Sequence[Json], preferred: Sequence[Json], place: Place) -> Json:
+        """A kind that is turned off stays off, even where its moves are preferred."""
+        favoured = self._by_kind(preferred)
+        by_kind = self._by_kind(moves) | favoured
+        self._repertoire.offered.update(by_kind.keys())
+        weights = {kind: self._weight_as_a_move(kind) * _FAVOUR ** (kind in favoured) for kind in by_kind}
+        return place.choose(weights, lambda kind: self._random.choice(by_kind[kind]), self._random)
 
     def _place(self, watcher: Watcher) -> Place:
         """A game that is not restless meets every place as if for the first time."""
@@ -159,10 +174,8 @@ class Style:
         """A port that lacks a check shows it on a command that fails that check alone."""
         random, repertoire, state = self._random, self._repertoire, game.states[-1]
         share = random.random()
-        if self._earlier_moves and share < 0.4:
-            earlier = self._earlier_moves[-1] if share < 0.2 else random.choice(self._earlier_moves)
-            if lapsed := [command for command in earlier[:200] if command not in moves]:
-                return self._pick(lapsed)
+        if share < 0.4 and (lapsed := self._offers.lapsed(moves, random)):
+            return self._pick(lapsed)
         for _ in range(4):
             if share < 0.65:
                 command = repertoire.guesser.altered(self._pick(moves), repertoire.drawn, state, random)

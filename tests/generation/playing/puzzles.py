@@ -3,6 +3,8 @@
 The suites ignore `/hidden`, so the search cannot see it. `/hidden/hit` is true on a step that a test counts.
 """
 
+from string import ascii_lowercase
+
 from conformance.adapter import serve
 
 BIG = 10**6
@@ -132,6 +134,24 @@ class Restless(Listed):
         return True
 
 
+class Fleeting(Listed):
+    """One move among forty that is legal only when the bell rings, which it does once in a game."""
+
+    pool = commands("a", range(40))
+
+    def begin(self, config, seed):
+        return {"bell": False}, {"turn": 0}
+
+    def moves(self, config, state):
+        return self.pool + commands("a", [40] * state["bell"])
+
+    def play(self, config, state, hidden, kind, n):
+        hit = state["bell"] and n == 40
+        hidden["turn"] += 1
+        state["beat"], state["bell"] = state["beat"] ^ 1, hidden["turn"] == 90
+        return hit
+
+
 class NearlyLegal(Puzzle):
     """A ticket that was good a moment ago and was not used, which is what a missing check lets through."""
 
@@ -153,7 +173,8 @@ class Ids(Puzzle):
     """An id that is made at run time, among many other numbers."""
 
     def begin(self, config, seed):
-        return {"units": [{"id": draw(seed) % BIG}], "noise": {f"{c}{c}": ord(c) for c in "bcdefghijklm"}}, {}
+        noise = {f"{letter}{letter}": ord(letter) for letter in ascii_lowercase}
+        return {"units": [{"id": draw(seed) % BIG}], "noise": noise}, {}
 
     def play(self, config, state, hidden, kind, n):
         if hit := n == state["units"][0]["id"]:
@@ -180,7 +201,7 @@ class Ripe(Puzzle):
 class Phases(Puzzle):
     """Each kind works in its own phase alone."""
 
-    pool = commands("abcdefghijklmnop", [0])
+    pool = commands("abcdefghij", [0])
 
     def begin(self, config, seed):
         return {"phase": "a"}, {"rng": seed}
@@ -189,7 +210,7 @@ class Phases(Puzzle):
         if hit := kind == state["phase"]:
             hidden["rng"] = draw(hidden["rng"])
             state["beat"] ^= 1
-            state["phase"] = "abcdefghijklmnop"[hidden["rng"] % 16]
+            state["phase"] = "abcdefghij"[hidden["rng"] % 10]
         return hit
 
 
@@ -253,7 +274,7 @@ class ListedWord(Word, Listed):
 PUZZLES = {
     puzzle.__name__.lower(): puzzle()
     for puzzle in (
-        *(Swarm, Lock, LockWithoutRestore, Echo, Late, Goal, Restless, NearlyLegal),
+        *(Swarm, Lock, LockWithoutRestore, Echo, Late, Goal, Restless, Fleeting, NearlyLegal),
         *(Ids, Complaining, Ripe, Phases, Edge, Probe, Config, Word, ListedWord),
     )
 }

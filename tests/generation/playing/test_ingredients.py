@@ -25,6 +25,8 @@ from conformance.transport.launcher import Launcher
 from tests.generation.playing import puzzles
 
 COMMANDS = 15_000
+GAMES_A_ROUND = 4
+"""Small rounds are many, so that the result owes little to what any one of them happened to do."""
 PROJECT = 'reference = "model"\n[implementations.model]\ncommand = ["{python}", "puzzles.py"]\n'
 
 
@@ -47,6 +49,8 @@ RIVALS = {
     "restlessness": NO_SWARM + NO_ECHOES,
     "preconditions": NO_SWARM + NO_RESTLESSNESS,
     "probes": NO_ECHOES,
+    "nearly legal commands": [(player, "_SHARE_WITHOUT_MOVES", 0)],
+    "run-ups": NO_PROBES,
 }
 INGREDIENTS = {
     # name: (the puzzle, what switches it off, how many times as many hits it must bring)
@@ -57,12 +61,14 @@ INGREDIENTS = {
     "long games": ("late", [(player, "_SHARE_OF_LONG_ROUNDS", 0)], 2),
     "goals": ("goal", [(archive.Archive, "note_goal", nothing)], 3),
     "restlessness": ("restless", NO_RESTLESSNESS, 1.25),
+    "responses": ("fleeting", [(style, "_SHARE_OF_RESPONSES", 0)], 2),
+    "run-ups": ("fleeting", [(openings, "_SHARE_OF_RUN_UPS", 0)], 2),
     "nearly legal commands": ("nearlylegal", [(style, "_NEAR_LEGAL_ODDS", [0])], 3),
     "values from the state": ("ids", [(guessing, "_anything_like", lambda *_: ABSENT)], 10),
-    "learnt sources": ("ids", [(arguments.Argument, "learn", nothing)], 1.5),
+    "learnt sources": ("ids", [(arguments.Argument, "learn", nothing)], 4),
     "complaints": ("complaining", [(Complaints, "explain", nothing)], 2),
     "traits": ("ripe", [(Traits, "learn", nothing)], 1.5),
-    "preconditions": ("phases", [(preconditions.Preconditions, "refresh", nothing)], 1.3),
+    "preconditions": ("phases", [(preconditions.Preconditions, "refresh", nothing)], 1.7),
     "edges": ("edge", [(player, "edge", nothing)], 3),
     "probes": ("probe", NO_PROBES, 1.5),
     "varied configs": ("config", [(openings, "_SHARE_OF_VARIED_CONFIGS", 0)], 10),
@@ -93,7 +99,7 @@ def rounds(folder, name):
         random, effort = Random(0), 0
         with session.connect("model") as reference:
             while effort < COMMANDS:
-                yield (played := searcher.play_round(reference, random, 600))
+                yield (played := searcher.play_round(reference, random, GAMES_A_ROUND))
                 effort += played.effort
 
 
@@ -113,6 +119,10 @@ def test_the_search_finds_more_with_an_ingredient_than_without(ingredient, tmp_p
         monkeypatch.setattr(*switch)
     without = hits(tmp_path, name)
     assert with_it >= factor * max(without, 1)
+
+
+def test_guesses_that_a_success_has_outdated_do_not_make_the_player_send_more_of_them(tmp_path):
+    assert hits(tmp_path, "ids") > COMMANDS / 2
 
 
 def test_a_game_stops_soon_after_it_is_over(tmp_path):
