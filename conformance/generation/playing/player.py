@@ -1,6 +1,6 @@
 """The player: it plays rounds of games, and remembers what they reach."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -15,7 +15,7 @@ from ...core.reach import Reach
 from ...core.values import Json, decoded, encoded
 from ...project.suite import Suite
 from ...transport.connection import Connection
-from ...transport.protocol import AdapterFault, items_a_reply
+from ...transport.protocol import AdapterFault
 from ...transport.tracing import measure, trace
 from ..kinds import Kinds
 from ..pool import Pool
@@ -24,14 +24,13 @@ from .edges import edge
 from .games import Feature, Game, Route
 from .guessing import Guesser
 from .openings import Opening, near, new_deals, probe, recorded
-from .overflow import runs_away
-from .striding import LongGame, Strider, dependable
+from .seats import ORDINARY_STATE_BYTES, Odds, Seat, play_out
+from .striding import LongGame, Strider
 from .style import Repertoire, Style
 from .table import Table
 from .watching import Watcher
 
 _GAMES_A_ROUND = 32
-_FEWEST_GAMES_A_HALF = 2
 _FEWEST_CONFIGS = 64
 _SHARE_OF_NEW_DEALS = 0.2
 _SHARE_OF_PROBES = 0.35
@@ -43,24 +42,16 @@ _SHARE_WITHOUT_MOVES = 0.06
 """Some games guess even where moves are listed, since the list may be only a sample."""
 
 _LENGTHS = (0.25, 0.5, 0.5, 1, 1, 2)
-_MOST_REFILLS = 20
 _LONG = 25
 _EFFORT_OF_AN_OPENING = 2
 _REPLAYS_A_COMMAND = 20
 _STEPS_AFTER_A_PROBE = 6
-_ORDINARY_STATE_BYTES = 3000
-_MOST_GUESSES_A_TURN = 12
-_MOST_GUESSES_IN_VAIN = 400
-_TRIES_AFTER_THE_END = 3
 
 _SHARE_OF_RECORDINGS = 0.3
 _GAMES_A_RECORDING = 8
 _STUDIED_BYTES = 16 * 2**20
 _MOST_EFFORT_A_ROUND = 20_000
 """A round's states are held in memory together."""
-
-_WATCHED_EFFORT = 1000
-"""After this, a game with large states goes on in strides if it can."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +70,7 @@ class Round:
         """About how many ordinary commands it cost."""
         states = sum(len(game.states) + len(game.refusals) + _EFFORT_OF_AN_OPENING for game in self.games)
         states += self.table.replayed // _REPLAYS_A_COMMAND
-        return round(states * max(1, self.table.state_bytes / _ORDINARY_STATE_BYTES))
+        return round(states * max(1, self.table.state_bytes / ORDINARY_STATE_BYTES))
 
     @property
     def fruitful_routes(self) -> list[Route]:
@@ -103,7 +94,7 @@ class Player:
         self.guesser = Guesser(suite.command, self.kinds)
         self._offered: Counter[str] = Counter()
         self._configs: dict[bytes, Json] = {}
-        self._guesses = _Odds()
+        self._guesses = Odds()
         self._retry = True
         self._drawn = lru_cache(maxsize=256)(self._sort_drawn)
 
@@ -197,17 +188,19 @@ class Player:
         repertoire = self._repertoire(table)
         reach = Reach.blank(repertoire.drawn, self.suite.settings.goals)
         seats = [
-            _Seat(
+            Seat(
+                table,
                 game,
                 self._watcher(opening.route, game.states[0], reach, saves=table.restores),
                 Style(repertoire, random, opening),
+                self._guesses,
                 effort=length * random.uniform(0.5, 1) + len(opening.script) + opening.delay,
                 guesses=game.moves is None or random.random() < _SHARE_WITHOUT_MOVES,
             )
             for game, opening in zip(games, openings, strict=True)
             if game.states
         ]
-        self._play_out(seats, table)
+        play_out(seats, table)
         if table.is_spoilt(games):
             self._retry = False
             deals = [Opening(Route(table.config, game.seed)) for game in games]
@@ -233,19 +226,6 @@ class Player:
             worked = chain.from_iterable(route.commands for route in played.routes)
             yield from strider.play(played.unfinished, worked, played.reach.tried.total())
 
-    def _play_out(self, seats: Sequence["_Seat"], table: Table) -> None:
-        """The reference plays one half of the games while the other half is studied, so neither waits."""
-        halves = 2 if len(seats) >= 2 * _FEWEST_GAMES_A_HALF else 1
-        waiting = deque({seat: self._turn(seat, table) for seat in seats[i::halves]} for i in range(halves))
-        played: dict[_Seat, list[Json]] = {}
-        while (waiting or played) and not table.fault:
-            turns = waiting.popleft() if waiting else {}
-            with table.playing({seat.game: commands for seat, commands in turns.items()}):
-                going_on = [seat for seat, commands in played.items() if self._take(seat, commands, table)]
-                if going_on:
-                    waiting.append({seat: self._turn(seat, table) for seat in going_on})
-            played = turns
-
     def _repertoire(self, table: Table) -> Repertoire:
         return Repertoire(self.kinds, self.guesser, self._drawn(encoded(table.config)), self._offered)
 
@@ -259,104 +239,3 @@ class Player:
         # The archive tells configs apart by identity, which is far quicker than comparing them.
         route.config = self._configs.setdefault(encoded(route.config), route.config)
         return Watcher(self.suite, self.kinds, self.archive, self.guesser, reach, route, state, saves=saves)
-
-    def _turn(self, seat: "_Seat", table: Table) -> list[Json]:
-        game, played = seat.game, seat.watcher.route.commands
-        seat.guessed = False
-        if scripted := seat.style.scripted(game, len(played)):
-            return scripted
-        if game.moves and not seat.guesses:
-            command, legal = seat.style.legal_or_nearly(game, seat.watcher)
-            if legal and not self.guesser.admits(command):
-                self.suite.require_valid_move(command)
-            return [command]
-        # Guesses that do nothing leave the state as it is, so several can go in one request.
-        seat.guessed = True
-        count = min(self._guesses.per_success, _MOST_GUESSES_A_TURN)
-        count = min(count + (len(game.commands) // 4 if table.replays else 0), self._guesses.per_refusal / 4)
-        count = min(count, items_a_reply(table.state_bytes))
-        return [seat.style.guess(game.states[-1], seat.watcher) for _ in range(int(count) or 1)]
-
-    def _take(self, seat: "_Seat", commands: list[Json], table: Table) -> bool:
-        """Learn from a turn. True if the game goes on."""
-        game, watcher = seat.game, seat.watcher
-        refused = len(game.refusals) > seat.refusals
-        seat.refusals = len(game.refusals)
-        if refused:
-            watcher.refusal(game.refusals[-1], guessed=seat.guessed)
-        elif table.huge_numbers and runs_away(game.states[-len(commands) - 1], game.states[-1]):
-            watcher.route.ended = True  # Unwatched, so that no later game begins here.
-            return False
-        stale = False  # A guess that was made for an earlier state says nothing of how good guesses are.
-        for command, state in zip(commands, game.states[-len(commands) :], strict=False):
-            worked = not refused and watcher.step(command, state, guessed=seat.guessed)
-            if seat.guessed and not stale:
-                self._guesses.count(worked=worked, refused=refused)
-            if worked:
-                stale, seat.in_vain = True, 0
-                if watcher.surprised and seat.refills:
-                    seat.effort = max(seat.effort, self.suite.settings.commands)
-                    seat.refills -= 1
-            else:
-                seat.in_vain += 1
-            # A guess that fails is cheap, since a state that has not changed needs no study.
-            cost = 0.35 if seat.guessed and not worked else 1
-            seat.effort -= cost * max(1, table.state_bytes / _ORDINARY_STATE_BYTES)
-            if refused:
-                break
-        patience = min(8 * self._guesses.per_success + 8, _MOST_GUESSES_IN_VAIN)
-        if game.moves == []:
-            patience = _TRIES_AFTER_THE_END
-        elif seat.in_vain > patience / 3:
-            seat.style.loosen()
-        watcher.route.ended = seat.in_vain >= patience
-        return seat.effort > 0 and not watcher.route.ended and not self._is_better_in_strides(seat, table)
-
-    def _is_better_in_strides(self, seat: "_Seat", table: Table) -> bool:
-        return (
-            table.state_bytes > _ORDINARY_STATE_BYTES
-            and seat.allowance - seat.effort > _WATCHED_EFFORT
-            and bool(dependable(self.guesser, self._repertoire(table).drawn))
-        )
-
-
-@dataclass
-class _Odds:
-    """How the guesses have fared."""
-
-    tried: int = 0
-    worked: int = 0
-    refused: int = 0
-
-    def count(self, *, worked: bool, refused: bool) -> None:
-        self.tried += 1
-        self.worked += worked
-        self.refused += refused
-
-    @property
-    def per_success(self) -> float:
-        return (self.tried + 1) / (self.worked + 1)
-
-    @property
-    def per_refusal(self) -> float:
-        return (self.tried + 1) / (self.refused + 1)
-
-
-class _Seat:
-    """A game that is being played."""
-
-    def __init__(self, game: Game, watcher: Watcher, style: Style, *, effort: float, guesses: bool) -> None:
-        self.game = game
-        self.watcher = watcher
-        self.style = style
-        self.allowance = effort
-        self.effort = effort
-        """How many more commands it may play."""
-        self.refills = _MOST_REFILLS
-        """How many more times it may play on because it has found something rare."""
-        self.guesses = guesses
-        self.guessed = False
-        """Whether the commands of this turn are guesses."""
-        self.refusals = 0
-        self.in_vain = 0
-        """How many commands it has played since the last one that changed the state."""

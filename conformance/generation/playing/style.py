@@ -45,7 +45,7 @@ class Style:
     """Turns some kinds of command off and weights the rest, which is known as swarm testing."""
 
     def __init__(self, repertoire: Repertoire, random: Random, opening: Opening) -> None:
-        self._repertoire = repertoire
+        self.repertoire = repertoire
         self._random = random
         self._script = deque(opening.script)
         self._script_from = len(opening.route.commands) + opening.delay
@@ -96,7 +96,7 @@ class Style:
         return self._legal(moves, fresh, self._place(watcher)), True
 
     def guess(self, state: Json, watcher: Watcher) -> Json:
-        random, guesser, drawn = self._random, self._repertoire.guesser, self._repertoire.drawn
+        random, guesser, drawn = self._random, self.repertoire.guesser, self.repertoire.drawn
         played = watcher.route.commands
         if len(played) != self._echoed_at and random.random() < self._echo / 2:
             self._echoed_at = len(played)
@@ -123,7 +123,7 @@ class Style:
         """A kind that is turned off stays off, even where its moves are preferred."""
         favoured = self._by_kind(preferred)
         by_kind = self._by_kind(moves) | favoured
-        self._repertoire.offered.update(by_kind.keys())
+        self.repertoire.offered.update(by_kind.keys())
         weights = {kind: self._weight_as_a_move(kind) * _FAVOUR ** (kind in favoured) for kind in by_kind}
         return place.choose(weights, lambda kind: self._random.choice(by_kind[kind]), self._random)
 
@@ -142,18 +142,18 @@ class Style:
 
     def _weight_as_a_guess(self, kind: str) -> float:
         """A kind that seldom works needs more tries, or those that always do would end its chance."""
-        odds = self._repertoire.guesser.odds(kind)
+        odds = self.repertoire.guesser.odds(kind)
         return self._weight(kind) * (
-            min(odds**-0.5, 4) if self._favours_rare else len(self._repertoire.drawn[kind])
+            min(odds**-0.5, 4) if self._favours_rare else len(self.repertoire.drawn[kind])
         )
 
     def _weight_as_a_move(self, kind: str) -> float:
-        return self._weight(kind) / (self._repertoire.offered[kind] or 1 if self._favours_rare else 1)
+        return self._weight(kind) / (self.repertoire.offered[kind] or 1 if self._favours_rare else 1)
 
     def _by_kind(self, commands: Sequence[Json]) -> dict[str, list[Json]]:
         """The kind is chosen first, so that one rare move is not lost among a hundred of another kind."""
         by_kind: dict[str, list[Json]] = {}
-        kind_of = self._repertoire.kinds
+        kind_of = self.repertoire.kinds
         for command in commands:
             by_kind.setdefault(kind_of(command), []).append(command)
         return by_kind
@@ -168,11 +168,11 @@ class Style:
         if len(played) < self._period:
             return []
         command = played[-self._period]
-        return [*_reversed(command, self._repertoire.kinds.tag), command][:: self._random.choice((1, 1, -1))]
+        return [*_reversed(command, self.repertoire.kinds.tag), command][:: self._random.choice((1, 1, -1))]
 
     def _nearly_legal(self, game: Game, moves: list[Json]) -> Json:
         """A port that lacks a check shows it on a command that fails that check alone."""
-        random, repertoire, state = self._random, self._repertoire, game.states[-1]
+        random, repertoire, state = self._random, self.repertoire, game.states[-1]
         share = random.random()
         if share < 0.4 and (lapsed := self._offers.lapsed(moves, random)):
             return self._pick(lapsed)
