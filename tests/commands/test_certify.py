@@ -54,7 +54,7 @@ def test_only_a_port_with_a_common_fault_is_spared_the_rest_of_the_search(toy):
     rare = toy.report("certify", "--jobs", 1)
     assert rare.failure["origin"] == "fuzz"
     assert rare.report["cases"] > 400
-    toy.edit("port.py", ADD, f"{ADD} + 1")
+    toy.edit("port.py", "total += rng", "total += rng + 1")
     assert toy.report("certify", "--jobs", 1).report["cases"] < 100
 
 

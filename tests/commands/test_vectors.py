@@ -178,7 +178,7 @@ def test_vectors_that_could_not_be_read_back_are_not_written(toy, monkeypatch):
 def test_a_search_tries_other_configs_before_it_gives_up(toy, monkeypatch):
     monkeypatch.setattr("conformance.generation.playing.player._SHARE_OF_NEW_DEALS", 0)
     monkeypatch.setattr("conformance.commands.vectors.searching._FIRST_CHECKPOINT", 200)
-    toy.edit("spec/climb/suite.toml", "generated = 3", "generated = 8\nsearch = 20000")
+    toy.edit("spec/climb/suite.toml", "generated = 3", "generated = 32\nsearch = 20000")
     assert toy.run("vectors", "--redraw").status == 0
     vectors = json.loads(toy.vectors()["generated.json"])["vectors"]
     assert len({vector["config"]["goal"] for vector in vectors}) > 1

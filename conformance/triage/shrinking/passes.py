@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import combinations
 from random import Random
 
 from ...core.cases import Case
-from ...core.values import ABSENT, Json, walk
+from ...core.values import ABSENT, Json, replaced, walk
+from ...generation.playing.traits import at
 from .links import Edit, edited, lead_of, merges, threads
 from .simpler import reduced, simpler, spans
 
 _LONGEST_SLIDING_RUN = 4
 _LONGEST_FOR_PAIRS = 400
+_LONGEST_FOR_SUMS = 12
 _PAIRS_A_PASS = 6000
 _THREADS_A_PASS = 100
 _OTHER_SEEDS = (*range(1, 33), *(3**power for power in range(12, 20)))
@@ -75,6 +78,16 @@ def without_threads(case: Case) -> Iterator[Case]:
     last = len(case.commands) - 1
     for thread in threads(case.commands)[:_THREADS_A_PASS]:
         yield without(case, [index for index in thread if index < last])
+
+
+def summed(case: Case) -> Iterator[Case]:
+    """Two commands that differ in one number at most become one with their sum, as two purchases could."""
+    commands = case.commands
+    for early, late in combinations(range(len(commands)), 2) if len(commands) <= _LONGEST_FOR_SUMS else ():
+        for keys, part in walk(commands[early]):
+            other = at(commands[late], keys)
+            if type(part) is type(other) is int and replaced(commands[early], keys, other) == commands[late]:
+                yield without(_with(case, late, replaced(commands[late], keys, part + other)), [early])
 
 
 def simpler_seeds(case: Case) -> Iterator[Case]:

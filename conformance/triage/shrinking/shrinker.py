@@ -58,7 +58,8 @@ class Shrinker:
             self.shorten()
             if self._predicate.screens and self.exhaust(passes.without_pairs):
                 continue
-            changed = self.exhaust(passes.simpler_seeds)
+            changed = self.exhaust(passes.summed)
+            changed |= self.exhaust(passes.simpler_seeds)
             changed |= self._simplify(None)
             for index in reversed(range(min(len(self.case.commands), 30))):
                 changed |= self._simplify(index)

@@ -71,6 +71,10 @@ def passes_its_limit(case):
     return type(limit) is int and len(case.commands) == limit >= 1
 
 
+def buys_a_hundred(case):
+    return sum(command.get("buy", 0) for command in case.commands) == 100
+
+
 CASES = {
     "without_runs": (has_the_needle, ["hay"] * 500 + ["needle"] + ["hay"] * 500, 1),
     "without_runs, sliding": (is_a_whole_number_of_turns, [*"s" + "abc" * 7 + "x"], 2),
@@ -78,6 +82,7 @@ CASES = {
     "without_pairs, merging": (walks_from_0_to_9, [{"from": n, "to": n + 1} for n in range(9)], 1),
     "without_pairs, in lanes": (alternates, [*".aAbBcC."], 6),
     "without_threads": (keeps_its_units_whole, [{"unit": n} for n in (2, 3, 1) * 3], 3),
+    "summed": (buys_a_hundred, [{"buy": n} for n in (25, 25, 10, 40)], 1),
     "reduced_together": (passes_its_limit, ["go"] * 12, 1),
 }
 
