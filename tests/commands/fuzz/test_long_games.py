@@ -49,7 +49,7 @@ def test_a_game_that_ends_is_not_played_on(large):
 
 
 def test_a_game_with_no_moves_left_is_not_played_on(large):
-    large.write("spec/climb/moves.py", 'def moves(config, state): return ["roll"] * (state["steps"] < 3)')
+    large.write("spec/climb/moves.py", 'def moves(config, state): return ["roll"] * (state["steps"] < 1)')
     assert large.report(*FUZZ, 200).report["reach"]["climb"]["strides"] == 0
 
 
