@@ -16,7 +16,6 @@ EXAMPLE = ROOT / "examples/chess"
 CONFIG = {"fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"}
 PLIES, GAME = 10_000, 200
 CASES = 256
-"""As many as `certify` plays."""
 JAVASCRIPT_LOOP = f"""
 import {{ start, step, save }} from "./engine.mjs";
 const started = performance.now();
