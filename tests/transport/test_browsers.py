@@ -165,7 +165,7 @@ def test_an_endless_loop_is_a_timeout_with_the_console(orbit, loop):
     [
         ('if ("ch".localeCompare("d") > 0) return { ...state, x: 1 };', "locale"),
         (
-            "if ((globalThis.first ??= config) !== config) return { ...state, x: 1 };",
+            "if ((globalThis.first ??= config.speed) !== config.speed) return { ...state, x: 1 };",
             "leak",
         ),
     ],
