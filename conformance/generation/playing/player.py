@@ -24,7 +24,7 @@ from .edges import edge
 from .games import Feature, Game, Route
 from .guessing import Guesser
 from .openings import Opening, near, new_deals, probe, recorded
-from .seats import ORDINARY_STATE_BYTES, Odds, Seat, play_out
+from .seats import Odds, Seat, play_out
 from .striding import LongGame, Strider
 from .style import Repertoire, Style
 from .table import Table
@@ -70,7 +70,7 @@ class Round:
         """About how many ordinary commands it cost."""
         states = sum(len(game.states) + len(game.refusals) + _EFFORT_OF_AN_OPENING for game in self.games)
         states += self.table.replayed // _REPLAYS_A_COMMAND
-        return round(states * max(1, self.table.state_bytes / ORDINARY_STATE_BYTES))
+        return round(states * self.table.bulk)
 
     @property
     def fruitful_routes(self) -> list[Route]:

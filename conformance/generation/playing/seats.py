@@ -13,8 +13,6 @@ from .style import Style
 from .table import Table
 from .watching import Watcher
 
-ORDINARY_STATE_BYTES = 3000
-"""A command costs one unit of effort, or more if its state is larger than this."""
 _COST_OF_A_FAILED_GUESS = 0.35
 """A state that has not changed needs no study."""
 _WATCHED_EFFORT = 1000
@@ -129,7 +127,7 @@ class Seat:
     def _pay(self, *, worked: bool) -> None:
         self._in_vain = 0 if worked else self._in_vain + 1
         cost = _COST_OF_A_FAILED_GUESS if self._guessed and not worked else 1
-        self.effort -= cost * max(1, self._table.state_bytes / ORDINARY_STATE_BYTES)
+        self.effort -= cost * self._table.bulk
 
     def _is_stuck(self) -> bool:
         """On the way to being stuck, it gives up its habits."""
@@ -143,7 +141,7 @@ class Seat:
     def _is_better_in_strides(self) -> bool:
         repertoire = self._style.repertoire
         return (
-            self._table.state_bytes > ORDINARY_STATE_BYTES
+            self._table.bulk > 1
             and self._allowance - self.effort > _WATCHED_EFFORT
             and bool(dependable(repertoire.guesser, repertoire.drawn))
         )

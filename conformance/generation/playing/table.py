@@ -15,6 +15,8 @@ from ...transport.protocol import AdapterFault, Reply, ReplyTooLong, Request, it
 from .games import Game, Refusal
 from .overflow import may_have_run_away
 
+_ORDINARY_STATE_BYTES = 3000
+
 
 class Table:
     """Games that share a config. To add commands to one, the adapter continues, restores or replays it.
@@ -51,6 +53,11 @@ class Table:
     def replays(self) -> bool:
         """Whether every turn costs as much as the whole game so far."""
         return not (self._continues or self.restores)
+
+    @property
+    def bulk(self) -> float:
+        """The effort of one command: 1, or more where states are larger than is ordinary."""
+        return max(1, self.state_bytes / _ORDINARY_STATE_BYTES)
 
     def open(self, games: Sequence[Game]) -> None:
         """Play the commands that the games begin with, and read the state that each comes to."""
