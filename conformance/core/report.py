@@ -8,6 +8,7 @@ from typing import Literal, Self, TypeAlias
 from .account import Account, Omission
 from .board import Board
 from .cases import Case
+from .coverage import Coverage, FileCoverage, Share, Suspect, suspect_from_json
 from .equality import EXACT, Rules
 from .forgiveness import Forgiven
 from .reach import Reach
@@ -78,6 +79,8 @@ class Failure:
     frames: tuple[Frame, ...] = ()
     """The steps that lead to the failure, or the last of them where there are many."""
     cause: Cause | None = None
+    suspects: tuple[Suspect, ...] | None = None
+    """Where to look, the likeliest first. It is empty if nothing stood out, and `None` if nobody looked."""
     hint: str = ""
     stderr: str = ""
     origin: str = ""
@@ -127,6 +130,7 @@ class Failure:
             "rules": self.rules.to_json(),
             "tick": self.tick,
             "log": self.log and _difference_json(self.log),
+            **({} if self.suspects is None else {"suspects": [asdict(one) for one in self.suspects]}),
         }
 
     @classmethod
@@ -136,6 +140,7 @@ class Failure:
             against=_BASELINES.get(fields["against"], fields["against"]),
             case=fields["case"] and Case.from_json(fields["case"]),
             cause=fields["cause"] and Cause(**fields["cause"]),
+            suspects=tuple(map(suspect_from_json, fields["suspects"])) if "suspects" in fields else None,
             shrunk_from=fields["shrunkFrom"],
             differences=tuple(map(_difference, fields["differences"])),
             frames=tuple(Frame(**frame) for frame in fields["frames"]),
@@ -178,9 +183,12 @@ class Result:
     note: str = ""
     board: Board | None = None
     """From `certify`, for an implementation that ran the vectors."""
+    code: Share | None = None
+    """From `certify`, how much of the implementation's code for this suite ran."""
 
     def to_json(self) -> dict[str, Json]:
         fields = {name: getattr(self, name) for name in _RESULT_FIELDS}
+        fields |= {"code": self.code._asdict()} if self.code else {}
         return fields | (self.board.to_json() if self.board else {})
 
     def groups_json(self) -> list[Json]:
@@ -194,7 +202,10 @@ class Result:
             one for one in groups if all(one[name] == fields[name] for name in ("implementation", "suite"))
         ]
         board = Board.from_json(fields, own) if "vectors" in fields else None
-        return cls(**{name: fields[name] for name in _RESULT_FIELDS if name in fields}, board=board)
+        code = Share(**fields["code"]) if "code" in fields else None
+        return cls(
+            **{name: fields[name] for name in _RESULT_FIELDS if name in fields}, board=board, code=code
+        )
 
     def unfinished(self) -> Self:
         """The cell as it stands in a run that left out something it had to do. No kind of pass remains."""
@@ -252,6 +263,8 @@ class Report:
     stages: tuple[Stage, ...] = ()
     reach: Mapping[str, Reach] = field(default_factory=dict)
     """How far the commands went, for each suite that was played."""
+    coverage: Mapping[str, Coverage] = field(default_factory=dict)
+    """From `certify`, by implementation: the lines that the vectors and a sample of the other games ran."""
     ignored: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By suite, the paths that were left out of every comparison."""
     forgiven: tuple[Forgiven, ...] = ()
@@ -338,6 +351,10 @@ class Report:
             "references": dict(self.references),
             "stages": [asdict(one) | {"implementations": [*one.implementations]} for one in self.stages],
             "reach": {suite: reach.to_json() for suite, reach in self.reach.items()},
+            "coverage": {
+                name: {path: file.to_json() for path, file in files.items()}
+                for name, files in self.coverage.items()
+            },
             "ignored": {suite: list(paths) for suite, paths in self.ignored.items()},
             "forgiven": [asdict(one) for one in self.forgiven],
             **self.account.to_json(),
@@ -361,6 +378,7 @@ class Report:
             "references",
             "stages",
             "reach",
+            "coverage",
             "notes",
             "warnings",
             "results",
@@ -373,6 +391,10 @@ class Report:
             references=fields.get("references", {}),
             stages=tuple(Stage(**stage) for stage in fields.get("stages", ())),
             reach={suite: Reach.from_json(reach) for suite, reach in fields.get("reach", {}).items()},
+            coverage={
+                name: {path: FileCoverage.from_json(file) for path, file in files.items()}
+                for name, files in fields.get("coverage", {}).items()
+            },
             ignored={suite: tuple(paths) for suite, paths in fields.get("ignored", {}).items()},
             forgiven=tuple(Forgiven(**one) for one in fields.get("forgiven", ())),
             account=Account.from_json(fields),
