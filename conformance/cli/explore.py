@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..commands.explore import DEFAULT_STATES, Bounds, explore
-from ..session.session import open_session
-from ..transport.launcher import Launcher
+from ..session.opening import open_session
 from .options import add_case, add_jobs, add_selection, case_of, positive_integer, positive_seconds
 from .output import add_outputs, deliver, progress_line
 
@@ -35,15 +34,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     project, selection, case = case_of(arguments)
     bounds = Bounds(arguments.depth, arguments.states, arguments.seconds)
-    with Launcher(selection.timeouts) as launcher, progress_line() as progress:
-        report = explore(
-            open_session(project, selection, launcher),
-            case,
-            arguments.from_step,
-            bounds,
-            arguments.jobs,
-            progress,
-        )
+    with open_session(project, selection) as session, progress_line() as progress:
+        report = explore(session, case, arguments.from_step, bounds, arguments.jobs, progress)
     return deliver(report, arguments)
 
 

@@ -15,10 +15,10 @@ from ..execution.tracing import cut
 from ..project.project import Project
 from ..render.steps import step_lines
 from ..render.wording import visible
+from ..session.opening import open_session
 from ..session.saving import saved
-from ..session.session import Selection, Session, open_session
+from ..session.session import Selection, Session
 from ..session.substance import require_a_value
-from ..transport.launcher import Launcher
 from .destinations import RENDERINGS
 from .options import add_case, add_selection, cases_of
 from .output import add_outputs, announce_failure, console, deliver
@@ -53,11 +53,8 @@ def _replay(
 ) -> tuple[Report, Outcome | None]:
     """Print a case's steps. The outcome is the subject's, unless that broke down."""
     alone = not selection.implementations and selection.adapter is None
-    with Launcher(selection.timeouts) as launcher:
-        savers = [case.resume.saved_by] if case.resume and not alone else []
-        session = open_session(
-            project, selection, launcher, references_only=alone, also=savers, keep_started=True
-        )
+    savers = [case.resume.saved_by] if case.resume and not alone else []
+    with open_session(project, selection, references_only=alone, also=savers, keep_started=True) as session:
         case = replace(case, resume=None) if alone else case
         report = judge(session, case, announce_failure)
         if any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures):

@@ -8,8 +8,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from ..commands.sensitivity import DEFAULT_EDITS, MIN_EDITS, sensitivity
 from ..core.errors import InputError
 from ..generation.pool import FIXED_SEED
-from ..session.session import open_session
-from ..transport.launcher import Launcher
+from ..session.opening import open_session
 from .options import add_selection, positive_integer, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
 
@@ -34,12 +33,10 @@ def run(arguments: Namespace) -> int:
         )
     project, selection = project_of(arguments), selection_of(arguments)
     with (
-        Launcher(selection.timeouts) as launcher,
+        open_session(project, selection) as session,
         progress_line() as progress,
         TemporaryDirectory() as scratch,
     ):
         set_hypothesis_home_dir(scratch)  # Otherwise it leaves a cache in the current folder.
-        report = sensitivity(
-            open_session(project, selection, launcher), arguments.cases, arguments.seed, progress
-        )
+        report = sensitivity(session, arguments.cases, arguments.seed, progress)
     return deliver(report, arguments)

@@ -4,8 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..commands.shrink import shrink
 from ..session.loop import RunLoop
-from ..session.session import open_session
-from ..transport.launcher import Launcher
+from ..session.opening import open_session
 from .options import add_case, add_selection, case_of, positive_seconds
 from .output import add_outputs, deliver, progress_line
 
@@ -21,8 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     project, selection, case = case_of(arguments)
-    with Launcher(selection.timeouts) as launcher, progress_line() as progress:
-        savers = [case.resume.saved_by] if case.resume else []
-        session = open_session(project, selection, launcher, also=savers)
+    savers = [case.resume.saved_by] if case.resume else []
+    with open_session(project, selection, also=savers) as session, progress_line() as progress:
         report = shrink(session, case, RunLoop(progress), arguments.seconds)
     return deliver(report, arguments)

@@ -30,10 +30,10 @@ from ..render.wording import counted
 from ..search.reach import reach_of
 from ..session.locales import in_another_locale
 from ..session.loop import Progress, RunLoop
-from ..session.session import Selection, Session, open_session
+from ..session.opening import open_session
+from ..session.session import Selection, Session
 from ..session.verdict import final_report, suite_report
 from ..session.workers import PortableSession, local_workers
-from ..transport.launcher import Launcher
 from ..triage.investigation import investigate, unconfirmed
 from ..triage.sightings import Found, Sightings
 from .fuzz.batch import FEWEST_BATCHES
@@ -71,10 +71,10 @@ def certify(
 ) -> Report:
     """Check the selected implementations on the selected suites. Interrupted, it reports what it has."""
     selection, plan, loop = selection or Selection(), plan or Plan(), RunLoop(progress)
-    with Launcher(selection.timeouts) as launcher, ThreadPoolExecutor(plan.jobs or os.cpu_count()) as threads:
+    progress("building")
+    with open_session(project, selection, keep_started=selection.vectors_only) as session:
+        threads = ThreadPoolExecutor(plan.jobs or os.cpu_count())
         try:
-            progress("building")
-            session = open_session(project, selection, launcher, keep_started=selection.vectors_only)
             built()
             checks = [_SuiteCheck(session, suite, plan, progress, found) for suite in session.suites]
             width = session.jobs(len(checks))
@@ -84,7 +84,7 @@ def certify(
                 _play(session, checks, loop, session.jobs(plan.jobs or 1))
                 list(loop.in_order(lambda check: threads.submit(check.investigate), checks, width))
         finally:
-            launcher.close()
+            session.launcher.close()
             threads.shutdown(cancel_futures=True)
     strays = [
         failure

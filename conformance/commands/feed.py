@@ -14,7 +14,8 @@ from ..execution.isolation import failure_of
 from ..execution.playback import Playback
 from ..project.addresses import Address
 from ..project.project import UNREGISTERED, Implementation, Project, Role
-from ..session.session import Selection, open_session
+from ..session.opening import open_session
+from ..session.session import Selection
 from ..transport.chance import DrawSupplier
 from ..transport.connection import Connection
 from ..transport.launcher import Launcher
@@ -35,9 +36,8 @@ def requests_for(project: Project, selection: Selection, case: Case) -> list[Req
 
 def with_draws(project: Project, selection: Selection, requests: list[Request]) -> list[Request]:
     """The requests as a port that replays chance needs them."""
-    with Launcher(selection.timeouts) as launcher:
-        suites = [*dict.fromkeys(request.suite for request in requests)]
-        session = open_session(project, selection, launcher, references_only=True, needed=suites)
+    suites = [*dict.fromkeys(request.suite for request in requests)]
+    with open_session(project, selection, references_only=True, needed=suites) as session:
         supplier = DrawSupplier(session.connector.sources())
         try:
             return [supplier.supply(request)[0] for request in requests]
@@ -61,8 +61,7 @@ def feed(address: Address, selection: Selection, case: Case, requests: list[Requ
 def _saved(project: Project, selection: Selection, case: Case) -> Json:
     assert case.resume
     saver = case.resume.saved_by
-    with Launcher(selection.timeouts) as launcher:
-        session = open_session(project, replace(selection, implementations=[saver]), launcher)
+    with open_session(project, replace(selection, implementations=[saver])) as session:
         try:
             with session.connect(saver) as connection:
                 outcome = Playback(connection, case).outcome(case.resume.step)

@@ -1,7 +1,7 @@
 """`certify --watch`: a round after every edit, which begins with what answers soonest."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 from ..core.cases import Case
@@ -13,9 +13,9 @@ from ..project.hooks import forget_hooks
 from ..project.project import Project, unregistered_adapter
 from ..render.board import agreement, boards
 from ..session.loop import Progress
+from ..session.opening import open_session
 from ..session.saving import saved
-from ..session.session import Selection, Session, open_session
-from ..transport.launcher import Launcher
+from ..session.session import Selection, Session
 from ..triage.sightings import Found
 from .certify import Plan, certify
 from .replay import judge
@@ -76,19 +76,19 @@ class Watch:
 
     def _still_failing(self, project: Project, progress: Progress) -> Report | None:
         """Bad input is left for the certification to report: it may concern only an outdated failure."""
-        with Launcher(self.selection.timeouts) as launcher, suppress(InputError):
+        with suppress(InputError):
             for failure in self._failures:
                 if case := failure.case:
                     progress("replaying the last failure")
                     require_sendable(project.suite(case.suite), case, "the last failure")
-                    session = self._session(project, launcher, failure.implementation, case)
-                    self.edits.after_build()
-                    if (report := judge(session, case)).failures:
-                        return saved(session, report)
+                    with self._session(project, failure.implementation, case) as session:
+                        self.edits.after_build()
+                        if (report := judge(session, case)).failures:
+                            return saved(session, report)
         return None
 
-    def _session(self, project: Project, launcher: Launcher, name: str, case: Case) -> Session:
+    def _session(self, project: Project, name: str, case: Case) -> AbstractContextManager[Session]:
         selection = replace(self.selection, suites=[case.suite])
         if selection.adapter is None or name in project.implementations:
             selection = replace(selection, implementations=[name], adapter=None)
-        return open_session(project, selection, launcher, also=[case.resume.saved_by] if case.resume else [])
+        return open_session(project, selection, also=[case.resume.saved_by] if case.resume else [])

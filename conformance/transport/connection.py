@@ -1,4 +1,4 @@
-"""A conversation with one adapter."""
+"""The client of the adapter protocol: it sends requests to one adapter and reads the replies."""
 
 import time
 from collections.abc import Iterator
@@ -10,12 +10,13 @@ from ..project.project import Implementation
 from .channels import Link, channel_to
 from .history import History
 from .launcher import Launcher
-from .protocol import AdapterFault, Hello, Reply, ReplyTooLong, Request, parse_reply, quoted
+from .protocol import AdapterFault, Hello, Reply, ReplyTooLong, Request
+from .replies import parse_reply, quoted
 from .streams import MAX_LINE_BYTES, LineTooLong
 
 
 class Connection:
-    """Reaches the adapter when it is first needed, and again after each `AdapterFault`."""
+    """A connection to one adapter, which is started on first use and again after each `AdapterFault`."""
 
     def __init__(self, launcher: Launcher, implementation: Implementation, locale: str | None = None) -> None:
         self.implementation = implementation
@@ -23,7 +24,7 @@ class Connection:
         self.locale = locale
         self.timeout = launcher.timeouts.reply
         self.history = History()
-        """That of the present process."""
+        """What the adapter has played since it was last started."""
         self._launcher = launcher
         self._link: Link | None = None
         self._hello: Hello | None = None
@@ -35,6 +36,7 @@ class Connection:
         self.close(politely=failure is None)
 
     def close(self, *, politely: bool = False) -> None:
+        """End the adapter. `politely` gives it a moment to exit by itself."""
         if self._link:
             self._link.end(politely=politely)
         self._link = self._hello = None
@@ -47,6 +49,7 @@ class Connection:
         return self._link
 
     def hello(self) -> Hello:
+        """The adapter's answer to `hello`, which is asked for once after each start."""
         if self._hello is None:
             link = self.start()
             with self._watched(link, self._launcher.timeouts.startup, "answer hello") as deadline:
@@ -54,6 +57,7 @@ class Connection:
         return self._hello
 
     def send(self, request: Request) -> None:
+        """Send a request without waiting for the reply."""
         link = self.start()
         self.hello()
         link.stream.write(request.line)
@@ -68,10 +72,12 @@ class Connection:
         return reply
 
     def ask(self, request: Request) -> Reply:
+        """Send a request and wait for the reply."""
         self.send(request)
         return self.receive(request)
 
     def run(self, case: Case, *, trace: bool = False, first: int = 0) -> Outcome:
+        """Play one case."""
         return self.ask(Request.of([case], trace=trace, first=first)).outcomes[0]
 
     @contextmanager

@@ -1,6 +1,5 @@
 """Builds implementations, starts their processes, and sees that none outlives the run."""
 
-import shutil
 import sys
 import threading
 import time
@@ -8,34 +7,22 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from ..core.errors import InputError, MissingProgram, RunAborted
+from ..core.errors import InputError, RunAborted
 from ..project.addresses import Address
 from ..project.project import Implementation
 from .environment import LISTEN_VARIABLE, environment_of
+from .executables import locate
 from .process import Process, Watchdog
 
 T = TypeVar("T")
 
-BUILD_SECONDS = 900
-_LISTENER_SECONDS = 2
-_EXIT_SECONDS = 0.5
-
-_WHAT_TO_INSTALL = {
-    "node": "Node.js 20 or later (`pip install nodeenv` and `nodeenv DIR` fetch one)",
-    "npm": "Node.js 20 or later, with npm",
-    "cmake": "CMake and a C++ compiler",
-    "go": "Go",
-    "cargo": "Rust, with rustup",
-    "java": "a JDK, 17 or later",
-    "mvn": "Maven",
-    "dotnet": "the .NET SDK",
-    "lua": "Lua 5.4",
-    "godot": "Godot",
-    "mono": "Mono",
-}
+_BUILD_SECONDS = 900  # Enough for a first build that has to fetch its dependencies.
+_LISTENER_SECONDS = 2  # An adapter that the user starts by hand is either listening already or forgotten.
+_EXIT_SECONDS = (
+    0.5  # Lets a profiler or a coverage tool write its files, and is not felt at the end of a run.
+)
 
 
 @dataclass(frozen=True)
@@ -47,12 +34,15 @@ class Timeouts:
 
     @property
     def listener(self) -> float:
-        """Seconds for an adapter that somebody else starts to be listening: few, unless the user said."""
+        """Seconds to wait for an adapter that the user starts by hand: few, unless `startup` is set."""
         return _LISTENER_SECONDS if self.startup == Timeouts.startup else self.startup
 
 
 class Launcher:
-    """A context manager. Once it is closed, threads that still use it get `RunAborted`."""
+    """Starts a run's child processes, and ends them all when it is closed.
+
+    Threads that still use it after that get `RunAborted`.
+    """
 
     def __init__(self, timeouts: Timeouts) -> None:
         self.timeouts = timeouts
@@ -71,6 +61,7 @@ class Launcher:
         self.close()
 
     def close(self) -> None:
+        """End every process, and then release what is in `at_close`."""
         with self._lock:
             self._closed = True
             running = list(self._running)
@@ -79,26 +70,29 @@ class Launcher:
         self.at_close.close()
 
     def kept(self, name: str, make: Callable[[], T]) -> T:
-        """The one thing of this name that the whole run shares, made when it is first asked for."""
+        """An object that all threads of the run share under `name`. The first call makes it."""
         with self._lock:
             if name not in self._kept:
                 self._kept[name] = make()
             return cast(T, self._kept[name])
 
     def check_open(self) -> None:
+        """Raise `RunAborted` if the launcher is closed."""
         if self._closed:
             raise RunAborted
 
-    def build(self, implementation: Implementation) -> None:
-        """Check that the programs it needs are there, and run its build command."""
+    def build(self, implementation: Implementation, *, skip: bool = False) -> None:
+        """Check that an implementation's programs are there, and run its build command, or `skip` that."""
         if not implementation.working_folder.is_dir():
             hint = "`cwd` is relative to the folder of conformance.toml, and must be there before the build."
             raise InputError(
                 f"{implementation.name} needs the folder {implementation.cwd}, which does not exist", hint
             )
         for program in implementation.requires:
-            _locate(program, implementation)
-        if implementation.build:
+            locate(program, implementation)
+        if implementation.build and skip and implementation.optional:
+            locate(implementation.build[0], implementation)  # Without its toolchain it was never built.
+        if implementation.build and not skip:
             # One build may serve both Node and a browser, and run twice at once it would spoil its files.
             recipe = repr((implementation.build, implementation.working_folder, implementation.env))
             with self.kept(recipe, threading.Lock):
@@ -106,18 +100,18 @@ class Launcher:
                     self.run_to_end(implementation.build, implementation, {}, task="the build of ")
                     self._built.add(recipe)
         if implementation.command and not implementation.browser:
-            _locate(implementation.command[0], implementation)
+            locate(implementation.command[0], implementation)
 
     def run_to_end(
         self, command: Sequence[str], owner: Implementation, variables: dict[str, str], task: str = ""
     ) -> None:
         """Run a command in its owner's folder, and raise with the end of its output if it fails."""
         process = self._spawn(command, owner, environment_of(owner, variables), all_to_tail=True)
-        status = process.wait(BUILD_SECONDS)
+        status = process.wait(_BUILD_SECONDS)
         self.check_open()
         self.stop(process)
         if status != 0:
-            outcome = f"ran past {BUILD_SECONDS} s" if status is None else f"failed with status {status}"
+            outcome = f"ran past {_BUILD_SECONDS} s" if status is None else f"failed with status {status}"
             raise InputError(f"{task}{owner.name} {outcome}: {' '.join(command)}", process.tail)
 
     def start(
@@ -128,7 +122,7 @@ class Launcher:
         listen: Address | None = None,
         piped: bool = True,
     ) -> Process:
-        """The standard output of a program that is to `listen`, or is not `piped`, is taken for a log."""
+        """Start an adapter's process. If it is to `listen`, or is not `piped`, its output is only a log."""
         variables = {}
         if listen:
             variables[LISTEN_VARIABLE] = str(listen)
@@ -165,7 +159,7 @@ class Launcher:
         all_to_tail: bool = False,
     ) -> Process:
         words = [word.replace("{python}", sys.executable) for word in command]
-        words[0] = _locate(words[0], implementation)
+        words[0] = locate(words[0], implementation)
         with self._lock:
             self.check_open()
             try:
@@ -176,21 +170,3 @@ class Launcher:
                 raise InputError(f"{implementation.name} cannot be started: {error}") from None
             self._running.add(process)
         return process
-
-
-def _locate(program: str, implementation: Implementation) -> str:
-    program = program.replace("{python}", sys.executable)
-    if Path(program).name != program:
-        path = implementation.working_folder / program
-        if found := shutil.which(path) or shutil.which(f"{path}.exe"):
-            return found
-        problem = "is not executable" if path.exists() else "does not exist"
-        hint = "Build it first, or put its interpreter before it in the command."
-        raise InputError(f"{implementation.name} needs {program}, which {problem}", hint)
-    if found := shutil.which(program, path=implementation.env.get("PATH")):
-        return str(Path(found).absolute())
-    wanted = _WHAT_TO_INSTALL.get(program, program)
-    raise MissingProgram(
-        f"{implementation.name} needs `{program}`, which is not on the PATH",
-        f"Install {wanted}, or mend the command.",
-    )

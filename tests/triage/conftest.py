@@ -6,8 +6,8 @@ import pytest
 
 from conformance import Case, adapter
 from conformance.project.project import find_project
-from conformance.session.session import Selection, open_session
-from conformance.transport.launcher import Launcher
+from conformance.session.opening import open_session
+from conformance.session.session import Selection
 
 GAME = """
 import os, sys, time
@@ -68,10 +68,7 @@ def planted(tmp_path):
         for name, text in files.items():
             (tmp_path / name).write_text(text, encoding="utf-8")
         shutil.copy(adapter.__file__, tmp_path)
-        selection = Selection()
-        session = open_session(
-            find_project(tmp_path), selection, stack.enter_context(Launcher(selection.timeouts))
-        )
+        session = stack.enter_context(open_session(find_project(tmp_path), Selection()))
         return session, session.suites[0]
 
     with ExitStack() as stack:

@@ -22,11 +22,11 @@ from ...project.project import Project
 from ...project.suite import Suite
 from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
-from ...session.session import Selection, Session, open_session
+from ...session.opening import open_session
+from ...session.session import Selection, Session
 from ...session.substance import require_substance_without_vectors
 from ...session.verdict import final_report, suite_report
 from ...session.workers import PortableSession, Shard, Workers, local_workers
-from ...transport.launcher import Launcher
 from ...triage.investigation import investigate, unconfirmed
 from ...triage.sightings import Found, Sightings
 from ..merge import continued, require_same_campaign
@@ -76,9 +76,8 @@ def fuzz(
     if resume and seconds is None and any(suite["cases"] is None for suite in done.values()):
         seconds = _seconds_of(resume)
     began = began or time.time()
-    with Launcher(selection.timeouts) as launcher:
-        progress("building")
-        session = open_session(project, selection, launcher)
+    progress("building")
+    with open_session(project, selection) as session:
         campaigns, pools, kept, playable = [], {}, {}, []
         suites = _comparable_suites(session)
         sample = _sample(recordings, suites, seed, progress)

@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,9 @@ from ...generation.pool import Pool
 from ...project.identity import implementation_hashes
 from ...project.project import Project, builtin_project, find_project
 from ...session.loop import Pending, awaited
-from ...session.session import Selection, Session, open_session
+from ...session.opening import open_session
+from ...session.session import Selection, Session
 from ...session.workers import PortableSession, Workers
-from ...transport.launcher import Launcher
 from .batch import Batch, Task
 from .workers import Worker, WorkerSetup
 
@@ -134,13 +134,13 @@ class _Assignment(distributed.WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self._address = worker.address
-        self._launcher = Launcher(self.selection.timeouts)
+        self._open = ExitStack()
         self._lock = threading.Lock()
         self._setup: WorkerSetup | None = None
         self._workers: dict[int, Worker] = {}
 
     def teardown(self, worker: Any) -> None:
-        self._launcher.close()
+        self._open.close()
 
     def worker(self) -> Worker:
         with self._lock:
@@ -150,11 +150,12 @@ class _Assignment(distributed.WorkerPlugin):
     def _checked_setup(self) -> WorkerSetup:
         hint = "Start every worker in a copy of the same project, with the same harness."
         try:
-            session = open_session(self._project(), self.selection, self._launcher)
+            session = self._open.enter_context(open_session(self._project(), self.selection))
         except InputError as error:
             raise InputError(
                 f"the worker {self._address} is refused: {error.message}", error.hint or hint
             ) from None
+        self._launcher = session.launcher
         own = _identity(session)
         if differing := [
             part for part in {**self.identity, **own} if self.identity.get(part) != own.get(part)

@@ -14,8 +14,8 @@ from ...corpus.store import Vector
 from ...project.project import Project
 from ...project.suite import Suite
 from ...session.loop import Progress, RunLoop
-from ...session.session import Selection, open_session
-from ...transport.launcher import Launcher
+from ...session.opening import open_session
+from ...session.session import Selection
 from .covering import measure_coverage
 from .findings import Finding, Findings
 from .operators import Mutant, mutants_of
@@ -43,15 +43,14 @@ def mutate(
     program_start(reference)
     findings: list[Finding] = []
     loop = RunLoop(progress)
+    everything = replace(selection, suites=_own_suites(project, ()))
     with (
         tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch,
-        Launcher(selection.timeouts) as launcher,
+        open_session(project, everything, references_only=True) as session,
     ):
-        everything = replace(selection, suites=_own_suites(project, ()))
-        session = open_session(project, everything, launcher, references_only=True)
         vectors = {suite: _vectors(suite, suite.name in chosen) for suite in session.suites}
         variants = ReferenceVariants(reference, Path(scratch).resolve())
-        covered = measure_coverage(launcher, variants, vectors, progress)
+        covered = measure_coverage(session.launcher, variants, vectors, progress)
         scope = find_scope(reference, covered, chosen, excluded, variants.scratch)
         possible = _by_owner(scope.targets)
         planted = [

@@ -12,8 +12,8 @@ from ...core.report import Failure, Frame, Report
 from ...core.values import ABSENT, Json, encoded
 from ...execution.tracing import cut
 from ...project.project import Project
-from ...session.session import Selection, Session, open_session
-from ...transport.launcher import Launcher
+from ...session.opening import open_session
+from ...session.session import Selection, Session
 from . import steps
 
 _MOST_FAILURES = 5
@@ -50,8 +50,7 @@ def with_histories(project: Project, selection: Selection, report: Report) -> Re
         named = [] if selection.adapter else [failure.implementation]
         narrowed = replace(selection, suites=[case.suite], implementations=named, builds=False)
         # The longer replay is a convenience, so nothing that stops it may cost the report.
-        with suppress(InputError, KeyboardInterrupt), Launcher(selection.timeouts) as launcher:
-            session = open_session(project, narrowed, launcher, also=savers)
+        with suppress(InputError, KeyboardInterrupt), open_session(project, narrowed, also=savers) as session:
             if session.subjects == [failure.implementation] and _shows(session, failure):
                 return replace(failure, history=history_of(session, case, frames[-1].actual, frames[-1].step))
         return failure

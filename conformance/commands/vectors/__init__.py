@@ -36,9 +36,9 @@ from ...project.suite import Suite
 from ...search.memory import refitted
 from ...session.loop import Progress
 from ...session.omissions import beyond_the_rules
-from ...session.session import Selection, Session, open_session
+from ...session.opening import open_session
+from ...session.session import Selection, Session
 from ...transport.connection import Connection
-from ...transport.launcher import Launcher
 from .additions import with_additions
 from .goals import missed_goals
 from .recording import record_all
@@ -65,10 +65,10 @@ def regenerate(
     """
     selection = selection or Selection()
     selection = replace(selection, suites=selection.suites or project.own_suites)
-    with Launcher(selection.timeouts) as launcher, ExitStack() as stack:
+    with ExitStack() as stack:
         if not check:  # Two runs at once would each write the files without the other's cases.
             stack.enter_context(locked(project.scratch / "vectors.lock"))
-        session = open_session(project, selection, launcher, references_only=True)
+        session = stack.enter_context(open_session(project, selection, references_only=True))
         for suite in session.suites:
             if suite.read_only and not check:
                 raise InputError(f"{suite.name} is a built-in suite, and its vectors cannot be changed here")

@@ -16,12 +16,12 @@ from ...project.project import Project
 from ...project.suite import Suite
 from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
+from ...session.opening import open_session
 from ...session.saving import command_line
-from ...session.session import Selection, Session, open_session
+from ...session.session import Selection, Session
 from ...session.substance import require_a_value, require_change
 from ...session.verdict import final_report
 from ...session.workers import PortableSession, Shard, local_workers
-from ...transport.launcher import Launcher
 from .desync import judge_clients, read_clients
 from .files import Files, left_out, nothing_readable, sort_files
 from .review import Review
@@ -55,10 +55,9 @@ def verify(
     first = files.own[0]
     logs = read_clients(open_valid(first.path, project.suite(first.suite)), clients) if clients else []
 
-    with Launcher(selection.timeouts) as launcher:
-        progress("building")
-        savers = sorted({file.saver for file in files.own if file.saver})
-        session = open_session(project, selection, launcher, needed=sorted(files.counts), also=savers)
+    progress("building")
+    savers = sorted({file.saver for file in files.own if file.saver})
+    with open_session(project, selection, needed=sorted(files.counts), also=savers) as session:
         shares = {suite: [file for file in files.own if file.suite == suite.name] for suite in session.suites}
         reviews = [
             Review(session, suite, share, has_clients=bool(logs), all_states=all_states)

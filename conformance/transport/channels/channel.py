@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 
 from ...project.project import Implementation
 from ..launcher import Launcher
-from ..protocol import HELLO, AdapterFault, Hello, parse_hello, quoted
+from ..protocol import HELLO, AdapterFault, Hello
+from ..replies import parse_hello, quoted
 from ..streams import LineStream
 
 MAX_BANNER_LINES = 200

@@ -5,7 +5,8 @@ import time
 from typing import NamedTuple
 
 from ....core.cases import Outcome
-from ...protocol import Request, parse_reply
+from ...protocol import Request
+from ...replies import parse_reply
 from ...streams import LineStream
 
 
