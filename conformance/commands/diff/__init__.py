@@ -5,6 +5,7 @@ A log is read in stages: `lines`, then records in one of the `formats`, then ent
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ...core.report import Report
 from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
 from .comparing import Comparison
+from .episodes import rules_of_a_step
 from .findings import report_of
 from .judging import Judge
 from .log import Log
@@ -45,10 +47,11 @@ def compare_logs(
         if one.samefile(other):
             raise InputError(f"{one} and {other} are one file, which is sure to agree with itself")
     logs = [
-        Log(path, reading, encodings[index % len(encodings)] if encodings else None)
+        Log(path, reading, rules, encodings[index % len(encodings)] if encodings else None)
         for index, path in enumerate(paths)
     ]
-    judge = Judge(rules, reading.repeats)
+    episodes = (log.gatherer.steps for log in logs if log.gatherer.steps)
+    judge = Judge(reduce(rules_of_a_step, episodes, rules), reading.repeats)
     comparison = Comparison(logs, judge, reading.tick, everything=everything, histories=histories)
     loop = RunLoop(progress)
     comparison.run(loop)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 
 from ...core.errors import InputError
 from ...core.forgiveness import Ledger
@@ -148,7 +149,7 @@ class Comparison:
             for history in self.histories.values():
                 history.add(self._step, row)
             self.compared += 1
-            self.saw_a_field = self.saw_a_field or any(map(self._has_a_field, row.values()))
+            self.saw_a_field = self.saw_a_field or any(starmap(self._has_a_field, row.items()))
             most = max(camps, key=len)
             outvoted = sum(len(camp) == len(most) for camp in camps) == 1
             for log in list(row):
@@ -203,11 +204,11 @@ class Comparison:
             return repeated_tick(self.judge, {base: row[base], log: row[log]})
         return find_slip(self.judge, base, log, self.rows[-2][1].get(base) if len(self.rows) > 1 else None)
 
-    def _has_a_field(self, entry: Entry) -> bool:
+    def _has_a_field(self, log: Log, entry: Entry) -> bool:
         """Whether there is anything to compare, apart from the tick and what is ignored."""
         if not (self.tick or self.judge.rules.ignore):
             return any(record.state != {} for record in entry.records)
-        tick = self.tick and keys_of(self.tick)
+        tick = log.gatherer.tick and keys_of(log.gatherer.tick)
         return any(
             part is not None and not isinstance(part, dict | list) and tuple(map(str, keys)) != tick
             for record in entry.records

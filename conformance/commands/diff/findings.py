@@ -7,13 +7,16 @@ from ...core.account import Account, Excuses
 from ...core.differences import differences
 from ...core.equality import Rules
 from ...core.report import Failure, Frame, Report, Result, Status
+from ...core.values import keys_of
 from ...render.wording import counted
 from .comparing import SUITE, Comparison, Course, Departure, Row
 from .histories import LogHistory
-from .judging import has_several, state_of
+from .judging import Judge, has_several, state_of
 from .log import Log
 from .omissions import omissions_of, spans
+from .positions import lines_at
 from .reading import Reading
+from .ticks import Entry
 
 
 def report_of(
@@ -62,12 +65,14 @@ def _failure(comparison: Comparison, log: Log, departure: Departure) -> Failure:
     frames, rules = _frames(comparison, departure.rows, base, log)
     row = departure.rows[-1][1]
     message = f"diverges at {comparison.unit} {departure.step}"
-    hints = [f"See line {row[base].line} of {base.name} and line {row[log].line} of {log.name}."]
+    ours, theirs = row[base], row[log]
+    lines = (ours.line, theirs.line) if departure.slip else _differing_lines(comparison.judge, ours, theirs)
+    hints = [f"See line {lines[0]} of {base.name} and line {lines[1]} of {log.name}."]
     if departure.slip:
         message += f": {departure.slip.sentence}"
         hints.append(_after_a_slip(comparison, log))
-    elif departure.step == 0 and comparison.tick is None:
-        hints.append("Leave out a header with --skip 1, or a field with --ignore.")
+    elif departure.step == 0 and comparison.tick is None and not log.gatherer.steps:
+        hints.append(_at_the_first_record(comparison, log, theirs))
     if departure.outvoted:
         hints.append(f"{log.name} is the odd one out: {_listed(departure.agreeing)} agree.")
     elif len(row) > 2:
@@ -86,6 +91,24 @@ def _failure(comparison: Comparison, log: Log, departure: Departure) -> Failure:
         hint=" ".join(hints),
         rules=rules,
     )
+
+
+def _differing_lines(judge: Judge, a: Entry, b: Entry) -> tuple[int, int]:
+    """The line of each log at which the first difference between two entries is written."""
+    ours, theirs = judge.first_unequal(a, b)
+    places = differences(ours.state, theirs.state, judge.rules, lined_up=False)
+    # The places come in the order of their keys, which need not be that of the file.
+    paths = [keys_of(place.path) for place in places] or [()]
+    return min(zip(lines_at(ours, paths), lines_at(theirs, paths), strict=True))
+
+
+def _at_the_first_record(comparison: Comparison, log: Log, entry: Entry) -> str:
+    """Advice for logs that differ from their first record, which may be a header or the whole game."""
+    if comparison.courses[log].compared == 1 and log.peek(0) is None:
+        return "The log is one record. If a list in it holds the steps, name their counter with --tick."
+    if entry.line == 1 and "\n" not in entry.text.rstrip():
+        return "Leave out a header with --skip 1, or a field with --ignore."
+    return "Leave out a field that is bound to differ with --ignore."
 
 
 def _history(comparison: Comparison, log: Log, departure: Departure, rules: Rules) -> Iterable[Frame]:
@@ -143,8 +166,11 @@ def _left_out(comparison: Comparison, reading: Reading) -> Iterator[str]:
         yield f"Skipped in each log: the first {counted(reading.skip, 'line')}."
     if reading.match:
         yield f"Only what matches {reading.match.pattern} was read."
+    gatherers = [log.gatherer for log in comparison.courses]
+    yield from dict.fromkeys(f"The steps are the items of {one.steps}." for one in gatherers if one.steps)
+    yield from dict.fromkeys(f"The tick is {one.tick}." for one in gatherers if one.tick != reading.tick)
     for log in comparison.courses:
-        if header := log.gatherer.header:
+        if (header := log.gatherer.header) and not log.gatherer.steps:
             yield f"{log.name} has a header of {counted(len(header), 'record')}, which is not a state."
         if superseded := log.gatherer.superseded:
             yield f"Later records of the same ticks replaced {superseded:,} in {log.name}."

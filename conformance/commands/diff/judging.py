@@ -4,18 +4,19 @@ from dataclasses import replace
 
 from ...core.equality import Gaps, Rule, Rules
 from ...core.values import Json
-from .reading import Repeats
+from .reading import Record, Repeats
 from .ticks import Entry
 
 
 class Judge:
     def __init__(self, rules: Rules, repeats: Repeats) -> None:
         self.rules = rules
+        self._any_order = repeats == "any-order"
         self.rules_of_several = replace(
             rules,
             ignore=tuple(f"/*{path}" for path in rules.ignore),
             tolerance={f"/*{path}": gap for path, gap in rules.tolerance.items()},
-            unordered=(*(f"/*{path}" for path in rules.unordered), *([""] if repeats == "any-order" else [])),
+            unordered=(*(f"/*{path}" for path in rules.unordered), *([""] if self._any_order else [])),
         )
 
     def forgiven(self, a: Entry, b: Entry) -> Gaps | None:
@@ -27,6 +28,20 @@ class Judge:
 
     def equal(self, a: Entry, b: Entry) -> bool:
         return self.forgiven(a, b) is not None
+
+    def first_unequal(self, a: Entry, b: Entry) -> tuple[Record, Record]:
+        """The first records that set two entries apart. A side that has no such record gives its last."""
+        ours, theirs = list(a.records), list(b.records)
+        for record in a.records:
+            rivals = theirs if self._any_order else theirs[:1]
+            twins = (at for at, other in enumerate(rivals) if self.rules.equal(record.state, other.state))
+            if (twin := next(twins, None)) is None:
+                if self._any_order:
+                    continue
+                break
+            ours.remove(record)
+            del theirs[twin]
+        return ours[0] if ours else a.records[-1], theirs[0] if theirs else b.records[-1]
 
 
 def has_several(*entries: Entry) -> bool:

@@ -3,6 +3,7 @@
 from collections import deque
 from pathlib import Path
 
+from ...core.equality import Rules
 from ...core.errors import InputError
 from . import formats
 from .lines import Lines
@@ -11,10 +12,10 @@ from .ticks import Entry, Gatherer
 
 
 class Log:
-    def __init__(self, path: Path, reading: Reading, encoding: str | None = None) -> None:
+    def __init__(self, path: Path, reading: Reading, rules: Rules, encoding: str | None = None) -> None:
         self.lines = Lines(path, encoding)
         self.name = self.lines.name
-        self.gatherer = Gatherer(self.name, reading)
+        self.gatherer = Gatherer(self.name, reading, rules)
         self._entries = self.gatherer.entries(formats.records(self.lines, reading))
         self._ahead: deque[Entry] = deque()
         self._damage: InputError | None = None

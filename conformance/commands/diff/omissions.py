@@ -8,6 +8,7 @@ from ...core.differences import differences
 from ...core.values import Difference
 from ...render.wording import counted
 from .comparing import Comparison
+from .judging import Judge
 from .log import Log
 
 _SHOWN_RANGES = 8
@@ -36,7 +37,7 @@ def spans(ranges: Sequence[list[int]]) -> str:
 
 def differing_headers(comparison: Comparison) -> Iterator[tuple[Log, Log, Sequence[Difference]]]:
     """A title that only one log has belongs to its format. Any other record before the first tick is data."""
-    rules = comparison.judge.rules_of_several
+    judge = Judge(next(iter(comparison.courses)).gatherer.rules, "all")  # As typed, not shortened for steps.
     headers = {log: log.gatherer.header for log in comparison.courses}
     if all(record.header for header in headers.values() for record in header):
         headers = {log: header for log, header in headers.items() if header}
@@ -44,9 +45,9 @@ def differing_headers(comparison: Comparison) -> Iterator[tuple[Log, Log, Sequen
     for log, actual in states[1:]:
         base, expected = states[0]
         if len(expected) == len(actual) == 1:
-            places = differences(expected[0], actual[0], comparison.judge.rules)
+            places = differences(expected[0], actual[0], judge.rules)
         else:
-            places = differences(expected, actual, rules)
+            places = differences(expected, actual, judge.rules_of_several)
         if places:
             yield base, log, places
 

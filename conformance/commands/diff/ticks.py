@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
+from ...core.equality import Rules
 from ...core.errors import InputError
 from ...core.lines import MAX_LINE
 from ...core.values import ABSENT, Json, compact, keys_of, lookup, replaced
+from . import episodes
 from .reading import Reading, Record
 
 MAX_HEADER = 10_000
@@ -42,23 +44,71 @@ class Gatherer:
 
     name: str
     reading: Reading
+    rules: Rules
     header: list[Record] = field(default_factory=list)
     superseded: int = 0
+    tick: str | None = None
+    """The JSON Pointer of the tick in this log, where the field that was named may be nested."""
+    steps: str | None = None
+    """If the log is an episode, the JSON Pointer of its steps."""
 
     def entries(self, records: Iterator[Record]) -> Iterator[Entry]:
         if self.reading.tick is None:
-            data = (record for record in records if not self._kept_as_header(record))
-            return (Entry(step, [record]) for step, record in enumerate(data))
-        return self._gathered(self._ticked(records, self.reading.tick))
+            steps = self._lone_episode_split(self._past_titles(records))
+            yield from (Entry(step, [record]) for step, record in enumerate(steps))
+        else:
+            self.tick, records = self._find_tick(records, self.reading.tick)
+            yield from self._gathered(self._ticked(records, self.tick))
 
-    def _kept_as_header(self, record: Record) -> bool:
-        if record.header:
-            self.header.append(record)
-        return record.header
+    def _past_titles(self, records: Iterator[Record]) -> Iterator[Record]:
+        for record in records:
+            if record.header:
+                self.header.append(record)
+            else:
+                yield record
+
+    def _lone_episode_split(self, records: Iterator[Record]) -> Iterator[Record]:
+        """The records or, if there is only one and it is an episode, its steps."""
+        start = list(islice(records, 1))
+        if start and (steps := episodes.steps_without_tick(start[0].state, self.rules)):
+            start += islice(records, 1)
+            if len(start) == 1:
+                self.steps = steps
+                header, start = episodes.split(start[0], steps)
+                self.header += header
+        return chain(start, records)
+
+    def _find_tick(self, records: Iterator[Record], path: str) -> tuple[str, Iterator[Record]]:
+        """The tick's JSON Pointer, and the records that it applies to.
+
+        If the first records lack the field, it is sought in the steps that they hold, and then by its name.
+        """
+        start: list[Record] = []
+        size = 0
+        for record in islice(records, MAX_HEADER):
+            start.append(record)
+            if lookup(record.state, path) is not ABSENT:
+                return path, chain(start, records)
+            if (size := size + len(record.text)) > MAX_LINE:
+                break
+        data = [record for record in start if not record.header]
+        in_steps = any(episodes.steps_with_tick(record.state, path) for record in data)
+        if data and not in_steps and len(keys := keys_of(path)) == 1:
+            path = episodes.nested_tick(self.name, data, keys[0]) or path
+        return path, self._episodes_split(chain(start, records), path)
+
+    def _episodes_split(self, records: Iterator[Record], tick: str) -> Iterator[Record]:
+        ticks_at_top = False
+        for record in records:
+            ticks_at_top = ticks_at_top or lookup(record.state, tick) is not ABSENT
+            if not ticks_at_top and (steps := episodes.steps_with_tick(record.state, tick)):
+                self.steps = steps
+                yield from chain(*episodes.split(record, steps))
+            else:
+                yield record
 
     def _ticked(self, records: Iterator[Record], path: str) -> Iterator[tuple[int | None, Record]]:
         """Each record from the first that has a tick, with that tick as a number, if it has one."""
-        records = (part for record in records for part in _unwrapped(record, path))
         first = self._past_the_header(records, path)
         if first is None:
             return
@@ -98,7 +148,7 @@ class Gatherer:
             if (_HEXADECIMAL if hexadecimal else _DECIMAL).fullmatch(text):
                 return int(text, 16 if hexadecimal else 10)
         raise InputError(
-            f"{self.name}: line {line}: {self.reading.tick} is {compact(written)[:60]}, not a whole number",
+            f"{self.name}: line {line}: {self.tick} is {compact(written)[:60]}, not a whole number",
             "If the ticks are hexadecimal, give --hex-ticks." if _has_letter(written) else "",
         )
 
@@ -147,16 +197,3 @@ class Gatherer:
 
 def _has_letter(tick: Json) -> bool:
     return isinstance(tick, str) and bool(_HEXADECIMAL.fullmatch(tick)) and not tick.isdecimal()
-
-
-def _unwrapped(record: Record, path: str) -> Iterator[Record]:
-    """The record itself or, of one such as `{"map": 3, "frames": [...]}`, the rest and then each frame."""
-    state = record.state
-    if isinstance(state, dict) and lookup(state, path) is ABSENT:
-        for key, items in state.items():
-            if isinstance(items, list) and items and all(lookup(item, path) is not ABSENT for item in items):
-                rest = {other: value for other, value in state.items() if other != key}
-                parts = [rest, *items] if rest else items
-                yield from (Record(record.line, compact(part) + "\n", part) for part in parts)
-                return
-    yield record

@@ -182,7 +182,7 @@ def test_lines_that_are_lists_are_states(compare):
 
 def test_an_item_of_an_array_is_found_by_its_line(compare):
     a, b = (json.dumps(states_of(lines(range(90), **at)), indent=1) for at in ({}, {"at70": 1}))
-    assert compare(a, b).failures[0].hint == "See line 352 of a and line 352 of b."
+    assert compare(a, b).failures[0].hint == "See line 354 of a and line 354 of b."
 
 
 def test_the_frames_within_one_object_are_the_log(compare):
