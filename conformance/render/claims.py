@@ -6,7 +6,7 @@ from ..core.forgiveness import Forgiven
 from ..core.reach import Finds, Reach
 from ..core.report import Report, Stage, StageName
 from .mutants import percentage
-from .wording import counted
+from .wording import counted, listed
 
 STAGES: dict[StageName, tuple[str, str]] = {
     "vectors": ("vectors", "The stored cases give the stored states, at every step."),
@@ -35,7 +35,6 @@ _CHECKS = {
     "sensitivity": "that another seed or command changes the result",
 }
 _COMPARING = ("certify", "fuzz", "explore", "replay")
-_NAMES_IN_A_SENTENCE = 8
 _LEVELLING_OFF = 0.03
 _A_FEW = 4
 
@@ -211,10 +210,3 @@ def outlook(finds: Finds) -> str:
     if late > max(_A_FEW, len(finds.firsts) * _LEVELLING_OFF):
         return f"{met}, so more fuzzing should reach more."
     return f"{met}, so it is levelling off."
-
-
-def listed(names: Iterable[str]) -> str:
-    *others, last = dict.fromkeys(names) or [""]
-    if len(others) >= _NAMES_IN_A_SENTENCE:
-        others, last = others[: _NAMES_IN_A_SENTENCE - 1], f"{len(others) + 2 - _NAMES_IN_A_SENTENCE:,} more"
-    return f"{', '.join(others)} and {last}" if others else last

@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.report import Cause, Failure, Report, Result
 from ..core.values import ABSENT, Difference, Json, compact, keys_of
@@ -19,6 +19,7 @@ _PRINTS_NOTHING = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
 _PLACES_IN_A_HEADING = 3
+_NAMES_IN_A_SENTENCE = 8
 
 
 def visible(text: str) -> str:
@@ -41,6 +42,14 @@ def _escaped(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names as "a, b and c". Those past the eighth are only counted."""
+    *others, last = dict.fromkeys(names) or [""]
+    if len(others) >= _NAMES_IN_A_SENTENCE:
+        others, last = others[: _NAMES_IN_A_SENTENCE - 1], f"{len(others) + 2 - _NAMES_IN_A_SENTENCE:,} more"
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def spelled(value: Json) -> str:

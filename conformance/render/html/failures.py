@@ -12,7 +12,6 @@ from xml.etree.ElementTree import Element
 from ...core.cases import Case
 from ...core.report import PAGE_DATA_ID, Failure, Report
 from ...core.values import ABSENT, Difference, compact
-from ..claims import listed
 from ..wording import (
     cause_title,
     clipped,
@@ -20,6 +19,7 @@ from ..wording import (
     counted,
     exposed,
     foremost,
+    listed,
     log_entries,
     shared_start,
     shrinking,

@@ -11,12 +11,13 @@ from .draws import draw_count
 from .evidence import Evidence
 from .experiments import Experiments
 from .math_library import math_library
-from .ordering import removal_while_iterating, reordered_ties, shared_container, swapped_draws, text_sort
+from .ordering import removal_while_iterating, reordered_ties, shared_container, text_sort
 from .overflow import narrow_intermediate
 from .representation import misrepresented, nil_container
 from .rounding import rounding
 from .signs import quotient_sign, remainder_sign
 from .spelling import misspelled
+from .swaps import swapped_draws
 from .truthiness import falsy_zero, inherited_name
 from .widths import narrow_result
 

@@ -1,14 +1,18 @@
 """A generator that is out of step with the reference's, in any game that keeps it in the state."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from ...core.cases import Case
-from ...core.report import Cause
-from ...core.values import ABSENT, Difference, Json, compact, same
-from .experiments import Experiments
+from ...core.differences import differences
+from ...core.report import Cause, Frame
+from ...core.values import ABSENT, Difference, Json, compact, keys_of, lookup, pointer, same, walk
+from ...render.wording import counted
+from .experiments import Experiments, Step
 from .families import family
+from .generators import TWISTER_VALUES, draws_ahead, twister_draws_ahead
 from .occasions import occasions
 from .widths import integer
 
@@ -20,90 +24,134 @@ _DRAW_COUNT = family(
     "cosmetic effects a generator of their own. A `log` of the draws in suite.toml shows which one it is.",
 )
 
-_MAX_DRAWS = 3000
+INDEX = re.compile("(?<=/)[0-9]+(?=/|$)")
+"""An index in a JSON Pointer."""
+
 _MAX_PLACES = 6
+"""So many of the differing fields are tried as the generator, since each trial plays dozens of games."""
 _SMALLEST_STATE = 2**15
 """Two smaller numbers could follow one another in some generator by chance."""
-
-_Recurrence = tuple[int, Callable[[int], int]]
-"""The number of states, and the step from one to the next."""
-
-
-def _linear(multiplier: int, increment: int, modulus: int) -> _Recurrence:
-    return modulus, lambda state: (state * multiplier + increment) % modulus
-
-
-def _xorshift(bits: int, *shifts: int) -> _Recurrence:
-    """A negative shift goes to the right."""
-
-    def advance(state: int) -> int:
-        for shift in shifts:
-            state ^= (state << shift) % 2**bits if shift > 0 else state >> -shift
-        return state
-
-    return 2**bits, advance
-
-
-_RECURRENCES = (
-    *(_linear(multiplier, 0, 2**31 - 1) for multiplier in (48_271, 16_807)),  # MINSTD
-    *(_linear(1_103_515_245, 12_345, 2**bits) for bits in (31, 32)),  # The C standard's
-    *(_linear(214_013, 2_531_011, 2**bits) for bits in (31, 32)),  # Microsoft's
-    _linear(1_664_525, 1_013_904_223, 2**32),  # Numerical Recipes
-    _linear(0x5DEECE66D, 11, 2**48),  # Java and drand48
-    _linear(6_364_136_223_846_793_005, 1_442_695_040_888_963_407, 2**64),  # PCG's default stream
-    _linear(1, 0x6D2B79F5, 2**32),  # mulberry32
-    _linear(1, 0x9E3779B9, 2**32),  # SplitMix32
-    _linear(1, 0x9E3779B97F4A7C15, 2**64),  # SplitMix64
-    _xorshift(32, 13, -17, 5),
-    _xorshift(64, 13, -7, 17),
-    _xorshift(64, -12, 25, -27),
-)
+_MOST_WORDS = 8
+"""256 bits, in the 32-bit words that JavaScript needs."""
+_GENERATOR_NAME = re.compile("rng|random", re.IGNORECASE)
+_SPARE_HALF = re.compile("/has[^/]*32$", re.IGNORECASE)
+"""NumPy's flag for the unused half of a 64-bit draw."""
 
 
 def draw_count(experiments: Experiments) -> Cause | None:
+    """The cause, if one side's generator is a later state of the other's and all else differs at random."""
     places = experiments.failure.differences
-    for place in islice(_possible_generators(experiments), _MAX_PLACES):
-        if seen := _draws_apart(place) or _same_stream(experiments, place.path):
-            holder = place.path.rpartition("/")[0] or place.path  # A generator may have several words.
-            others = [other for other in places if not f"{other.path}/".startswith(f"{holder}/")]
-            if not others:
-                return _DRAW_COUNT(f"{seen} Nothing else differs.")
-            if _all_random(experiments, place.path, others):
-                return _DRAW_COUNT(f"{seen} All else that differs does so at random.")
+    for paths, seen in _generators_out_of_step(experiments):
+        own = tuple(f"{path}/" for path in paths)
+        others = [place for place in places if not f"{place.path}/".startswith(own)]
+        if not others:
+            return _DRAW_COUNT(f"{seen} Nothing else differs.")
+        if _all_random(experiments, paths[0], others):
+            return _DRAW_COUNT(f"{seen} All else that differs does so at random.")
     return None
+
+
+def _generators_out_of_step(experiments: Experiments) -> Iterator[tuple[list[str], str]]:
+    """The JSON Pointers of each generator that is out of step, with the evidence for it."""
+    frame = experiments.failure.frames[-1]
+    for holder in dict.fromkeys(map(_holder, experiments.failure.paths)):
+        if seen := _counted_as_a_whole(
+            holder, *(lookup(side, holder) for side in (frame.expected, frame.actual))
+        ):
+            yield [holder], seen
+            return
+    for path in islice((place.path for place in _possible_generators(experiments)), _MAX_PLACES):
+        if found := _counted_by_words(frame, path):
+            words, draws = found
+            yield [_holder(path), *words], _apart(path if len(words) == 1 else _holder(path), draws)
+            return
+        if seen := _same_stream(experiments, path):
+            yield [_holder(path)], seen
+
+
+def _holder(path: str) -> str:
+    """The whole generator that a field may be one word of: what is named like one, or else its parent."""
+    keys = keys_of(path)
+    named = (depth for depth, key in enumerate(keys, 1) if _GENERATOR_NAME.search(key))
+    return pointer(keys[: next(named, max(1, len(keys) - 1))])
+
+
+def _leaves(value: Json, path: str) -> dict[str, Json]:
+    return {path + pointer(keys): part for keys, part in walk(value) if not isinstance(part, dict | list)}
+
+
+def _apart(path: str, draws: int) -> str:
+    word = "ahead of" if draws > 0 else "behind"
+    return f"The generator in {path} is {counted(abs(draws), 'draw')} {word} the reference's."
+
+
+def _counted_as_a_whole(holder: str, expected: Json, actual: Json) -> str | None:
+    """For the generators that can be out of step in one small number: a Twister's position, NumPy's flag."""
+    ours, theirs = _leaves(expected, holder), _leaves(actual, holder)
+    if ours.keys() != theirs.keys():
+        return None
+    differing = [path for path in ours if not same(ours[path], theirs[path])]
+    if (
+        len(differing) == 1
+        and _SPARE_HALF.search(flag := differing[0])
+        and bool(ours[flag]) != bool(theirs[flag])
+    ):
+        return _apart(holder, 1 if ours[flag] else -1)
+    numbers = [path for path, value in ours.items() if type(value) is int]
+    # Python puts a version before the Twister, and NumPy its cache of normal draws after it.
+    for paths in (numbers[start : start + TWISTER_VALUES] for start in (0, 1)):
+        draws = twister_draws_ahead([ours[path] for path in paths], [theirs[path] for path in paths])
+        if draws:
+            return _apart(holder, draws)
+    return None
+
+
+def _counted_by_words(frame: Frame, path: str) -> tuple[list[str], int] | None:
+    """The fields that make up a common generator with this one, and by how many draws the port is ahead."""
+    holder = _holder(path)
+    if holder == path:  # The other words may stand beside it.
+        holder = path.rpartition("/")[0]
+    ours, theirs = (_leaves(lookup(side, holder), holder) for side in (frame.expected, frame.actual))
+    differing = [at for at in ours if at in theirs and not same(ours[at], theirs[at])]
+    if path not in differing or not far_apart(ours[path], theirs[path]):
+        return None
+    outer = holder.rpartition("/")[0]
+    around = ours | _leaves(lookup(frame.expected, outer), outer)
+    constants = [value for at, value in around.items() if _is_wide(value) and at not in differing]
+    for words in _runs(differing, differing.index(path)):
+        expected, actual = ([side[word] for word in words] for side in (ours, theirs))
+        if draws := draws_ahead(expected, actual, constants[:_MOST_WORDS]):
+            return words, draws
+    return None
+
+
+def _runs(paths: list[str], index: int) -> Iterator[list[str]]:
+    """Each run of 1, 2, 4 or 8 neighbours that includes the one at `index`."""
+    for size in (1, 2, 4, _MOST_WORDS):
+        starts = range(max(0, index + 1 - size), min(index, len(paths) - size) + 1)
+        yield from (paths[start : start + size] for start in starts)
 
 
 def _possible_generators(experiments: Experiments) -> Iterator[Difference]:
     """A small generator's two states may lie close by chance, but not on every seed."""
     places = experiments.failure.differences
-    near = [place for place in places if not _far_apart(place.expected, place.actual)]
+    near = [place for place in places if not far_apart(place.expected, place.actual)]
     yield from (place for place in places if place not in near)
     samples = list(experiments.reseeded(16)) if near else []
-    yield from (place for place in near if any(_far_apart(*sample.at(place.path)) for sample in samples))
+    yield from (place for place in near if any(far_apart(*sample.at(place.path)) for sample in samples))
 
 
-def _far_apart(expected: Json, actual: Json) -> bool:
+def far_apart(expected: Json, actual: Json) -> bool:
+    """Whether two values could be different states of a generator, or of one of its words."""
     ours, theirs = integer(expected), integer(actual)
-    if ours is None or theirs is None:  # Wide states often travel in hexadecimal.
-        return all(isinstance(text, str) and len(text) >= 8 for text in (expected, actual))
+    if ours is None or theirs is None:
+        return _is_wide(expected) and _is_wide(actual) and expected != actual
     return 0 not in (ours, theirs) and abs(ours - theirs) >= _SMALLEST_STATE
 
 
-def _draws_apart(place: Difference) -> str | None:
-    """How far one state is from the other under a common generator."""
-    expected, actual = integer(place.expected), integer(place.actual)
-    if expected is None or actual is None or not _far_apart(expected, actual):
-        return None
-    for size, advance in _RECURRENCES:
-        if max(abs(expected), abs(actual)) >= size or (expected - actual) % size == 0:
-            continue
-        for first, last, word in ((expected, actual, "ahead of"), (actual, expected, "behind")):
-            state = first % size
-            for draws in range(1, _MAX_DRAWS):
-                if (state := advance(state)) == last % size:
-                    count = "1 draw" if draws == 1 else f"{draws} draws"
-                    return f"The generator in {place.path} is {count} {word} the reference's."
-    return None
+def _is_wide(value: Json) -> bool:
+    """Wide words often travel as text, in hexadecimal."""
+    return len(value) >= 8 if isinstance(value, str) else abs(integer(value) or 0) >= _SMALLEST_STATE
 
 
 def _same_stream(experiments: Experiments, path: str) -> str | None:
@@ -150,7 +198,17 @@ def _all_random(experiments: Experiments, generator: str, places: Sequence[Diffe
         place.path.rpartition("/")[0] if ABSENT in (place.expected, place.actual) else place.path
         for place in places
     )
-    return all(_is_random([step.at(path) for step in steps]) for path in dict.fromkeys(paths))
+    return all(_differs_at_random(steps, path) for path in dict.fromkeys(paths))
+
+
+def _differs_at_random(steps: Sequence[Step], path: str) -> bool:
+    """One cell of a grid differs too seldom to be judged alone, so the list's other items then count too."""
+    pairs = [step.at(path) for step in steps]
+    if _is_random(pairs) or sum(not same(*pair) for pair in pairs) * 2 > len(pairs):
+        return _is_random(pairs)
+    places = (place for step in steps for place in differences(step.expected, step.actual, lined_up=False))
+    field = INDEX.sub("", path)
+    return _is_random([(one.expected, one.actual) for one in places if INDEX.sub("", one.path) == field])
 
 
 def _is_random(pairs: Sequence[tuple[Json, Json]]) -> bool:

@@ -17,13 +17,13 @@ _OTHER_COMMANDS = 40
 def occasions(experiments: Experiments) -> Iterator[Step]:
     """Each step that plays the failing command from a state on which both sides still agree."""
     commands = experiments.case.commands
-    for case in (*experiments.with_other_seeds(_SEEDS), *_other_games(experiments)):
+    for case in (*experiments.with_other_seeds(_SEEDS), *other_games(experiments)):
         for step in experiments.steps(case):
             if not commands or (step.number and same(case.commands[step.number - 1], commands[-1])):
                 yield step
 
 
-def _other_games(experiments: Experiments) -> Iterator[Case]:
+def other_games(experiments: Experiments) -> Iterator[Case]:
     """Games that lead up to the failing command in other ways, most of them after the case's own opening."""
     case, random = experiments.case, Random(0)
     if not case.commands:
@@ -35,6 +35,17 @@ def _other_games(experiments: Experiments) -> Iterator[Case]:
         runs = ([random.choice(repertoire)] * random.randint(1, 9) for _ in range(random.randint(1, 2)))
         lead = [command for run in runs for command in run]
         yield replace(case, commands=[*opening * (random.random() < 0.7), *lead, last])
+
+
+def detours(experiments: Experiments) -> Iterator[Case]:
+    """The failing game with a few more commands near its end, so that it comes there on other draws."""
+    case, random = experiments.case, Random(0)
+    repertoire = [*case.commands, *_drawn_commands(experiments, random)]
+    for _ in range(_GAMES if case.commands else 0):
+        commands = list(case.commands)
+        for _ in range(random.randint(1, 4)):
+            commands.insert(-random.randint(1, min(len(commands), 4)), random.choice(repertoire))
+        yield replace(case, commands=[*commands, *commands[-1:] * random.randint(0, 3)])
 
 
 def _drawn_commands(experiments: Experiments, random: Random) -> list[Json]:

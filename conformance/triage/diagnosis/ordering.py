@@ -1,9 +1,9 @@
-"""Lists with the wrong order or the wrong survivors, and values that turn up in another's place."""
+"""Lists with the wrong order or the wrong survivors, and containers that are shared."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 
 from ...core.cases import Case
 from ...core.report import Cause
@@ -36,13 +36,6 @@ _SHARED = partial(
     "aliasing",
     "Two parts of the state are one object",
     fix="Give each its own list or object. [[]] * n and Array(n).fill([]) repeat a single one.",
-)
-_DRAW_ORDER = family(
-    "draw-order",
-    "Two random values change places",
-    others="two results that are stored in each other's field",
-    fix="Make each draw a statement of its own, in the order of the rules: C and C++ evaluate arguments in "
-    "any order.",
 )
 
 
@@ -193,18 +186,3 @@ def shared_container(experiments: Experiments) -> Cause | None:
 
 def _twins(path: str, twin: str, sample: Sample) -> bool:
     return same(sample.at(path)[1], sample.at(twin)[1])
-
-
-def swapped_draws(experiments: Experiments) -> Cause | None:
-    if len(experiments.failure.paths) != 2:
-        return None
-    first, second = experiments.failure.paths
-    samples = list(experiments.reseeded(16))
-    swapped = all(same(list(sample.at(first)), list(sample.at(second))[::-1]) for sample in samples)
-    values = [sample.at(first)[0] for sample in samples]
-    drawn = all(type(value) is int for value in values) and sum(a != b for a, b in pairwise(values)) > 4
-    # Two fields that are equal have each other's value too, and show nothing.
-    telling = sum(not same(*sample.at(first)) for sample in samples)
-    if swapped and drawn and telling > 4:
-        return _DRAW_ORDER(f"On {telling} seeds, {first} and {second} differ, and have each other's value.")
-    return None

@@ -104,12 +104,22 @@ def test_a_look_alike_gets_no_cause(cause_in_game, step):
     assert cause_in_game(step, START, ["roll"], seed=9) is None
 
 
-def test_two_draws_may_change_places(cause_in_game):
+def test_a_grid_whose_cells_seldom_differ_is_judged_as_a_whole(cause_in_game):
     def step(state, command, faulty):
-        for field in ("craters", "damage")[:: -1 if faulty else 1]:
+        for _ in range(1 + faulty):
             state["rng"] = minstd(state["rng"])
-            state[field] = state["rng"] % 20
+        state["grid"] = [int(cell == state["rng"] % 300) for cell in range(300)]
 
-    cause = cause_in_game(step, START, ["roll"])
-    assert cause.id == "draw-order"
-    assert "could also be two results that are stored in each other's field" in cause.evidence
+    assert cause_in_game(step, {}, ["place"]).id == "draw-count"
+
+
+def test_a_forgotten_theft_is_no_random_change_of_two_purses(cause_in_game):
+    def step(state, command, faulty):
+        if not faulty:
+            state["rng"] = minstd(state["rng"])
+            state["gold"] = [
+                gold + sign * (1 + state["rng"] % 6)
+                for gold, sign in zip(state["gold"], (1, -1), strict=True)
+            ]
+
+    assert cause_in_game(step, {"gold": [10, 10]}, ["steal"]) is None
