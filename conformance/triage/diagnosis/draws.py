@@ -192,7 +192,8 @@ def _meeting(experiments: Experiments, case: Case, ending: list[Json], path: str
 
 def _all_random(experiments: Experiments, generator: str, places: Sequence[Difference]) -> bool:
     """Other draws give other results either way. A rule that went another way leaves the same trace."""
-    steps = [step for step in occasions(experiments) if not same(*step.at(generator))]
+    apart = [step for step in occasions(experiments) if not same(*step.at(generator))]
+    steps = list({compact([step.expected, step.actual]): step for step in apart}.values())
     # An item that one side lacks is judged by what holds it.
     paths = (
         place.path.rpartition("/")[0] if ABSENT in (place.expected, place.actual) else place.path
