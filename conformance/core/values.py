@@ -65,8 +65,13 @@ def as_double(number: float) -> float:
     """
     if type(number) is not int or not MAX_INTEGER < abs(number) <= sys.float_info.max:
         return number
+    return float(number) if number in double_spellings(number) else number
+
+
+def double_spellings(number: float) -> list[int]:
+    """The integers that are written for the double nearest to a large number."""
     double = float(number)
-    return double if number in (double, Decimal(repr(double)), Decimal(f"{double:.17g}")) else number
+    return [int(double), int(Decimal(repr(double))), int(Decimal(f"{double:.17g}"))]
 
 
 def normalised(value: Json) -> Json:

@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import inspect
+import json
 import re
 import reprlib
 import sys
@@ -20,6 +21,7 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.files import shown
 from ..core.report import Cause
+from ..core.values import decoded
 
 _IMPORTING = threading.Lock()
 _PREFIX = "_conformance_hooks_"
@@ -40,7 +42,12 @@ def _list(result: Any) -> list[Any]:
 
 
 def _moves(result: Any) -> list[Any]:
-    return [] if result is None else _list(result)
+    """As a port would receive them, so that a tuple is a list."""
+    moves = [] if result is None else _list(result)
+    try:
+        return list(decoded(json.dumps(moves).encode()))
+    except (TypeError, ValueError):
+        raise _WrongResult(moves) from None
 
 
 def _first_sentence(result: Any) -> list[str]:

@@ -1,15 +1,15 @@
-"""JSON Schemas: loading them without the network, and saying plainly where a value breaks one."""
+"""Loads JSON Schemas without the network, and checks values against them."""
 
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache, cached_property
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError
-from jsonschema.exceptions import best_match
+import jsonschema_rs
+from jsonschema import Draft202012Validator, FormatChecker, SchemaError
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
@@ -20,6 +20,7 @@ from ..files import read_json, shown
 from ..values import Json, fingerprint, pointer
 from .checking import Checker
 from .dialects import upgraded
+from .explaining import Explainer
 from .nodes import Node
 from .regexes import matcher
 
@@ -38,15 +39,17 @@ class Schema:
 
     @classmethod
     def anything(cls, path: Path) -> Self:
-        """Stands in for a schema that has not been written yet."""
+        """A schema that admits every value, in place of a file that has not been written yet."""
         return cls(path, {}, Node(True, Registry().resolver(), {}))
 
     @property
     def contents(self) -> Json:
+        """The root file, rewritten as JSON Schema 2020-12."""
         return self.root.contents
 
     @cached_property
     def hash(self) -> str:
+        """Identifies the files as they were written, apart from their `$schema` and `$id`."""
         unnamed = [
             {key: each[key] for key in each.keys() - {"$schema", "$id"}} if isinstance(each, dict) else each
             for each in self.documents.values()
@@ -55,31 +58,29 @@ class Schema:
 
     @cached_property
     def strict(self) -> Checker:
-        return Checker(self.root, stricter_than=self._plain)
+        """The checker behind `admits`, for testing a value against a part of the schema."""
+        return Checker(strict=True)
 
     @cached_property
     def _plain(self) -> Checker:
-        return Checker(self.root)
+        return Checker()
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self.root, self._plain)
 
     def admits(self, value: Json) -> bool:
         """Whether the harness may send a value that it made up: it is valid, and keeps to each `format`."""
-        try:
-            return self.strict.admits(self.root, value)
-        except RecursionError:
-            raise self._endless() from None
+        return self.strict.admits(self.root, value)
 
     def problem(self, value: Json) -> tuple[str, str] | None:
         """Where a value breaks this schema, as a JSON Pointer, and how. A `format` is no part of this."""
+        if self._plain.admits(self.root, value):
+            return None
         try:
-            if self._plain.admits(self.root, value):
-                return None
-            found = best_match(self._plain.explainer.errors(self.root, value))
+            return self._explainer.problem(value)
         except RecursionError:
-            raise self._endless() from None
-        return None if found is None else (pointer(found.absolute_path), _explained(found))
-
-    def _endless(self) -> InputError:
-        return InputError(f"{shown(self.path)}: a $ref leads back to itself without end")
+            return "", "is not valid, and nests too deeply to say where"
 
     def require(self, value: Json, source: str, hint: str = "", at: str = "") -> None:
         """Raise an error that names `source` unless the value, found there `at` a JSON Pointer, is valid."""
@@ -87,17 +88,6 @@ class Schema:
             place = at + problem[0]
             where = f"{source}: at {place}" if place else source
             raise InputError(f"{where}: {problem[1]}", hint or f"The schema is {shown(self.path)}.")
-
-
-def _explained(error: ValidationError) -> str:
-    schema: Json = error.schema
-    if error.validator == "additionalProperties" and isinstance(error.instance, dict):
-        known = schema.get("properties", {})
-        for key in sorted(error.instance.keys() - known.keys()):
-            if nearest := get_close_matches(key, known, n=1):
-                return f"unknown key {key!r}; did you mean {nearest[0]!r}?"
-    message = error.message
-    return message if len(message) <= 240 else f"{message[:100]} ... {message[-130:]}"
 
 
 def file_at(uri: str, root_uri: str) -> str:
@@ -117,17 +107,27 @@ def load_schema(path: Path, *, trusted: bool = False) -> Schema:
     def retrieve(uri: str) -> Resource[Json]:
         file = Path(file_at(uri, path.as_uri()))
         documents[uri] = read_json(file)
-        schema = upgraded(documents[uri], uri)
+        contents = upgraded(documents[uri], uri)
         if not trusted:
-            _require_a_schema(schema, file)
-        return DRAFT202012.create_resource(schema)
+            _require_a_schema(contents, file)
+        return DRAFT202012.create_resource(contents)
 
     registry: Registry[Json] = Registry(retrieve=retrieve)  # type: ignore[call-arg]
     resource = retrieve(path.as_uri())
     resolver = registry.with_resource(path.as_uri(), resource).crawl().resolver(path.as_uri())
     root = Node(resource.contents, resolver, {})
-    _follow_references(root, path, seen=set())
-    return Schema(path, documents, root)
+    nodes: set[Node] = set()
+    _follow_references(root, path, nodes)
+    schema = Schema(path, documents, root)
+    try:
+        TopologicalSorter({node: node.in_place for node in nodes}).prepare()
+        schema._plain.tests(root)
+    except CycleError:
+        raise InputError(f"{shown(path)}: a $ref leads back to itself without end") from None
+    except jsonschema_rs.ValidationError as error:
+        hint = "A key of patternProperties is read as JavaScript reads it, with the `u` flag."
+        raise InputError(f"{shown(path)}: {error.message}", hint) from None
+    return schema
 
 
 def _require_a_schema(schema: Json, path: Path) -> None:

@@ -1,178 +1,106 @@
-"""Whether a value keeps to a schema, quickly: the fuzzer asks this of nearly every command that it makes up.
+"""Decides whether a value is valid, with jsonschema-rs. The search asks this of nearly every command."""
 
-Each subschema becomes a function the first time that a value reaches it. The keywords that exporters write
-are tested here, and the rest go to jsonschema, which also explains every refusal.
-"""
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from __future__ import annotations
+import jsonschema_rs
 
-from collections.abc import Iterator
+from ..values import MAX_INTEGER, Json, as_double, double_spellings
+from .formats import INTEGER_RANGES, keeps_to
+from .nodes import Node
+from .regexes import matches, matches_in_either_dialect
 
-from ..values import Json
-from .explaining import Explainer
-from .formats import keeps_to
-from .keywords import Test, Verdicts, plain_tests
-from .nodes import Node, Union
-from .regexes import matches, python_reading
+Test = Callable[[Json], bool]
 
-_LEFT_TO_JSONSCHEMA = {"contains", "minContains", "maxContains", "dependentRequired", "dependentSchemas"}
+_WIDEST: dict[str, Callable[[Sequence[float]], float]] = {"minimum": min, "maximum": max}
+_HOLD_VALUES = {
+    *("type", "const", "enum", "required", "dependentRequired", "uniqueItems"),
+    *("exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    *(end + size for end in ("min", "max") for size in ("Length", "Items", "Properties", "Contains")),
+}
+_HOLD_A_SCHEMA = {
+    *("not", "if", "then", "else", "items", "contains", "unevaluatedItems"),
+    *("additionalProperties", "propertyNames", "unevaluatedProperties"),
+}
+_LIST_SCHEMAS = {"allOf", "anyOf", "oneOf", "prefixItems"}
+_NAME_SCHEMAS = {"properties", "patternProperties", "dependentSchemas"}
 
 
 class Checker:
-    """Tests values against the nodes of one schema.
+    """Tests values against any node of one schema.
 
-    A plain checker is for values that were written or stored earlier. It also lets a pattern match as Python
-    reads it, in which `.` and `\\S` take a few more characters. One that is `stricter_than` it is for values
-    that the harness makes up, and also holds them to `format` and `discriminator`.
+    A `strict` one is for values that the harness makes up. It also holds them to `format` and
+    `discriminator`, and reads a `pattern` in one dialect only.
     """
 
-    def __init__(self, root: Node, *, stricter_than: Checker | None = None) -> None:
-        self._strict = stricter_than is not None
-        # Where a subschema rules values out, a stricter reading of it would let more through.
-        self._plain: Checker = stricter_than or self
-        self.explainer: Explainer = stricter_than.explainer if stricter_than else Explainer(root, self)
-        self._tests: dict[Node, Test] = {}
+    def __init__(self, *, strict: bool = False) -> None:
+        self._strict = strict
+        self._tests: dict[Node, list[Test]] = {}
 
     def admits(self, node: Node, value: Json) -> bool:
-        return self._test(node)(value, {})
+        """Whether a value is valid. One that is not JSON, such as a date from a TOML file, is not."""
+        tests = self.tests(node)
+        try:
+            return all(test(value) for test in tests)
+        except ValueError:
+            return False
 
-    def matches(self, pattern: str, text: str) -> bool:
-        if matches(pattern, text):
-            return True
-        python = None if self._strict else python_reading(pattern)
-        return python is not None and python.search(text) is not None
-
-    def _test(self, node: Node) -> Test:
+    def tests(self, node: Node) -> list[Test]:
+        """The compiled validators of a node. A stricter reading alone would let more through under `not`."""
         if node not in self._tests:
-            tests: list[Test] | None = None
-
-            def test(value: Json, verdicts: Verdicts) -> bool:
-                nonlocal tests
-                if tests is None:
-                    tests = list(self._keyword_tests(node))
-                for each in tests:  # noqa: SIM110 (a generator would take as long as the tests)
-                    if not each(value, verdicts):
-                        return False
-                return True
-
-            self._tests[node] = test
+            self._tests[node] = [_compiled(node, strict) for strict in {False, self._strict}]
         return self._tests[node]
 
-    def _passes(self, node: Node, value: Json, verdicts: Verdicts) -> bool:
-        """A test whose verdict is remembered, which keeps a recursive union from taking exponential time."""
-        test = self._test(node)
-        if (key := (test, id(value))) not in verdicts:
-            verdicts[key] = test(value, verdicts)
-        return verdicts[key]
 
-    def _keyword_tests(self, node: Node) -> Iterator[Test]:
-        """The cheap ones come first."""
-        keywords = node.keywords
-        if node.contents is False:
-            yield lambda value, _: False
-        yield from plain_tests(keywords)
-        if "pattern" in keywords:
-            yield lambda value, _: not isinstance(value, str) or self.matches(keywords["pattern"], value)
-        if self._strict and (form := node.format):
-            yield lambda value, _: keeps_to(form, value)
-        if self._strict and (tag := node.discriminator):
-            yield lambda value, _: not isinstance(value, dict) or tag in value
-        if keywords.keys() & {"properties", "patternProperties", "additionalProperties", "propertyNames"}:
-            yield self._members_test(node)
-        if keywords.keys() & {"prefixItems", "items"}:
-            yield self._items_test(node)
-        yield from self._combined_tests(node)
-        if "unevaluatedProperties" in keywords:
-            rule = self._test(node.child(keywords["unevaluatedProperties"]))
-            yield lambda value, verdicts: all(
-                rule(value[name], verdicts) for name in self._plain.unevaluated(node, value, verdicts)
-            )
-        left = {key: keywords[key] for key in keywords.keys() & _LEFT_TO_JSONSCHEMA}
-        if left or "unevaluatedItems" in keywords:
-            rest = node if "unevaluatedItems" in keywords else Node(left, node.resolver, {})
-            yield lambda value, _: next(self.explainer.errors(rest, value), None) is None
+def _compiled(root: Node, strict: bool) -> Test:
+    """A validator for a copy of the schema in which every reference is local, so none can be fetched.
 
-    def _combined_tests(self, node: Node) -> Iterator[Test]:
-        """Tests for the subschemas that apply to the same value as their parent."""
-        yield from map(self._test, node.conjuncts)
-        yield from (self._union_test(node, keyword) for keyword in node.alternatives)
-        if forbidden := node.children("not"):
-            yield lambda value, verdicts: not self._plain._passes(forbidden[0], value, verdicts)
-        if "if" in node.keywords:
-            yield lambda value, verdicts: all(
-                self._passes(each, value, verdicts) for each in self._plain.conditional(node, value, verdicts)
-            )
+    Each test of a text is registered as a `format`, because Ctrl-C would be lost in a custom keyword.
+    """
+    targets = [root]
+    formats: dict[str, Test] = {}
 
-    def conditional(self, node: Node, value: Json, verdicts: Verdicts) -> list[Node]:
-        """The `then` or the `else` that applies to a value."""
-        for condition in node.children("if"):
-            return node.children("then" if self._passes(condition, value, verdicts) else "else")
-        return []
+    def reference(node: Node) -> Json:
+        if node not in targets:
+            targets.append(node)
+        return {"$ref": f"#/$defs/{targets.index(node)}"}
 
-    def unevaluated(self, node: Node, value: Json, verdicts: Verdicts) -> list[str]:
-        """The properties of a value that are left to a schema's `unevaluatedProperties`."""
-        names = list(value) if isinstance(value, dict) else []
-        applied = [node]
-        for each in applied:
-            keywords = each.keywords
-            nested = each is not node and "unevaluatedProperties" in keywords
-            if not names or nested or "additionalProperties" in keywords:
-                return []
-            names = [
-                name
-                for name in names
-                if name not in keywords.get("properties", ())
-                and not any(self.matches(pattern, name) for pattern in keywords.get("patternProperties", ()))
-            ]
-            optional = each.children("anyOf") + each.children("oneOf") + each.children("if")
-            further = [
-                *each.conjuncts,
-                *(part for part in optional if self._passes(part, value, verdicts)),
-                *self.conditional(each, value, verdicts),
-                *(part for name, part in each.named("dependentSchemas").items() if name in value),
-            ]
-            applied += [part for part in further if part not in applied]
-        return names
+    def text_test(test: Callable[[str, str], bool], argument: str) -> Json:
+        formats[name := str(len(formats))] = partial(test, argument)
+        return {"format": name}
 
-    def _members_test(self, node: Node) -> Test:
-        properties = {name: self._test(member) for name, member in node.named("properties").items()}
-        families = [(key, self._test(member)) for key, member in node.named("patternProperties").items()]
-        others = list(map(self._test, node.children("additionalProperties")))
-        names = list(map(self._test, node.children("propertyNames")))
+    def further_demands(node: Node) -> Iterator[Json]:
+        yield from map(reference, node.references)
+        if "pattern" in node.keywords:
+            yield text_test(matches if strict else matches_in_either_dialect, node.keywords["pattern"])
+        if strict and node.format:
+            yield text_test(keeps_to, node.format)
+            yield dict(zip(("minimum", "maximum"), INTEGER_RANGES.get(node.format, ()), strict=False))
+        if strict and node.discriminator:
+            yield {"required": [node.discriminator]}
 
-        def test(value: Json, verdicts: Verdicts) -> bool:
-            for name, member in value.items() if isinstance(value, dict) else ():
-                own = properties.get(name)
-                if own and not own(member, verdicts):
-                    return False
-                if families or names or not own:
-                    shared = [each for pattern, each in families if self.matches(pattern, name)]
-                    if not all(each(member, verdicts) for each in (shared if shared or own else others)):
-                        return False
-                    if not all(each(name, verdicts) for each in names):
-                        return False
-            return True
+    def copy(node: Node) -> Json:
+        if isinstance(node.contents, bool):
+            return node.contents
+        keywords, keys = node.keywords, node.keywords.keys()
+        schema = {key: keywords[key] for key in keys & _HOLD_VALUES}
+        schema |= {key: _WIDEST[key](_spellings(keywords[key])) for key in keys & _WIDEST.keys()}
+        schema |= {key: copy(node.child(keywords[key])) for key in keys & _HOLD_A_SCHEMA}
+        schema |= {key: list(map(copy, node.children(key))) for key in keys & _LIST_SCHEMAS}
+        for key in keys & _NAME_SCHEMAS:
+            schema[key] = {name: copy(member) for name, member in node.named(key).items()}
+        for demand in further_demands(node):
+            schema.setdefault("allOf", []).append(demand)
+        return schema
 
-        return test
+    definitions = {str(index): copy(node) for index, node in enumerate(targets)}  # The list grows meanwhile.
+    return jsonschema_rs.Draft202012Validator(
+        {"$defs": definitions, **reference(root)}, formats=formats, validate_formats=True, offline=True
+    ).is_valid
 
-    def _items_test(self, node: Node) -> Test:
-        prefix = list(map(self._test, node.children("prefixItems")))
-        rest = self._test(node.child(node.keywords.get("items", True)))
-        return lambda value, verdicts: (
-            not isinstance(value, list)
-            or all((prefix[i] if i < len(prefix) else rest)(item, verdicts) for i, item in enumerate(value))
-        )
 
-    def _union_test(self, node: Node, keyword: str) -> Test:
-        union = Union(node.alternatives[keyword])
-
-        def test(value: Json, verdicts: Verdicts) -> bool:
-            candidates = union.candidates(value)
-            if len(candidates) == 1:
-                return self._passes(candidates[0], value, verdicts)
-            return any(self._passes(branch, value, verdicts) for branch in candidates) and (
-                keyword == "anyOf"
-                or sum(self._plain._passes(each, value, verdicts) for each in candidates) == 1
-            )
-
-        return test
+def _spellings(bound: float) -> Sequence[float]:
+    """A bound and, past 2^53, the other integers that stand for the same double."""
+    return (
+        double_spellings(bound) if abs(bound) > MAX_INTEGER and type(as_double(bound)) is float else [bound]
+    )

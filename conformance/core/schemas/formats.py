@@ -67,7 +67,7 @@ def text_format(name: str) -> str | None:
 
 
 def keeps_to(name: str, value: Json) -> bool:
-    """A format that is not known here, or is for another type, admits anything."""
+    """Whether a value has a format. One that is not known here, or is for another type, admits anything."""
     if name in INTEGER_RANGES:
         least, most = INTEGER_RANGES[name]
         if isinstance(value, str):  # As OpenAPI and Protocol Buffers send 64 bits.

@@ -1,4 +1,4 @@
-"""A schema as a graph of subschemas, with its references followed: what every walker over schemas walks."""
+"""A schema as a graph of subschemas, with its references followed."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ class Node:
         known[id(contents)] = self
 
     def child(self, contents: Json) -> Node:
+        """The node of a subschema of this one."""
         return self._known.get(id(contents)) or Node(
             contents, self.resolver.in_subresource(DRAFT202012.create_resource(contents)), self._known
         )
@@ -44,13 +45,25 @@ class Node:
         return self._known.get(id(found.contents)) or Node(found.contents, found.resolver, self._known)
 
     @cached_property
+    def references(self) -> list[Node]:
+        """The schemas that this one refers to."""
+        return [self.target(key) for key in ("$ref", "$dynamicRef") if key in self.keywords]
+
+    @cached_property
     def conjuncts(self) -> list[Node]:
         """The schemas that always apply along with this one."""
-        references = [self.target(key) for key in ("$ref", "$dynamicRef") if key in self.keywords]
-        return self.children("allOf") + references
+        return self.children("allOf") + self.references
+
+    @property
+    def in_place(self) -> list[Node]:
+        """All the schemas that may apply to the same value as this one, and not to a part of it."""
+        keys = ("anyOf", "oneOf", "not", "if", "then", "else")
+        dependent = self.named("dependentSchemas").values()
+        return [*self.conjuncts, *dependent, *(child for key in keys for child in self.children(key))]
 
     @cached_property
     def alternatives(self) -> dict[str, list[Node]]:
+        """The branches of its `anyOf` and of its `oneOf`."""
         return {key: self.children(key) for key in ("anyOf", "oneOf") if key in self.keywords}
 
     @cached_property

@@ -13,17 +13,24 @@ _PYTHON_TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\$", re.DOTALL)
 
 
 def matches(pattern: str, text: str) -> bool:
+    """Whether a pattern matches anywhere in a text."""
     return matcher(pattern)(text)
+
+
+def matches_in_either_dialect(pattern: str, text: str) -> bool:
+    """As `matches`, but Python's reading counts too, in which `.` and `\\S` take a few more characters."""
+    python = _python_reading(pattern)
+    return matches(pattern, text) or bool(python and python.search(text))
 
 
 @cache
 def matcher(pattern: str) -> Callable[[str], bool]:
-    """Raises `RegressError` for a pattern that cannot be read."""
+    """A function that searches a text for a pattern. Raises `RegressError` if no dialect can read it."""
     try:
         regex = Regex(_ESCAPE.sub(_without_needless_escape, pattern), "u")
     except RegressError:
         # pydantic exports patterns as they were written, such as with (?P<name>...).
-        if python := python_reading(pattern):
+        if python := _python_reading(pattern):
             return lambda text: python.search(text) is not None
         if "\\p{" in pattern.lower():  # Without the flag, this would quietly stand for the letter p.
             raise
@@ -38,7 +45,7 @@ def _without_needless_escape(escape: re.Match[str]) -> str:
 
 
 @cache
-def python_reading(pattern: str) -> re.Pattern[str] | None:
+def _python_reading(pattern: str) -> re.Pattern[str] | None:
     """The pattern as Python's `re` reads it, if it can, but with `$` matching only at the very end."""
     strict = _PYTHON_TOKEN.sub(lambda token: r"\Z" if token[0] == "$" else token[0], pattern)
     with suppress(re.error, OverflowError, ValueError), warnings.catch_warnings(action="ignore"):

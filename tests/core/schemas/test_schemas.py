@@ -1,8 +1,11 @@
 import json
 import os
+import socket
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path, PureWindowsPath
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,7 +13,7 @@ from hypothesis import strategies as st
 from jsonschema import Draft7Validator, Draft202012Validator
 
 from conformance.core.errors import InputError
-from conformance.core.schemas import file_at, load_schema
+from conformance.core.schemas import checking, file_at, load_schema
 from conformance.generation.drawing import examples
 from conformance.generation.strategies import from_schema
 
@@ -144,6 +147,9 @@ def test_schemas_are_read_as_their_writers_mean_them(load, contents, good, bad):
     ("contents", "value"),
     [
         ({"format": "int32"}, 2**31),
+        ({"format": "int8"}, "128"),
+        ({"multipleOf": 0.1}, 0.7000000000000001),
+        ({"anyOf": [True], "discriminator": {"propertyName": "op"}}, {}),
         ({"format": "uuid"}, "abc"),
         ({"format": "date"}, "2023-02-29"),
         ({"pattern": "^.$"}, "\u2028"),
@@ -193,6 +199,39 @@ def test_the_hash_of_a_schema_in_several_files_is_the_same_in_every_process(load
 def test_a_pattern_that_cannot_be_read_is_named(load):
     with pytest.raises(InputError, match=r"(?s)at /pattern.*JavaScript"):
         load({"pattern": r"\p{Nonsense}"})
+
+
+def test_a_key_pattern_that_the_validator_cannot_read_is_named(load):
+    with pytest.raises(InputError, match=r"(?s)a\\+Z.*patternProperties"):
+        load({"patternProperties": {r"a\Z": INTEGER}})
+
+
+@pytest.mark.parametrize("contents", [{"$ref": "#"}, {"anyOf": [INTEGER, {"not": {"$ref": "#"}}]}])
+def test_a_reference_that_never_ends_is_refused(load, contents):
+    with pytest.raises(InputError, match="leads back to itself"):
+        load(contents)
+
+
+def test_a_remote_reference_is_refused_without_a_connection(load):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.json"
+        with pytest.raises(InputError, match="nothing is ever fetched"):
+            load({"items": {"$ref": address}})
+        assert load({"$schema": address, "items": {"$schema": address, **INTEGER}}).problem(["a"])
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_ctrl_c_during_the_test_of_a_pattern_is_not_taken_for_a_refusal(load, monkeypatch):
+    monkeypatch.setattr(checking, "matches", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        load({"pattern": "a"}).admits("a")
+
+
+def test_a_value_that_is_not_json_is_explained(load):
+    schema, value = load({"properties": {"a": INTEGER}}), {"a": date(2020, 1, 2)}
+    assert (schema.admits(value), schema.problem(value)[0]) == (False, "/a")
 
 
 def test_a_recursive_tagged_union_is_checked_and_explained_at_any_depth(load):
