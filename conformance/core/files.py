@@ -1,18 +1,18 @@
-"""Reading files as people save them, and writing them without ever leaving half of one."""
+"""Reads text, JSON and TOML files with clear errors, and writes files atomically."""
 
 import json
 import math
 import os
 import shutil
 import tomllib
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from .errors import InputError
-from .values import MAX_DEPTH, MAX_INTEGER, Json, too_deep
+from .parsing import BadJson, parse
+from .values import MAX_INTEGER, Json
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -53,6 +53,7 @@ def _decoded(data: bytes, path: Path) -> str:
 
 
 def read_json(path: Path) -> Json:
+    """The value in a JSON file."""
     return parse_json(read_text(path), shown(path))
 
 
@@ -62,40 +63,20 @@ def read_back(path: Path, text: str) -> Json:
 
 
 def parse_json(text: str, source: str) -> Json:
-    too_nested = InputError(f"{source}: nests deeper than the limit of {MAX_DEPTH} levels")
+    """The value of a file's text. An error names `source`, and the line and column."""
+    if not text.strip():
+        raise InputError(f"{source}: is empty")
+    data = text.encode()
     try:
-        value = json.loads(text, object_pairs_hook=_object, parse_constant=_not_json, parse_float=_finite)
-        json.dumps(value, ensure_ascii=False).encode()
-    except json.JSONDecodeError as error:
-        problem = f"line {error.lineno}, column {error.colno}: {error.msg}" if text.strip() else "is empty"
+        return parse(data)
+    except BadJson as error:
+        if error.offset is None:
+            raise InputError(f"{source}: {error.reason}") from None
+        lines = data[: error.offset].decode(errors="ignore").split("\n")
         hint = "Mend the JSON there. It allows no comments, trailing commas or single quotes."
-        raise InputError(f"{source}: {problem}", hint) from None
-    except RecursionError:
-        raise too_nested from None
-    except UnicodeEncodeError as error:
-        surrogate = ascii(error.object[error.start])
-        raise InputError(f"{source}: {surrogate} is half a character", "Remove that escape.") from None
-    except ValueError as error:
-        raise InputError(f"{source}: {error}") from None
-    if too_deep(value):
-        raise too_nested
-    return value
-
-
-def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {key!r} appears twice in one object; keep one")
-    return fields
-
-
-def _not_json(text: str) -> NoReturn:
-    raise ValueError(f"{text} is not a number that JSON can hold")
-
-
-def _finite(text: str) -> float:
-    return number if math.isfinite(number := float(text)) else _not_json(text)
+        raise InputError(
+            f"{source}: line {len(lines)}, column {len(lines[-1]) + 1}: {error.reason}", hint
+        ) from None
 
 
 def _setting(text: str) -> float:
@@ -106,6 +87,7 @@ def _setting(text: str) -> float:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """The table in a TOML file."""
     try:
         return tomllib.loads(read_text(path), parse_float=_setting)
     except ValueError as error:
@@ -116,6 +98,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def write_atomically(path: Path, text: str) -> None:
+    """Write a file whole, or leave it as it was."""
     write_together({path: text})
 
 

@@ -21,10 +21,14 @@ class CutOff(InputError):
     """A file's writer was stopped before it had finished. All that came before this is sound."""
 
 
+class NotText(InputError):
+    """A line has bytes that are not text in the file's encoding."""
+
+
 def read_lines(path: Path, encoding: str | None = None, *, blanks: bool = False) -> Iterator[tuple[int, str]]:
     """Each line, with its number and its line feed. Blank ones are left out unless `blanks` are wanted.
 
-    Bytes that are not text become lone surrogates, for the parser to find: at the very end they mean a cut.
+    The encoding is Unicode, as the first bytes tell, unless one is given.
     """
     name, number = shown(path), 0
     try:
@@ -33,7 +37,9 @@ def read_lines(path: Path, encoding: str | None = None, *, blanks: bool = False)
             if data.peek(2).startswith(_GZIP_MARK):
                 data = stack.enter_context(gzip.GzipFile(fileobj=data))
             encoding = encoding or json.detect_encoding(data.peek(4)[:4])
-            file = stack.enter_context(io.TextIOWrapper(data, encoding, errors="surrogateescape"))
+            # Decode a line at a time, so that a bad byte costs none of the lines before it.
+            data.read1 = data.readline  # type: ignore[method-assign]
+            file = stack.enter_context(io.TextIOWrapper(data, encoding))
             for number, text in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
                 if len(text) > MAX_LINE:
                     raise InputError(f"{name}: line {number} is over {MAX_LINE // 2**20} MiB")
@@ -41,10 +47,13 @@ def read_lines(path: Path, encoding: str | None = None, *, blanks: bool = False)
                     yield number, text
     except EOFError:
         raise CutOff(f"{name}: is cut off after line {number}") from None
-    except UnicodeError as error:
-        if getattr(error, "reason", "") in ("truncated data", "unexpected end of data"):
-            raise CutOff(f"{name}: is cut off after line {number}") from None
-        raise InputError(f"{name}: is not {encoding}", "Save it as UTF-8.") from None
+    except UnicodeDecodeError as error:
+        if error.reason in ("truncated data", "unexpected end of data", "incomplete multibyte sequence"):
+            raise CutOff(f"{name}: is cut off in line {number + 1}") from None
+        problem = f"is not {str(encoding).upper()}: it has the byte 0x{error.object[error.start]:02X}"
+        raise NotText(f"{name}: line {number + 1} {problem}", "Save it as UTF-8.") from None
+    except UnicodeError as error:  # A whole file is refused, as UTF-16 is without a byte-order mark.
+        raise NotText(f"{name}: is not {encoding}: {error}", "Save it as UTF-8.") from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{name}: is a damaged gzip file: {error}") from None
     except OSError as error:

@@ -1,17 +1,9 @@
-"""Reading JSON without losing a difference, as a parser does that rounds numbers or drops keys."""
+"""How a value keeps what a parser would lose: the digits of a long fraction, and a repeated key."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal, InvalidOperation
 
-import orjson
-
-from .values import Json, same
-
-_NEARLY_WHOLE = re.compile(rb"\.(?:0{4,}+[1-9]|9{4}|(?<=[0-9]{12}\.)0*+[1-9])[0-9]*")
-"""The fraction of any numeral that a double rounds to a whole number, and of few others."""
-_WHOLE_DIGITS = 20
+from .values import Json, encoded
 
 
 class LongFraction(str):
@@ -56,48 +48,5 @@ def every_member(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
 
 
 def writes_back(value: Json, text: str) -> bool:
-    """Whether the value that orjson read gives this text again, spaces apart, and so has lost nothing."""
-    try:
-        return orjson.dumps(value).replace(b" ", b"") == text.rstrip().replace(" ", "").encode()
-    except orjson.JSONEncodeError:  # It nests too deeply.
-        return False
-
-
-def reading_lost(text: bytes, written: bytes) -> bool:
-    """Whether reading a state's JSON may have lost a difference, given the value written out again.
-
-    It is quick: a member that was dropped takes its colon with it.
-    """
-    return text.count(b":") != written.count(b":") or (b"." in text and rounds_to_whole(text))
-
-
-def rounds_to_whole(text: bytes) -> bool:
-    """Whether JSON text has a fraction that a double cannot tell from a whole number."""
-    for tail in _NEARLY_WHOLE.finditer(text):
-        before = text[max(0, tail.start() - _WHOLE_DIGITS) : tail.start()]
-        if float(before[len(before.rstrip(b"0123456789")) :] + tail[0]).is_integer():
-            return True
-    return False
-
-
-def read_in_full(text: bytes) -> Json:
-    """JSON that holds states, read slowly. A fraction is a double, unless that would make it a whole number.
-
-    >>> read_in_full(b'{"a": 1, "a": 1, "a": 2, "b": 0.99999999999999999999}')
-    {'a': 1, 'b': '0.99999999999999999999', 'a#2': 2}
-    """
-    return json.loads(text, parse_float=_double_or_digits, object_pairs_hook=_distinct_members)
-
-
-def _double_or_digits(text: str) -> float | str:
-    double = float(text)
-    return fraction(text) if double.is_integer() else double
-
-
-def _distinct_members(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    """Some serialisers write a field twice, which loses nothing while its value is the same."""
-    firsts = dict(reversed(pairs))
-    others = [
-        (name, value) for name, value in pairs if not (value is firsts[name] or same(value, firsts[name]))
-    ]
-    return every_member([*((name, firsts[name]) for name in dict(pairs)), *others])
+    """Whether a decoded value gives its text again, spaces apart, and so has lost nothing."""
+    return encoded(value).replace(b" ", b"") == text.rstrip().replace(" ", "").encode()

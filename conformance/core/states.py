@@ -1,17 +1,18 @@
-"""States that stay JSON text until somebody looks at them."""
+"""Lists of states that stay JSON text until they are read."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Self, overload
 
 import msgspec
 
-from .lossless import read_in_full, reading_lost
+from .parsing import may_have_lost, reread
 from .values import Json, encoded, same
 
 Text = msgspec.Raw
 """One state's JSON. It may be a view of the whole reply, so `copy` one that is to be kept."""
 
 decode = msgspec.json.Decoder(float_hook=float).decode
+"""The value of a `Text`. The hook reads 1e999 as infinity, since it is too late to refuse the reply."""
 
 
 class States(Sequence[Json]):
@@ -26,6 +27,7 @@ class States(Sequence[Json]):
 
     @classmethod
     def of(cls, states: Sequence[Json]) -> "States":
+        """The same states in this form."""
         return states if isinstance(states, States) else cls([Text(encoded(state)) for state in states])
 
     def __len__(self) -> int:
@@ -51,15 +53,13 @@ class States(Sequence[Json]):
         return map(decode, self.texts)
 
     def extend(self, other: "States") -> None:
+        """Append another list's states. Only those are kept decoded."""
         self._decoded = {len(self) + index: state for index, state in other._decoded.items()}
         self.texts += other.texts
 
 
 def unlike_pairs(a: Sequence[Json], b: Sequence[Json]) -> Iterator[tuple[int, tuple[Json, Json]]]:
-    """The states of two lists that may differ, with their index.
-
-    Those that are spelt alike are not decoded.
-    """
+    """The pairs of states that may differ, with their index. Those that are spelt alike are not decoded."""
     if isinstance(a, States) and isinstance(b, States):
         pairs = enumerate(zip(a.texts, b.texts, strict=True)) if a.texts != b.texts else ()
         return ((index, pair) for index, texts in pairs if (pair := _unlike(*texts)))
@@ -83,4 +83,6 @@ def _read(text: Text) -> tuple[Json, bytes]:
     """A state with all that could make it differ from another, and its text with the keys in order."""
     state, sent = decode(text), bytes(text)
     written = encoded(state, sort=True)
-    return (read_in_full(sent), sent) if reading_lost(sent, written) else (state, written)
+    if may_have_lost(sent, written):
+        return reread(sent, keep_repeats=True, keep_digits=True), sent
+    return state, written

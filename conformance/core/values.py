@@ -9,7 +9,7 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any, TypeAlias
 
-import orjson
+import msgspec
 
 Json: TypeAlias = Any
 Keys: TypeAlias = tuple[str | int, ...]
@@ -17,8 +17,9 @@ Keys: TypeAlias = tuple[str | int, ...]
 MAX_DEPTH = 200
 MAX_INTEGER = 2**53 - 1
 
-_NUMBER_OUTLINE = bytes.maketrans(b"123456789[:- \t\r", b"000000000,,,,,,")
-_LONG_INTEGER = b"," + b"0" * 19
+# The hook is for `LongFraction`, since msgspec refuses a subclass of str.
+_ENCODER = msgspec.json.Encoder(enc_hook=str)
+_SORTING_ENCODER = msgspec.json.Encoder(enc_hook=str, order="sorted")
 
 
 class Absent(Enum):
@@ -188,17 +189,13 @@ def number_problem(value: Json, *, fractions: bool, doubles: bool = False) -> tu
 
 
 def encoded(value: Json, *, sort: bool = False) -> bytes:
-    """JSON in UTF-8, quickly."""
-    try:
-        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS if sort else None)
-    except TypeError:  # An integer past 64 bits.
-        return json.dumps(value, sort_keys=sort, separators=(",", ":"), default=repr).encode()
+    """A value as compact JSON in UTF-8."""
+    return (_SORTING_ENCODER if sort else _ENCODER).encode(value)
 
 
 def decoded(text: bytes) -> Json:
-    """The value of JSON text, quickly. An integer past 64 bits keeps its digits, which orjson would round."""
-    value = orjson.loads(text)
-    return json.loads(text) if _LONG_INTEGER in text.translate(_NUMBER_OUTLINE) else value
+    """The inverse of `encoded`. Text from outside the harness goes through `parsing.parse`."""
+    return msgspec.json.decode(text)
 
 
 def compact(value: Json) -> str:

@@ -6,13 +6,12 @@ from dataclasses import replace
 from typing import TypedDict
 
 import msgspec
-import orjson
 
 from ..core.cases import Outcome
 from ..core.draws import Misdraw, first_misdraw
-from ..core.lossless import read_in_full, reading_lost
+from ..core.parsing import BadJson, TooDeep, parse, require_shallow
 from ..core.states import States
-from ..core.values import MAX_DEPTH, Json, compact, decoded, encoded, normalised, too_deep
+from ..core.values import MAX_DEPTH, Json, compact, normalised
 from .protocol import AdapterFault, Hello, Reply, Request
 
 
@@ -24,10 +23,10 @@ def quoted(line: bytes) -> str:
 def parse_hello(line: bytes) -> Hello | None:
     """The adapter's answer to `hello`, or `None` if the line is other output, such as a start-up banner."""
     try:
-        fields = orjson.loads(line)
-    except orjson.JSONDecodeError:
+        fields = parse(line, keep_repeats=True)
+    except BadJson as error:
         if line == b"{":
-            raise _unreadable(line, "") from None
+            raise _unreadable(line, error) from None
         return None
     if not isinstance(fields, dict) or not fields.keys() & {"protocol", "suites"}:
         return None
@@ -73,25 +72,24 @@ def parse_reply(line: bytes, request: Request) -> Reply:
     """The outcomes in a reply. One that breaks the protocol raises `AdapterFault`."""
     if request.lazy:
         # A faulty line is parsed again in full below, which gives the better error message.
-        with suppress(msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
+        with suppress(msgspec.MsgspecError, UnicodeDecodeError, RecursionError, TooDeep):
             return _lazy_reply(line, request)
     try:
-        fields = decoded(line)
-    except orjson.JSONDecodeError as error:
-        raise _unreadable(line, error.msg, error.pos) from None
+        fields = parse(line, keep_repeats=True, keep_digits=True)
+    except BadJson as error:
+        raise _unreadable(line, error) from None
     if not isinstance(fields, dict) or not fields.keys() & {"id", "results"}:
         raise _stray(line)
-    return _reply(read_in_full(line) if reading_lost(line, _written(fields)) else fields, line, request)
+    return _reply(fields, line, request)
 
 
 def _lazy_reply(line: bytes, request: Request) -> Reply:
     if not line.isascii():
         line.decode()
     reply = _reply(_decode_lazily(line), line, request)
-    outcomes = [replace(one, states=States(list(one.states))) for one in reply.outcomes]
-    for states in (one.states for one in outcomes[-1:] if one.states):
-        _written({"results": [{"states": [states[-1]]}]})
-    return Reply(outcomes, line)
+    for text in (text for one in reply.outcomes[-1:] for text in one.states[-1:]):
+        require_shallow(b"[[[[%b]]]]" % text)  # As deep as it lies in the reply.
+    return Reply([replace(one, states=States(list(one.states))) for one in reply.outcomes], line)
 
 
 def _reply(fields: Json, line: bytes, request: Request) -> Reply:
@@ -108,22 +106,6 @@ def _reply(fields: Json, line: bytes, request: Request) -> Reply:
     return Reply(
         [read(result, case, request) for case, result in zip(request.cases, results, strict=True)], line
     )
-
-
-def _written(reply: Json) -> bytes:
-    """A reply as JSON again, within some brackets. One that nests too deeply raises `AdapterFault`.
-
-    orjson refuses to write 255 levels, so the reply is buried until that is our limit.
-    """
-    buried = reply
-    for _ in range(256 - MAX_DEPTH):
-        buried = [buried]
-    try:
-        return orjson.dumps(buried)
-    except TypeError:
-        if too_deep(reply):
-            raise _too_deep() from None
-        return encoded(reply)
 
 
 def _outcome(result: Json, case: dict[str, Json], request: Request) -> Outcome:
@@ -218,18 +200,14 @@ def _stray(line: bytes) -> AdapterFault:
     return AdapterFault("protocol", f"wrote a line that is not a reply: {quoted(line)}", hint)
 
 
-def _too_deep() -> AdapterFault:
-    return AdapterFault("protocol", f"replied with JSON nested past the limit of {MAX_DEPTH} levels")
-
-
-def _unreadable(line: bytes, reason: str, position: int = 0) -> AdapterFault:
+def _unreadable(line: bytes, error: BadJson) -> AdapterFault:
     if line == b"{":
         hint = "Write each reply on one line: turn off pretty-printing."
         return AdapterFault("protocol", "spread its reply over several lines", hint)
-    if "depth" in reason or "recursion" in reason:
-        return _too_deep()
+    if isinstance(error, TooDeep):
+        return AdapterFault("protocol", f"replied with JSON nested past the limit of {MAX_DEPTH} levels")
     if not line.startswith(b'{"'):
         return _stray(line)
-    near = line.decode(errors="replace")[max(position - 30, 0) : position + 30]
+    near = line[max((error.offset or 0) - 30, 0) :][:60].decode(errors="replace")
     hint = "A reply is one line of UTF-8 JSON, without NaN, Infinity or a lone surrogate."
-    return AdapterFault("protocol", f"replied with invalid JSON ({reason}) near {near!r}", hint)
+    return AdapterFault("protocol", f"replied with invalid JSON ({error.reason}) near {near!r}", hint)

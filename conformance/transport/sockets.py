@@ -3,8 +3,7 @@
 import socket
 from contextlib import suppress
 
-import orjson
-
+from ..core.parsing import BadJson, parse
 from ..project.addresses import Address
 from .streams import LineStream, LineTooLong
 
@@ -42,8 +41,8 @@ class SocketStream(LineStream):
 
     def _take(self, line: bytes) -> None:
         if line.startswith(b'{"log"'):
-            with suppress(orjson.JSONDecodeError):
-                if (fields := orjson.loads(line)).keys() == {"log"}:
+            with suppress(BadJson):
+                if (fields := parse(line)).keys() == {"log"}:
                     self._log(f"{fields['log']}\n".encode())
                     return
         self._owed = False

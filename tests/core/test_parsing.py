@@ -1,0 +1,60 @@
+import gzip
+
+import pytest
+
+from conformance.core.lines import CutOff, NotText, read_lines
+from conformance.core.parsing import BadJson, TooDeep, parse
+from conformance.core.values import MAX_DEPTH, decoded, encoded
+
+
+@pytest.mark.parametrize("number", [2**64 + 1, -(2**63) - 1, 10**40 + 1])
+def test_an_integer_past_64_bits_keeps_its_digits(number):
+    assert parse(b"[%d]" % number) == decoded(encoded([number])) == [number]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (b"[NaN]", "NaN is not a number"),
+        (b"[-Infinity]", "Infinity is not a number"),
+        (b"[1e999]", "out of range"),
+        (rb'"\ud800"', "half a character"),
+        (rb'["\udc00 and more"]', "half a character"),
+        (b'"\xff"', "(?i)utf-8"),
+        (b'{"a":[1', "ends too soon"),
+        (b'{"a":1,"a":1}', "'a' appears twice"),
+        (rb'{"a":1,"a":"\u003a"}', "'a' appears twice"),
+    ],
+)
+def test_what_json_cannot_hold_is_refused(text, reason):
+    with pytest.raises(BadJson, match=reason):
+        parse(text)
+
+
+@pytest.mark.parametrize("inmost", [b"", b'"]]"'])
+def test_the_limit_on_nesting_is_exact(inmost):
+    def nested(levels):
+        return b'["]",' * (levels - 1) + b"[" + inmost + b"]" * levels
+
+    assert parse(nested(MAX_DEPTH))
+    for levels in (MAX_DEPTH + 1, 100_000):
+        with pytest.raises(TooDeep):
+            parse(nested(levels))
+
+
+def test_a_fraction_keeps_its_digits_only_where_that_is_asked():
+    text = b"0.99999999999999999999"
+    assert (parse(text), parse(text, keep_digits=True)) == (1.0, text.decode())
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    ("ending", "error", "message"),
+    [(b"\xe9!\nd\n", NotText, "line 3 is not UTF-8: it has the byte 0xE9"), (b"\xc3", CutOff, "in line 3")],
+)
+def test_the_lines_before_a_bad_byte_are_read(tmp_path, pack, ending, error, message):
+    (tmp_path / "log").write_bytes(pack(b"a\nb\nc" + ending))
+    lines = read_lines(tmp_path / "log")
+    assert [next(lines), next(lines)] == [(1, "a\n"), (2, "b\n")]
+    with pytest.raises(error, match=message):
+        next(lines)
