@@ -50,7 +50,7 @@ def visit(page: Page, file: Path) -> tuple[float, float, float]:
     drawn = ".viewer[aria-busy=false] .fields tbody tr"
     return (
         timed(page, lambda: page.goto(file.as_uri(), timeout=0), drawn),
-        timed(page, lambda: page.keyboard.press("End"), drawn),
+        timed(page, lambda: page.locator(".viewer").press("End"), drawn),
         timed(page, lambda: page.locator(".field").first.dispatch_event("click"), ".changes"),
     )
 

@@ -135,6 +135,8 @@ def deliver(report: Report, arguments: Namespace, *, as_json: Json = None) -> in
 
 
 def _with_histories(report: Report, arguments: Namespace) -> Report:
-    from ..commands.replay.histories import with_histories  # Only a page needs it.
+    from ..commands.replay.histories import with_histories  # Only a page needs these.
+    from ..commands.replay.matches import with_matches
 
-    return with_histories(project_of(arguments), selection_of(arguments), report)
+    project, selection = project_of(arguments), selection_of(arguments)
+    return with_matches(project, selection, with_histories(project, selection, report))

@@ -113,8 +113,17 @@ class Pair:
             for key in self.expected | self.actual:
                 yield self._part(key, self.expected.get(key, ABSENT), self.actual.get(key, ABSENT))
         elif isinstance(self.expected, list) and isinstance(self.actual, list):
-            field = id_field(self.expected, self.actual) if self.lined_up else None
-            yield from (self._item(link, field) for link in self._links(field))
+            yield from (self._item(link, self._id_field) for link in self.links)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """For two lists whose items are compared, which of them belong together. Anything else has none."""
+        lists = isinstance(self.expected, list) and isinstance(self.actual, list)
+        return self._links(self._id_field) if lists and not self.scope.known else []
+
+    @cached_property
+    def _id_field(self) -> str | None:
+        return id_field(self.expected, self.actual) if self.lined_up else None
 
     def _part(self, key: str | int, expected: Json, actual: Json) -> Pair:
         keys = (*self.keys, key)

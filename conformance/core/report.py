@@ -20,6 +20,8 @@ PAGE_DATA_ID = "conformance-report"
 """Names the element of an HTML report that holds its failures as JSON."""
 ENDLESS = ", a possible endless loop"
 """In the message of an adapter that had started, and did not answer a case in time."""
+IN_THE_CASE = "; the case below "
+"""In the message of a recorded match that was shrunk, between what the match and the small case do."""
 
 Kind: TypeAlias = Literal["divergence", "crash", "timeout", "protocol", "invariant", "nondeterminism"]
 Aspect: TypeAlias = Literal["state", "digest", "error", "moves", "draws"]
@@ -97,6 +99,8 @@ class Failure:
     """For a suite that names a log, the first entry that differs at `step`. Its note says it in words."""
     history: Iterable[Frame] = field(default=(), compare=False)
     """For a page, all the steps around the failure, where `frames` has too few. It is not in the JSON."""
+    match: Iterable[Frame] = field(default=(), compare=False)
+    """For a page, the recorded match around `tick`, with each frame numbered by its tick. Not in the JSON."""
 
     @property
     def paths(self) -> list[str]:

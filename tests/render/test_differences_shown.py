@@ -51,7 +51,6 @@ def test_a_long_list_does_not_crowd_out_the_field_after_it(report_of):
         ({"a": "xy"}, {"a": "x\u200by"}, r"\u200b"),
         ({"a": "x y"}, {"a": "x\xa0y"}, r"\u00a0"),
         ({"a": "❤"}, {"a": "❤\ufe0f"}, r"\ufe0f"),
-        ({"a": "\xe9"}, {"a": "e\u0301"}, r"e\u0301"),
         ({"a": "x"}, {"a": "x\U000e0001"}, r"\udb40\udc01"),
         ({"a": 1}, {"a": 1, "a\ufeff": 1}, r"/a\ufeff"),
         ({"a": "中"}, {"a": "文"}, "文"),
@@ -59,6 +58,11 @@ def test_a_long_list_does_not_crowd_out_the_field_after_it(report_of):
 )
 def test_what_cannot_be_seen_is_an_escape(report_of, form, expected, actual, shown):
     assert shown in form.render(report_of(expected, actual))
+
+
+@TEXTS
+def test_one_letter_in_two_spellings_is_told_apart(report_of, form):
+    assert r"e\u0301" in form.render(report_of({"a": "\xe9"}, {"a": "e\u0301"}))
 
 
 def test_a_report_keeps_the_words_and_one_path_for_each_item(report_of):

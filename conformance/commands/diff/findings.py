@@ -51,6 +51,7 @@ def report_of(
         extra={
             "states": comparison.compared,
             "logs": [log.name for log in courses],
+            **({"tick": reading.tick} if reading.tick else {}),
             **({"differing": differing} if comparison.everything else {}),
         },
     ).leaving_out(*([] if interrupted else omissions_of(comparison)))

@@ -1,7 +1,7 @@
 """`replay`: one case, step by step, alone or beside the reference."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from ...core.cases import Case, Outcome
@@ -49,7 +49,9 @@ def judge(session: Session, case: Case, found: Found = lambda _: None) -> Report
     return report.leaving_out(*omissions)
 
 
-def steps(session: Session, name: str, case: Case, start: int = 0) -> Iterator[tuple[int, Outcome] | Failure]:
+def steps(
+    session: Session, name: str, case: Case, start: int = 0
+) -> Generator[tuple[int, Outcome] | Failure, None, None]:
     """An implementation's windows of states, each with its first step, ending early with any breakdown."""
     with session.connect(name, case.locale) as connection:
         try:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...core.cases import Case
-from ...core.report import Baseline, Failure
+from ...core.report import IN_THE_CASE, Baseline, Failure
 from ...execution.mismatch import Mismatch
 from ...project.suite import Suite
 from ...session.session import Session
@@ -30,7 +30,7 @@ def shrunk(session: Session, suite: Suite, failure: Failure) -> Failure:
         return small or failure
     message = small.message
     if failure.case is None and not message.startswith(failure.message):
-        message = f"{failure.message}; the case below {message}"
+        message = f"{failure.message}{IN_THE_CASE}{message}"
     return replace(small, message=message, tick=failure.tick, origin=failure.origin)
 
 

@@ -9,6 +9,8 @@ from .markup import tag
 
 
 class Bar(NamedTuple):
+    """One row of a bar chart."""
+
     label: str
     share: float
     """Of the whole width, from 0 to 1."""
@@ -17,29 +19,33 @@ class Bar(NamedTuple):
 
 
 def bars(rows: Iterable[Bar]) -> Element:
+    """A bar chart."""
     return tag("table.bars", tag("tbody", *map(_bar, rows)))
 
 
+def meter(share: float) -> Element:
+    """A bar that is filled to a share from 0 to 1."""
+    share = max(share, 0.01) if share else 0  # A few must not look like none.
+    return tag("svg.meter", tag("rect", width=f"{share:.1%}", height="100%"), aria_hidden="true")
+
+
 def _bar(bar: Bar) -> Element:
-    share = max(bar.share, 0.01) if bar.share else 0  # A few must not look like none.
-    drawn = tag("svg", tag("rect", width=f"{share:.1%}", height="100%"), aria_hidden="true")
     return tag(
         "tr.alarming" if bar.alarming else "tr",
         tag("th", bar.label, scope="row"),
-        tag("td.drawn", drawn),
+        tag("td.drawn", meter(bar.share)),
         tag("td.count", bar.text),
     )
 
 
 def curve(points: Sequence[tuple[int, int]], end: str) -> Element:
-    """A count that rises from 0. `end` labels the end of the run, whose last quarter is shaded."""
+    """A chart of a count that rises from 0. `end` labels the end of the horizontal axis."""
     width, height = (max(1, *values) for values in zip(*points, strict=True))
     corners = ((x, y) for (_, low), (x, high) in pairwise(points) for y in (low, high))
     drawn_corners = (f"{x / width * 100:.1f},{100 - y / height * 100:.1f}" for x, y in (points[0], *corners))
     line = " ".join(dict.fromkeys(drawn_corners))
     drawn = tag(
         "svg",
-        tag("rect.late", x="75", width="25", height="100"),
         tag("polygon", points=f"{line} 100,100"),
         tag("polyline", points=line),
         viewBox="0 0 100 100",

@@ -1,55 +1,49 @@
-"""The page's failures: what differs, why, how to see it again, and then the replay."""
+"""A card for each failure: what differs, why, how to see it again, and the replay."""
 
 import base64
 import json
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from ...core.cases import Case
-from ...core.report import PAGE_DATA_ID, Failure, Report
-from ...core.values import ABSENT, Difference, compact
-from ..wording import (
-    cause_title,
-    clipped,
-    contrasted,
-    counted,
-    exposed,
-    foremost,
-    listed,
-    log_entries,
-    shared_start,
-    shrinking,
-    summary,
-)
-from .markup import data, facts, folded, table, tag
-from .viewer import Replay, viewer
+from ...core.differences import differences
+from ...core.report import IN_THE_CASE, PAGE_DATA_ID, Failure, Report
+from ...core.values import ABSENT, compact
+from ..wording import clipped, counted, exposed, foremost, listed, shrinking, summary
+from . import explanation, tables
+from .markup import data, facts, folded, paragraph, prose, tag
+from .viewer import Replay, unit_of, viewer
 
 _OPEN_FAILURES = 3
-_FIELDS_AT_FIRST = 8
+"""The others are folded, so that the rest of the page stays in reach."""
 _SHORT_CASE = 300
+"""The characters of a case that take about four lines. A longer one is folded."""
 _FIELDS_IN_A_HEADING = 3
+"""More would not fit one line."""
+_SAME_STATES = {"moves": "the lists of moves", "digest": "the digests"}
 
 
 def parts(report: Report, limit: int) -> Iterator[Element]:
-    """The replays share `limit` bytes."""
-    replays = sum(bool(failure.frames) for failure in report.failures)
+    """A card for each failure, and the data that `replay` reads. The replays share `limit` bytes."""
+    share = limit // max(1, sum(bool(one.frames) + bool(one.match) for one in report.failures))
     for number, failure in enumerate(report.failures, 1):
-        card = tag(
+        seen = _as_in_the_match(failure)
+        yield tag(
             "details.failure",
             _title(report, failure, number),
-            *_findings(failure),
+            *(tables.parts(seen) if seen else ()),
+            paragraph(failure.hint) if failure.hint else None,
+            tag("div", tag("h3", "Standard error"), tag("pre", failure.stderr)) if failure.stderr else None,
+            *explanation.parts(report, failure),
             _reproduction(failure, number),
-            *_case(failure.case),
-            _viewer(report, failure, limit // max(1, replays)),
+            *_replays(report, failure, share),
             id=f"failure-{number}",
+            **({"open": ""} if number <= _OPEN_FAILURES else {}),
         )
-        if number <= _OPEN_FAILURES:
-            card.set("open", "")
-        yield card
     if report.failures:
         failures = tuple(replace(failure, frames=(), differences=()) for failure in report.failures)
         yield data(
@@ -57,8 +51,25 @@ def parts(report: Report, limit: int) -> Iterator[Element]:
         )
 
 
+def what_happened(failure: Failure) -> tuple[Element | str, ...]:
+    """A failure in one line. Of a match it speaks in ticks, and leaves the steps to its shrunk case."""
+    seen = _as_in_the_match(failure) or replace(failure, differences=())
+    return *prose(failure.message.partition(IN_THE_CASE)[0]), summary(replace(seen, message=""))
+
+
+def _as_in_the_match(failure: Failure) -> Failure | None:
+    """A shrunk case may differ in other fields and values than its match. `None` if no state shows those."""
+    if not (failure.match and failure.case):
+        return failure
+    pairs = ((one.expected, one.actual) for one in failure.match if one.step == failure.tick)
+    found = next(
+        filter(None, (differences(*pair, failure.rules) for pair in pairs if ABSENT not in pair)), ()
+    )
+    return replace(failure, aspect="state", differences=found, log=None) if found else None
+
+
 def fields_of(report: Report) -> str:
-    """For a heading, the first field that differs in each failure."""
+    """The first field that differs in each failure, for the heading of a page with several."""
     firsts = (place for one in report.failures if one.paths for place in foremost(one.differences, 1))
     paths = [*dict.fromkeys(exposed(re.sub(r"/\d+(?=/|$)", "/*", one.path)) for one in firsts if one.path)]
     return listed(paths[:_FIELDS_IN_A_HEADING] + ["more"] * (len(paths) > _FIELDS_IN_A_HEADING))
@@ -66,7 +77,7 @@ def fields_of(report: Report) -> str:
 
 def _title(report: Report, failure: Failure, number: int) -> Element:
     origin = failure.origin and (failure.origin if failure.tick is not None else f"found by {failure.origin}")
-    remarks = " · ".join(filter(None, (failure.kind, origin, shrinking(failure))))
+    remarks = " · ".join(filter(None, (failure.kind, origin, "" if failure.match else shrinking(failure))))
     alone = len(report.failures) == 1  # The page's heading then says the rest.
     return tag(
         "summary",
@@ -75,60 +86,10 @@ def _title(report: Report, failure: Failure, number: int) -> Element:
             None if alone else f"{number}. ",
             tag("b", failure.implementation),
             *(() if report.command == "diff" else (" on ", tag("b", failure.suite))),
-            None if alone else f" {summary(failure)}",
+            *(() if alone else (" ", *what_happened(failure))),
         ),
         tag("span.muted", remarks),
     )
-
-
-def _names(failure: Failure) -> tuple[str, str]:
-    return failure.expected_side or "Expected", failure.implementation
-
-
-def _findings(failure: Failure) -> Iterator[Element]:
-    first = foremost(failure.differences, _FIELDS_AT_FIRST)
-    if first:
-        yield _differences(failure, first)
-    if rest := [place for place in failure.differences if place not in first]:
-        yield folded(f"{counted(len(rest), 'more difference')}", _differences(failure, rest))
-    if failure.log:
-        entries = [_difference(replace(failure.log, note=""), "log")] if log_entries(failure) else []
-        parting = table("differences", ["Entry", *_names(failure)], entries) if entries else None
-        yield tag("div", tag("p", failure.log.note), parting)
-    if cause := failure.cause:
-        fix = tag("p", tag("b", "Usual fix: "), cause.fix)
-        yield tag("div.cause", tag("h3", cause_title(cause)), tag("p", cause.evidence), fix)
-    if failure.hint:
-        yield tag("p.note", failure.hint)
-    if failure.stderr:
-        yield tag("div", tag("h3", "Standard error"), tag("pre", failure.stderr))
-
-
-def _differences(failure: Failure, places: Sequence[Difference]) -> Element:
-    rows = [_difference(place, failure.aspect or "state") for place in places]
-    return table("differences", ["Field", *_names(failure)], rows)
-
-
-def _difference(place: Difference, whole: str) -> Element:
-    """`whole` names the value at the empty path."""
-    path, note = exposed(place.path) or whole, exposed(place.note)
-    if place.moved_to is not None:
-        return tag("tr.differs", tag("th", path, scope="row"), tag("td", note, colspan="2"))
-    left, right = contrasted(place.expected, place.actual)
-    # Within two strings, such as digests, only the part that differs is marked.
-    head = tail = 0
-    if isinstance(place.expected, str) and isinstance(place.actual, str):
-        head = shared_start(left, right)
-        tail = shared_start(left[head:][::-1], right[head:][::-1])
-
-    def cell(name: str, text: str) -> Element:
-        if ABSENT in (place.expected, place.actual):
-            return tag(name, text)
-        end = len(text) - tail
-        return tag(name, text[:head], tag("mark", text[head:end]), text[end:])
-
-    heading = tag("th", path, tag("small", note) if note else None, scope="row")
-    return tag("tr.differs", heading, cell("td.expected", left), cell("td.actual", right))
 
 
 def _reproduction(failure: Failure, number: int) -> Element | None:
@@ -155,19 +116,35 @@ def _download(case: Case, number: int) -> Element:
     return tag("a.button", "Download the case", href=address, download=f"{case.suite}-failure-{number}.json")
 
 
-def _case(case: Case | None) -> Iterator[Element]:
+def _case(case: Case) -> Element:
+    fields = {name: exposed(compact(value)) for name, value in case.to_json().items() if name != "suite"}
+    brief = f"The case: seed {clipped(fields['seed'])}, {counted(len(case.commands), 'command')}"
+    whole = facts(fields, "whole")
+    return whole if sum(map(len, fields.values())) <= _SHORT_CASE else folded(brief, whole)
+
+
+def _replays(report: Report, failure: Failure, limit: int) -> Iterator[Element]:
+    """A recorded match goes by ticks. The case that it was shrunk to has none, so that is folded below it."""
+    case = list(_case_and_replay(report, failure, limit))
+    if not failure.match:
+        yield from case
+        return
+    names = tables.sides(failure)
+    yield viewer(Replay(failure.match, failure.rules, names, "tick", None, failure.tick), limit)
     if case:
-        fields = {name: exposed(compact(value)) for name, value in case.to_json().items() if name != "suite"}
-        brief = f"The case: seed {clipped(fields['seed'])}, {counted(len(case.commands), 'command')}"
-        whole = facts(fields, "whole")
-        yield whole if sum(map(len, fields.values())) <= _SHORT_CASE else folded(brief, whole)
+        remark = f" ({shrunk})" if (shrunk := shrinking(failure)) else ""
+        title = f"The case that the command above replays{remark}"
+        yield folded(title, *tables.parts(failure), *case, opened=not _as_in_the_match(failure))
 
 
-def _viewer(report: Report, failure: Failure, limit: int) -> Element | None:
+def _case_and_replay(report: Report, failure: Failure, limit: int) -> Iterator[Element]:
+    if failure.case:
+        yield _case(failure.case)
     if not failure.frames:
-        return None
-    opening = failure.frames[-1].step if failure.step is None else failure.step
+        return
+    step = failure.frames[-1].step if failure.step is None else failure.step
+    if what := _SAME_STATES.get(failure.aspect or ""):
+        yield tag("p.muted", f"The states agree at step {step:,}. It is {what} that differ.")
     length = (len(failure.case.commands) if failure.case else report.commands) + 1
-    return viewer(
-        Replay(failure.history or failure.frames, failure.rules, _names(failure), length, opening), limit
-    )
+    frames, names = failure.history or failure.frames, tables.sides(failure)
+    yield viewer(Replay(frames, failure.rules, names, unit_of(report), length, step), limit)

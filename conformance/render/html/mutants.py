@@ -9,12 +9,14 @@ from ...core.values import Json
 from ..mutants import HOW_TO_KEEP, percentage, unreached_places
 from ..wording import counted
 from .charts import Bar, bars
-from .markup import facts, folded, section, table, tag
+from .markup import facts, folded, paragraph, section, table, tag
 
 _OPEN_SURVIVORS = 40
+"""About two screens. With more, each file is folded."""
 
 
 def parts(report: Report) -> Iterator[Element]:
+    """The sections of a report of `mutate`."""
     if "scores" not in report.extra:
         return
     survivors, unreached, left_out = (report.extra[name] for name in ("survivors", "unreached", "leftOut"))
@@ -27,7 +29,7 @@ def parts(report: Report) -> Iterator[Element]:
                 "A port could make any of these changes and still pass the vectors. Some may be harmless.",
             ),
             *_survivors(survivors),
-            tag("p", HOW_TO_KEEP) if any(one["caseFile"] for one in survivors) else None,
+            paragraph(HOW_TO_KEEP) if any(one["caseFile"] for one in survivors) else None,
         )
     if unreached:
         places = {file["file"]: unreached_places(file) for file in unreached}
@@ -44,18 +46,14 @@ def _scores(report: Report) -> Iterator[Element]:
         if score["mutants"]
     )
     yield facts({result.suite: result.note for result in report.results}, "meanings")
-    yield from (tag("p.note", note) for note in report.notes)
+    yield from map(paragraph, report.notes)
 
 
 def _survivors(survivors: Sequence[Json]) -> Iterator[Element]:
     for file, some in groupby(sorted(survivors, key=lambda one: one["file"]), key=lambda one: one["file"]):
         rows = [_survivor(one) for one in some]
-        part = folded(
-            f"{file}: {len(rows):,}", table("differences.mutants", ["Line", "The code", "The mutant"], rows)
-        )
-        if len(survivors) <= _OPEN_SURVIVORS:
-            part.set("open", "")
-        yield part
+        changes = table("differences.mutants", ["Line", "The code", "The mutant"], rows)
+        yield folded(f"{file}: {len(rows):,}", changes, opened=len(survivors) <= _OPEN_SURVIVORS)
 
 
 def _survivor(one: Json) -> Element:

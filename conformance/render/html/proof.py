@@ -1,4 +1,4 @@
-"""The page's account of a run: who passed what, by which checks, and what was let pass."""
+"""The page's results: who passed which suite, by which checks, and what was ignored or forgiven."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
@@ -7,15 +7,18 @@ from ...core.report import Report, Result
 from ..claims import STAGES, allowances, checks, exceptions
 from ..mutants import status_of
 from ..wording import counted, matrix
-from .markup import facts, folded, section, table, tag
+from .markup import facts, folded, paragraph, prose, section, table, tag
 
 
 def results(report: Report) -> Iterator[Element]:
-    """A mutation score has a table of its own, and one cell would only repeat the heading."""
+    """The table of implementations by suites, with the report's notes.
+
+    A mutation score has a table of its own, and one cell would only repeat the heading.
+    """
     lone = report.command in ("diff", "replay") and len(report.results) == 1 and not report.results[0].note
     shown = report.results and not lone and "scores" not in report.extra
     if (shown or report.notes) and "scores" not in report.extra:
-        notes = (tag("p.note", note) for note in report.notes)
+        notes = map(paragraph, report.notes)
         yield section("Results", _matrix(report) if shown else None, *notes)
 
 
@@ -33,7 +36,8 @@ def _matrix(report: Report) -> Element:
             tag("a.status", word, href=f"#failure-{number}") if number else tag("span.status", word),
             " ",
             tag("span.count", counted(result.cases, "case")) if result.cases else None,
-            tag("div.muted", result.note) if result.note else None,
+            tag("div.count", f"{result.code.percent}% of its code ran") if result.code else None,
+            tag("div.muted", *prose(result.note)) if result.note else None,
         )
 
     names, suites = matrix(report)
@@ -43,6 +47,7 @@ def _matrix(report: Report) -> Element:
 
 
 def what_was_checked(report: Report) -> Iterator[Element]:
+    """The checks that ran, what was ignored or forgiven, and the versions."""
     if not report.cases and not report.versions:
         return
     versions = {name: text for name, text in report.versions.items() if text}

@@ -1,4 +1,4 @@
-"""How far play went, as pictures from which to judge whether more fuzzing would help."""
+"""Charts of how far play went: what the search met, which commands worked, and how long the games were."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,15 +7,17 @@ from xml.etree.ElementTree import Element
 
 from ...core.reach import Finds, Reach
 from ...core.report import Report
-from ..claims import effect, outlook, sampling, searched_to_the_end
+from ..claims import effect, sampling
 from ..wording import counted
 from .charts import Bar, bars, curve
 from .markup import section, tag
 
 _OPEN_SUITES = 2
+"""With more, only the first is unfolded."""
 
 
 def parts(report: Report) -> Iterator[Element]:
+    """The section with each suite that was played."""
     suites = [_suite(report, suite) for suite, reach in report.reach.items() if reach.tried]
     for suite in suites if len(suites) <= _OPEN_SUITES else suites[:1]:
         suite.set("open", "")
@@ -25,21 +27,27 @@ def parts(report: Report) -> Iterator[Element]:
 
 def _suite(report: Report, suite: str) -> Element:
     reach = report.reach[suite]
+    cut_short = any(failure.suite == suite for failure in report.failures)
     return tag(
         "details.reach",
         tag("summary", tag("h3", suite), " ", tag("span.muted", effect(reach))),
         tag("p.muted", sample) if (sample := " ".join(sampling(reach))) else None,
-        tag("div.figures", *_figures(reach, whole_search=searched_to_the_end(report, suite))),
+        tag("div.figures", *_figures(reach, cut_short=cut_short)),
     )
 
 
-def _figures(reach: Reach, *, whole_search: bool) -> Iterator[Element]:
+def _figures(reach: Reach, *, cut_short: bool) -> Iterator[Element]:
     def figure(title: str, *children: Element) -> Element:
         return tag("figure", tag("figcaption", title), *children)
 
-    if whole_search:
-        chart = [_discoveries(reach.finds)] if reach.finds.firsts else []
-        yield figure("Discoveries over the run", *chart, tag("p", outlook(reach.finds)))
+    if (finds := reach.finds).cases and not cut_short:
+        met = (
+            f"The search met {counted(len(finds.firsts), 'new situation')} in {counted(finds.cases, 'case')}"
+        )
+        if finds.firsts:
+            met += f", the last by case {max(finds.firsts.values()):,}"
+        chart = [_discoveries(finds)] if finds.firsts else []
+        yield figure("Discoveries over the run", *chart, tag("p", f"{met}."))
     yield figure("Commands that had an effect, by kind", _kinds(reach))
     if reach.lengths:
         yield figure("Games by length, in commands that had an effect", _lengths(reach.lengths))

@@ -1,4 +1,4 @@
-"""A replay as the data that the page's script draws.
+"""A replay as the data that the page's script draws. `timeline.js` has the types.
 
 The steps are stored as patches, in gzipped chunks that each begin from a whole state, so that the page
 unpacks only what is looked at. What counts as a difference is decided here, and never in the script.
@@ -14,19 +14,21 @@ from ...core.alignment import id_field
 from ...core.differences import Pair, item_noun
 from ...core.equality import Rules
 from ...core.report import Frame
-from ...core.values import ABSENT, Json, encoded, pointer, same, walk
+from ...core.values import ABSENT, Json, Keys, encoded, pointer, same
+from .contrast import marked
 from .patches import patch
 
-_STEPS_A_CHUNK = 250
-_BYTES_A_CHUNK = 2**20
+_STEPS_A_CHUNK, _BYTES_A_CHUNK = 250, 2**20
+"""A browser unpacks this much without a pause that a person would notice."""
 
 
 def timeline(frames: Iterable[Frame], rules: Rules, focus: int | None, limit: int) -> dict[str, Json]:
-    """Past `limit` bytes, the chunks furthest from the step `focus`, or else from the end, are left out."""
-    # Ignored fields stay on the page, as known differences do.
-    rules = replace(rules, ignore=(), known=(*rules.known, *rules.ignore))
-    lists: dict[str, Json] = {}
-    chunks = deque(_chunks(frames, rules, lists))
+    """The `chunks` of steps, and the `lists` whose items have ids.
+
+    Past `limit` bytes, the chunks furthest from the step `focus`, or else from the end, are left out.
+    """
+    lists = _ListsWithIds()
+    chunks = deque(_chunks(frames, showing_ignored(rules), lists))
     size = sum(len(chunk["data"]) for chunk in chunks)
     reached = sum(focus is None or chunk["first"] <= focus for chunk in chunks)
     before, after = max(0, reached - 1), len(chunks) - max(1, reached)
@@ -35,86 +37,126 @@ def timeline(frames: Iterable[Frame], rules: Rules, focus: int | None, limit: in
             size, before = size - len(chunks.popleft()["data"]), before - 1
         else:
             size, after = size - len(chunks.pop()["data"]), after - 1
-    return {"chunks": list(chunks), "lists": lists}
+    return {"chunks": list(chunks), "lists": lists.found}
 
 
-def _chunks(frames: Iterable[Frame], rules: Rules, lists: dict[str, Json]) -> Iterator[dict[str, Json]]:
-    chunk, state = None, ABSENT
+def showing_ignored(rules: Rules) -> Rules:
+    """Rules that judge alike, but leave ignored fields in the states, as they do known differences."""
+    return replace(rules, ignore=(), known=(*rules.known, *rules.ignore))
+
+
+class _ListsWithIds:
+    """Collects the lists whose items have an id at any step. The longest that a list gets tells its field."""
+
+    def __init__(self) -> None:
+        self.found: dict[str, tuple[str, str]] = {}
+        """By path, with `*` for any number: the field that tells the items apart, and what to call one."""
+        self._lengths: dict[Keys, int] = {}
+
+    def look(self, value: Json, seen: Json, keys: Keys = ()) -> None:
+        """Look through a value, except for the parts that are as they were in one already `seen`."""
+        if type(value) is dict:
+            others = seen if type(seen) is dict else {}
+            for key, part in value.items():
+                if type(part) in (dict, list) and part != others.get(key):
+                    self.look(part, others.get(key), (*keys, "*" if key.isdecimal() else key))
+        elif type(value) is list:
+            if len(value) > self._lengths.get(keys, 0) and (field := id_field(value, value)):
+                self._lengths[keys] = len(value)
+                self.found[pointer(keys)] = field, item_noun(keys)
+            olds = iter(seen if type(seen) is list else ())
+            for part in value:
+                if part != (old := next(olds, None)):
+                    self.look(part, old, (*keys, "*"))
+
+
+def _chunks(frames: Iterable[Frame], rules: Rules, lists: _ListsWithIds) -> Iterator[dict[str, Json]]:
+    chunk, last = _Chunk(rules, None), Frame(0)
     for frame in frames:
-        chunk = chunk or _Chunk(state, frame.step)
-        state = chunk.add(frame, rules)
-        if len(chunk.steps) == 1 or chunk.differing == [len(chunk.steps) - 1]:
-            lists |= _lists_with_ids(state)
         if chunk.is_full:
             yield chunk.to_json()
-            chunk = None
-    if chunk:
-        lists |= _lists_with_ids(state)
+            chunk = _Chunk(rules, last)
+        chunk.add(frame)
+        lists.look(frame.expected, last.expected)
+        if frame.actual is not frame.expected:
+            lists.look(frame.actual, last.actual if frame.expected is ABSENT else frame.expected)
+        last = frame
+    if chunk.numbers:
         yield chunk.to_json()
 
 
 class _Chunk:
-    def __init__(self, state: Json, first: int) -> None:
-        """`state` is the one before its first step."""
-        self.steps: list[bytes] = []
-        self.differing: list[int] = []
-        self._first = self._last = first
-        self._state = state
-        self._base = encoded([] if state is ABSENT else [state])
+    """Steps that are packed together. It repeats the step before its first, to tell what that one changed."""
+
+    def __init__(self, rules: Rules, before: Frame | None) -> None:
+        self.numbers: list[int] = []
+        self._rules = rules
+        self._state: Json = ABSENT
+        self._differing: list[int] = []
+        self._steps = [encoded(self._step(before))] if before else []
         self._bytes = 0
 
     @property
     def is_full(self) -> bool:
-        return len(self.steps) == _STEPS_A_CHUNK or self._bytes > max(_BYTES_A_CHUNK, len(self._base))
+        # A large state is stored whole once a chunk, so its chunk holds at least as much again in patches.
+        room = max(_BYTES_A_CHUNK, 2 * len(self._steps[0])) if self._steps else _BYTES_A_CHUNK
+        return len(self.numbers) == _STEPS_A_CHUNK or self._bytes > room
 
-    def add(self, frame: Frame, rules: Rules) -> Json:
-        """Returns the state that the next step will be a patch of."""
+    def add(self, frame: Frame) -> None:
+        step = self._step(frame)
+        if "differs" in step.get("verdict", ()):
+            self._differing.append(len(self.numbers))
+        self.numbers.append(frame.step)
+        self._steps.append(encoded(step))
+        self._bytes += len(self._steps[-1])
+
+    def _step(self, frame: Frame) -> dict[str, Json]:
         state = frame.actual if frame.expected is ABSENT else frame.expected
-        step: dict[str, Json] = {"step": frame.step, "state": patch(self._state, state)}
+        step: dict[str, Json] = {"number": frame.step, "state": patch(self._state, state)}
+        self._state = state
         if frame.command is not ABSENT:
             step["command"] = frame.command
         if frame.expected is ABSENT or frame.actual is ABSENT:
             step["side"] = int(frame.expected is ABSENT)
         elif frame.actual is not state and not same(state, frame.actual):
             step["actual"] = patch(state, frame.actual)
-            if (pair := Pair.of(state, frame.actual, rules)).differs:
-                step["marks"] = list(_marks(pair))
-                self.differing.append(len(self.steps))
-        self.steps.append(encoded(step))
-        self._bytes += len(self.steps[-1])
-        self._state, self._last = state, frame.step
-        return state
+            pair = Pair.of(state, frame.actual, self._rules)
+            step["verdict"] = _verdict(pair, unordered=bool(self._rules.unordered))
+        return step
 
     def to_json(self) -> dict[str, Json]:
-        text = b'{"base":%b,"steps":[%b]}' % (self._base, b",".join(self.steps))
+        text = b"[%b]" % b",".join(self._steps)
         return {
-            "first": self._first,
-            "last": self._last,
-            "count": len(self.steps),
-            "differing": self.differing,
+            "first": self.numbers[0],
+            "last": self.numbers[-1],
+            "count": len(self.numbers),
+            "differing": self._differing,
             "data": base64.b64encode(gzip.compress(text, compresslevel=4, mtime=0)).decode(),
         }
 
 
-def _marks(pair: Pair) -> Iterator[list[Json]]:
-    """Each place that is not alike: its kind, its path, its name in words, and any actual value."""
-    if pair.move:
-        yield ["moved", pair.move.path, pair.move.note]
-    if same(pair.expected, pair.actual):
-        return
-    if pair.differs and (parts := list(pair.parts)):
-        for part in parts:
-            yield from _marks(part)
-        return
-    place = pair.difference
-    kind = "allowed" if not pair.differs else "extra" if place.expected is ABSENT else "differs"
-    yield [kind, place.path, place.note, *([] if place.actual is ABSENT else [place.actual])]
+def _verdict(pair: Pair, *, unordered: bool) -> dict[str, Json]:
+    """What differs at a place or within it, and how its lists are lined up.
+
+    What is unequal and not marked here is allowed to differ. Only `unordered` lists need lining up there.
+    """
+    verdict: dict[str, Json] = {"moved": pair.move.note} if pair.move else {}
+    if not (pair.differs or (unordered and not same(pair.expected, pair.actual))):
+        return verdict
+    parts = {_key(part): found for part in pair.parts if (found := _verdict(part, unordered=unordered))}
+    if parts:
+        verdict["parts"] = parts
+    if any(link.expected != link.actual for link in pair.links):
+        verdict["links"] = [[None if at is None else str(at) for at in link[:2]] for link in pair.links]
+    if pair.differs:
+        verdict["differs"] = True
+        if not parts and (note := pair.difference.note):
+            verdict["note"] = note
+        if isinstance(pair.expected, str) and isinstance(pair.actual, str):
+            verdict["texts"] = [text._asdict() for text in marked(pair.expected, pair.actual)]
+    return verdict
 
 
-def _lists_with_ids(state: Json) -> dict[str, Json]:
-    """By path, with `*` for an index: the field that tells a list's items apart, and what to call one."""
-    return {
-        pointer("*" if isinstance(key, int) else key for key in keys): [field, item_noun(keys)]
-        for keys, part in walk(state)
-        if isinstance(part, list) and (field := id_field(part, part))
-    }
+def _key(part: Pair) -> str:
+    key = part.keys[-1]
+    return f"+{key}" if isinstance(key, int) and part.expected is ABSENT else str(key)

@@ -104,5 +104,10 @@ def test_reach_is_drawn(show, passing):
     ]
     assert words("each goal") == [("lost", "4", "100.0%"), ("won (required)", "0", "0.0%")]
     assert page.locator(".alarming th").all_inner_texts() == ["attack", "won (required)"]
+    assert (
+        "The search met 4 new situations in 100 cases, the last by case 50."
+        in page.locator("main").inner_text()
+    )
+    assert "level" not in page.locator("main").inner_text()
     corners = page.locator("polyline").get_attribute("points")
     assert corners == "0.0,100.0 10.0,100.0 10.0,25.0 50.0,25.0 50.0,0.0 100.0,0.0"

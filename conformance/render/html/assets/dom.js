@@ -1,4 +1,4 @@
-// Elements made as a tree, so that text can only ever be text.
+// Building elements as a tree, so that text can only ever be text.
 
 /** @typedef {Node | string | false | undefined} Child */
 
@@ -21,9 +21,12 @@ export function tag(name, attributes = {}, ...children) {
   return element;
 }
 
-/** @type {(text: string, action: () => void, name?: string) => Element} */
+/**
+ * A button that calls `action`.
+ * @type {(text: string, action: () => void, name?: string) => HTMLElement}
+ */
 export function button(text, action, name = "button") {
-  const element = tag(name, {}, text);
+  const element = /** @type {HTMLElement} */ (tag(name, {}, text));
   element.addEventListener("click", action);
   return element;
 }

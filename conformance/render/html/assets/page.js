@@ -14,18 +14,29 @@ async function openViewer(root, link) {
   if (link || !known) await viewer.open(link ?? new URLSearchParams());
 }
 
-/** `#failure-2` opens that failure, and `#failure=2&step=40` a step of its replay. */
+/**
+ * Open whatever is folded around an element.
+ * @param {Element | null} element
+ */
+function unfold(element) {
+  for (let at = element; at; at = at.parentElement) if (at instanceof HTMLDetailsElement) at.open = true;
+}
+
+/** `#failure-2` opens that part of the page, and `#failure=2&step=40` a step of that failure's replay. */
 async function followLink() {
   const link = new URLSearchParams(location.hash.slice(1));
-  const card = document.getElementById(
-    link.has("step") ? `failure-${link.get("failure") ?? 1}` : location.hash.slice(1),
-  );
-  card?.setAttribute("open", "");
-  const root = (card ?? document).querySelector(".viewer");
-  if (!(root instanceof HTMLElement)) return;
+  const unit = ["tick", "step"].find((name) => link.has(name));
+  const part = document.getElementById(unit ? `failure-${link.get("failure") ?? 1}` : location.hash.slice(1));
+  unfold(part);
+  if (!unit) return part?.scrollIntoView();
+  // A failure of `verify` may have two replays: its match by ticks, and a shrunk case by steps.
+  const roots = [...(part ?? document).querySelectorAll("div")].filter((one) => one.matches(".viewer"));
+  const root = roots.find((one) => one.dataset.unit === unit) ?? roots[0];
+  if (!root) return;
+  unfold(root);
   root.focus({ preventScroll: true });
-  await openViewer(root, link.has("step") ? link : undefined);
-  if (link.has("step")) root.scrollIntoView();
+  await openViewer(root, link);
+  root.scrollIntoView();
 }
 
 /**
@@ -52,10 +63,19 @@ for (const box of document.querySelectorAll(".reproduce:has(code)")) {
 addEventListener("hashchange", followLink);
 followLink();
 
-// A failure that is closed unpacks nothing until it is opened.
-for (const root of document.querySelectorAll("div")) {
-  if (!root.matches(".viewer")) continue;
-  const card = root.closest("details");
-  card?.addEventListener("toggle", () => card.open && openViewer(root));
-  if (!card || card.open) openViewer(root);
+// A replay that is folded away unpacks nothing until it is shown.
+function openVisibleViewers() {
+  for (const root of document.querySelectorAll("div")) {
+    if (root.matches(".viewer:not(details:not([open]) *)")) openViewer(root);
+  }
 }
+addEventListener("toggle", openVisibleViewers, { capture: true });
+openVisibleViewers();
+
+// Until something has the focus, the left and right arrow keys belong to the first replay.
+addEventListener("keydown", (event) => {
+  const [root] = viewers.keys();
+  if (event.target !== document.body || !["ArrowLeft", "ArrowRight"].includes(event.key) || !root) return;
+  root.focus({ preventScroll: true });
+  root.dispatchEvent(new KeyboardEvent("keydown", event));
+});

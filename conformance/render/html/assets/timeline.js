@@ -6,29 +6,32 @@ import { hasParts, parsed, partOf } from "./values.js";
 
 /**
  * @typedef {{ first: number, last: number, count: number, differing: number[], data: string }} Chunk
- * @typedef {[kind: "differs" | "extra" | "moved" | "allowed", path: string, note: string, actual?: Json]} Mark
- * @typedef {Record<string, [field: string, noun: string]>} Lists
+ * @typedef {Record<string, [field: string, noun: string]>} Lists By path, the lists whose items have ids.
+ * @typedef {[expected: string | null, actual: string | null]} Link The key of one part on each side.
+ * @typedef {{ pieces: string[], remark: string }} MarkedText Plain and marked pieces, in turn.
+ *
+ * @typedef {object} Verdict How the harness judged one place in two states.
+ * @property {true} [differs]
+ * @property {string} [note] The difference in words, such as "unit 96 is missing".
+ * @property {MarkedText[]} [texts] For two strings, each with the characters that differ.
+ * @property {string} [moved] For an item with another place in its list, the sentence that says so.
+ * @property {Link[]} [links] For two lists that are not lined up by index, which items belong together.
+ * @property {Record<string, Verdict>} [parts] By key. An item that only the actual list has is at `+index`.
  *
  * @typedef {object} Step
- * @property {Json} step Its number.
+ * @property {Json} number The step or the tick. The steps of one tick share it.
  * @property {Json} command
- * @property {Json} before The state that it began from.
- * @property {Json} state The expected state, or the only one.
- * @property {Json} actual
+ * @property {Json[]} values The expected state and the actual one. A lone state stands for both.
  * @property {number[]} sides Which of the two sides have a state.
- * @property {Mark[]} marks Empty unless the states differ.
+ * @property {Verdict | undefined} verdict
+ * @property {Step | undefined} before
  */
 
+/** The current chunk, its neighbours, and one to jump back to. */
 const CHUNKS_KEPT_UNPACKED = 4;
 
 /**
- * For a list whose items have come, gone or moved, the index that each had before.
- * @type {WeakMap<object, (number | undefined)[]>}
- */
-export const SOURCES = new WeakMap();
-
-/**
- * What has not changed is shared with `before`, so `===` tells what has.
+ * Apply a patch. What has not changed is shared with `before`, which saves memory and comparing.
  * @type {(before: Json, patch: Json) => Json}
  */
 function patched(before, patch) {
@@ -41,11 +44,9 @@ function patched(before, patch) {
   if (patch.length < 2) return patch[0];
   /** @type {[number | null, number][]} */
   const runs = patch[0];
-  const sources = runs.flatMap(([first, count]) =>
-    Array.from({ length: count }, (_, offset) => (first === null ? undefined : first + offset)),
+  const list = runs.flatMap(([first, count]) =>
+    first === null ? Array.from({ length: count }) : before.slice(first, first + count),
   );
-  const list = sources.map((source) => (source === undefined ? undefined : before[source]));
-  SOURCES.set(list, sources);
   return changed(list, patch[1]);
 }
 
@@ -66,26 +67,20 @@ async function unpacked(chunk) {
   const binary = atob(chunk.data);
   const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const { base, steps } = parsed(await new Response(stream).text());
-  let [state] = base;
-  return steps.map((/** @type {Json} */ fields) => {
-    const before = state;
-    state = patched(before, fields.state);
-    const actual = "actual" in fields ? patched(state, fields.actual) : state;
+  /** @type {Step[]} */
+  const steps = [];
+  for (const fields of parsed(await new Response(stream).text())) {
+    const before = steps.at(-1);
+    const state = patched(before?.values[0], fields.state);
+    const values = [state, "actual" in fields ? patched(state, fields.actual) : state];
     const sides = "side" in fields ? [fields.side] : [0, 1];
-    return {
-      step: fields.step,
-      command: fields.command,
-      before,
-      state,
-      actual,
-      sides,
-      marks: fields.marks ?? [],
-    };
-  });
+    const { number, command, verdict } = fields;
+    steps.push({ number, command, values, sides, verdict, before });
+  }
+  return steps.slice(-chunk.count);
 }
 
-/** Steps are found by their index here, which is not their number where the replay is cut or skips ticks. */
+/** The steps of a replay by index, which is not their number where the replay is cut or goes by ticks. */
 export class Timeline {
   /** @type {Map<Chunk, Promise<Step[]>>} */
   #unpacked = new Map();
@@ -109,14 +104,23 @@ export class Timeline {
   }
 
   /**
-   * The index of the step with this number, or else of the nearest before it.
+   * The index of the last step with this number or a lower one, or -1.
+   * @param {number} number
+   */
+  async lastAt(number) {
+    const chunk = this.#chunks.findLast(({ first }) => first <= number);
+    if (!chunk) return -1;
+    const steps = await this.#steps(chunk);
+    return chunk.start + steps.findLastIndex((step) => Number(JSON.stringify(step.number)) <= number);
+  }
+
+  /**
+   * The index to show for a number: of a tick's several steps, the first that differs, or else the last.
    * @param {number} number
    */
   async indexOf(number) {
-    const chunk = this.#chunks.findLast(({ first }) => first <= number);
-    if (!chunk) return 0;
-    const steps = await this.#steps(chunk);
-    return chunk.start + steps.findLastIndex(({ step }) => Number(JSON.stringify(step)) <= number);
+    const [before, last] = [await this.lastAt(number - 1), await this.lastAt(number)];
+    return this.differing.find((index) => before < index && index <= last) ?? Math.max(0, last);
   }
 
   async *[Symbol.asyncIterator]() {

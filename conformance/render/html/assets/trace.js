@@ -1,117 +1,114 @@
 // One field followed over the whole replay, on both sides.
 
+import { valueCell } from "./cells.js";
 import { button, tag } from "./dom.js";
-import { placeWithin, TOP } from "./fields.js";
-import { clipped, contrasted, exposed, keysOf, partOf, spelled } from "./values.js";
+import { finder, nameOf } from "./places.js";
+import { exposed, same, spelled } from "./values.js";
 
 /** @import { Json } from "./values.js" */
+/** @import { Pair } from "./places.js" */
 /** @import { Lists, Timeline } from "./timeline.js" */
+/** @import { Replay } from "./viewer.js" */
+
+/** @typedef {Pair & { index: number, number: Json, sides: number[] }} Change The field from a step on. */
+
+/** The chart's own coordinates, which are stretched to fit. */
+const [WIDTH, HEIGHT] = [1000, 100];
+/** How many changes are listed on each side of the current one. More would hide the table of fields. */
+const NEIGHBOURS = 2;
 
 /**
- * The way to a field. An item with an id is found by that, so it is followed as the list shifts around it.
- * @typedef {(string | { field: string, id: string })[]} Address
- *
- * @typedef {{ index: number, step: Json, values: Json[] }} Change
+ * The steps at which the field at an address takes another value on either side.
+ * @type {(timeline: Timeline, address: string, lists: Lists) => Promise<Change[]>}
  */
-
-const WIDTH = 1000;
-const HEIGHT = 100;
-const CHANGES_LISTED = 2;
-
-/** @type {(state: Json, path: string, lists: Lists) => { address: Address, name: string }} */
-export function addressOf(state, path, lists) {
-  let [place, value] = [TOP, state];
-  const address = keysOf(path).map((key) => {
-    const [field] = (Array.isArray(value) && lists[place.pattern]) || [];
-    place = placeWithin(lists, place, value, key);
-    value = partOf(value, key);
-    const id = field === undefined ? undefined : partOf(value, field);
-    return field === undefined || id === undefined ? key : { field, id: spelled(id) };
-  });
-  const { item, inside } = place;
-  return {
-    address,
-    name: exposed(item ? [inside.slice(1), item].filter(Boolean).join(" of ") : path || "state"),
-  };
-}
-
-/** @type {(state: Json, address: Address) => Json} */
-function valueAt(state, address) {
-  return address.reduce((/** @type {Json} */ value, key) => {
-    if (typeof key === "string") return partOf(value, key);
-    if (!Array.isArray(value)) return undefined;
-    return value.find((item) => spelled(partOf(item, key.field)) === key.id);
-  }, state);
-}
-
-/** @type {(timeline: Timeline, address: Address) => Promise<Change[]>} */
-export async function changesOf(timeline, address) {
+export async function changesOf(timeline, address, lists) {
+  const pairAt = finder(address, lists);
   /** @type {Change[]} */
   const changes = [];
-  let [index, last] = [0, ""];
-  for await (const { step, state, actual, sides } of timeline) {
-    const values = sides.map((side) => valueAt(side ? actual : state, address));
-    const text = values.map(spelled).join("\n");
-    if (text !== last) changes.push({ index, step, values });
-    [index, last] = [index + 1, text];
+  let index = 0;
+  for await (const step of timeline) {
+    const { number, sides } = step;
+    const { values: both, verdict } = pairAt(step);
+    const values = both.map((value, side) => (sides.includes(side) ? value : undefined));
+    const last = changes.at(-1);
+    if (!last || !same(last.values, values) || last.verdict?.differs !== verdict?.differs) {
+      changes.push({ index, number, sides, values, verdict });
+    }
+    index++;
   }
   return changes;
 }
 
-/** A number's chart, and for any value, its changes around the current step. */
+/** The panel of a followed field: its changes around the current step and, for a number, its chart. */
 export class Trace {
   #changes;
   #length;
+  #unit;
+  #sides;
   #go;
   #list = tag("tbody");
   #cursor = tag("line.cursor", { y1: 0, y2: HEIGHT });
 
   /**
-   * @param {{ name: string, changes: Change[], length: number, sides: string[] }} followed
+   * @param {{ address: string, changes: Change[], length: number }} followed
+   * @param {Replay} replay
    * @param {{ go(index: number): void, close(): void }} viewer
    */
-  constructor({ name, changes, length, sides }, { go, close }) {
+  constructor({ address, changes, length }, { lists, names, unit }, { go, close }) {
     this.#changes = changes;
     this.#length = length;
+    this.#unit = unit;
+    this.#sides = [0, 1].filter((side) => changes.some(({ sides }) => sides.includes(side)));
     this.#go = go;
-    const parting = changes.find(({ values }) => new Set(values.map(spelled)).size > 1);
+    const parting = changes.find(({ verdict }) => verdict?.differs);
     const count = `${(changes.length - 1).toLocaleString("en")} change${changes.length === 2 ? "" : "s"}`;
-    const keys = sides.map((side, index) => tag(`span.key.side-${index}`, {}, exposed(side)));
     const chart = this.#chart();
+    const headings = this.#sides.map((side) =>
+      tag(chart ? `th.key.side-${side}` : "th", { scope: "col" }, exposed(names[side] ?? "")),
+    );
     this.elements = [
       tag(
         "div.controls.tools",
         {},
-        tag("h3", {}, `${name} over time`),
-        tag("span.muted", {}, count),
-        ...(chart ? keys : []),
-        parting && button(`Parts at step ${spelled(parting.step)}`, () => go(parting.index), "button.parts"),
+        tag("h3", {}, `${nameOf(address, lists) || exposed(address) || "The state"} over time`),
+        tag("span.muted", {}, parting || this.#sides.length < 2 ? count : `${count}, and no difference`),
+        parting &&
+          button(
+            `First differs at ${unit} ${spelled(parting.number)}`,
+            () => go(parting.index),
+            "button.parts",
+          ),
         button("Close", close, "button.close"),
       ),
       ...(chart ? [chart] : []),
-      tag("table.changes", {}, this.#list),
+      tag("table.changes", {}, tag("thead", {}, tag("tr", {}, tag("th"), ...headings)), this.#list),
     ];
   }
 
-  /** @param {number} index */
+  /**
+   * Show the changes around the step with this index.
+   * @param {number} index
+   */
   moveTo(index) {
     for (const end of ["x1", "x2"]) this.#cursor.setAttribute(end, String(this.#x(index)));
     const current = this.#changes.findLastIndex((change) => change.index <= index);
-    const first = Math.max(
-      0,
-      Math.min(current - CHANGES_LISTED, this.#changes.length - 2 * CHANGES_LISTED - 1),
-    );
-    const rows = this.#changes.slice(first, first + 2 * CHANGES_LISTED + 1).map((change, offset) => {
-      const { texts, start } = contrasted(change.values);
-      const from = button(`from step ${spelled(change.step)}`, () => this.#go(change.index), "button.field");
+    const count = 2 * NEIGHBOURS + 1;
+    const first = Math.max(0, Math.min(current - NEIGHBOURS, this.#changes.length - count));
+    const rows = this.#changes.slice(first, first + count).map((change, offset) => {
+      const label = `from ${this.#unit} ${spelled(change.number)}`;
+      const from = button(label, () => this.#go(change.index), "button.field");
       return tag(
         "tr",
         { "aria-current": String(first + offset === current) },
         tag("th", { scope: "row" }, from),
-        ...texts.map((text) => tag(text === texts[0] ? "td" : "td.apart", {}, clipped(text, start))),
+        ...this.#sides.map((side) =>
+          change.sides.includes(side) ? valueCell(change, side) : tag("td.muted", {}, "(no state)"),
+        ),
       );
     });
+    const hadFocus = this.#list.contains(document.activeElement);
     this.#list.replaceChildren(...rows);
+    if (hadFocus) rows[current - first]?.querySelector("button")?.focus({ preventScroll: true });
   }
 
   /** @param {number} index */

@@ -1,67 +1,85 @@
-// A replay: the step bar, the search, and the table of the step that is shown.
+// A replay: moving between its steps, following a field, and the link to what is shown.
 
 import { button, copy, tag, within } from "./dom.js";
-import { matcher, rowElement, rowsOf } from "./fields.js";
+import { addressOf } from "./places.js";
+import { FieldTable } from "./table.js";
 import { Timeline } from "./timeline.js";
-import { addressOf, changesOf, Trace } from "./trace.js";
-import { briefly, clipped, exposed, lookup, spelled } from "./values.js";
+import { changesOf, Trace } from "./trace.js";
+import { briefly, clipped, spelled } from "./values.js";
 
-/** @import { Row } from "./fields.js" */
 /** @import { Chunk, Lists, Step } from "./timeline.js" */
 
-const ROWS_AT_FIRST = 200;
-const STEPS_EITHER_SIDE = 12;
-const MARKS_ON_THE_SLIDER = 200;
+/**
+ * @typedef {object} Replay What viewer.py puts in the page.
+ * @property {Chunk[]} chunks
+ * @property {Lists} lists
+ * @property {string[]} names Of the expected side and the actual one.
+ * @property {"step" | "tick"} unit What the steps' numbers count.
+ * @property {number | null} failing The number at which it failed, if it did.
+ */
 
+/** Enough buttons to fill the widest step bar. */
+const STEPS_EITHER_SIDE = 12;
+/** A single step that differs is then still a few pixels wide. */
+const MARKS_ON_THE_SLIDER = 200;
+/** Browsers limit how often the address may change. */
+const LINK_DELAY_MS = 150;
+
+/** The controls and tables of one replay, within the element that viewer.py made for it. */
 export class Viewer {
   #root;
-  /** @type {{ chunks: Chunk[], lists: Lists, names: string[], opening: number | null }} */
-  #data;
+  /** @type {Replay} */
+  #replay;
   #timeline;
-  #index = 0;
-  /** @type {Step | undefined} */
-  #step;
-  #rows = ROWS_AT_FIRST;
-  /** @type {{ path: string, step: string, trace?: Trace } | undefined} */
-  #followed;
-  #linkTimer = 0;
+  #table;
   #slider;
   #jump;
-  #search;
-  #only;
+  #index = 0;
+  /** The number of the step that is shown and, in a tick of several commands, which of them it is. */
+  #position = { number: "", command: 0 };
+  /** @type {{ address: string, trace?: Trace } | undefined} */
+  #followed;
+  #linkTimer = 0;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
-    this.#data = JSON.parse(within(root, "script").textContent);
-    this.#timeline = new Timeline(this.#data.chunks);
-    /** @type {(name: string) => HTMLInputElement} */
-    const input = (name) => within(root, `input.${name}`);
-    this.#slider = input("slider");
-    this.#jump = input("jump");
-    this.#search = input("search");
-    this.#only = input("only");
+    this.#replay = JSON.parse(within(root, "script").textContent);
+    this.#timeline = new Timeline(this.#replay.chunks);
+    this.#table = new FieldTable(root, this.#replay, (address) => {
+      this.#follow(address);
+      this.#writeLinkSoon();
+    });
+    this.#slider = /** @type {HTMLInputElement} */ (within(root, ".slider"));
+    this.#jump = /** @type {HTMLInputElement} */ (within(root, ".jump"));
     this.#listen();
     this.#markDifferences();
-    const bar = within(root, ".bar");
-    new ResizeObserver(() => {
-      root.style.setProperty("--bar", `${bar.offsetHeight}px`);
-      this.#centre();
-    }).observe(bar);
+    // The style sheet keeps the focused field clear of these two, which stick to the window's edges.
+    for (const name of ["bar", "trace"]) {
+      const panel = within(root, `.${name}`);
+      new ResizeObserver(() => {
+        root.style.setProperty(`--${name}`, `${panel.offsetHeight}px`);
+        this.#centre();
+      }).observe(panel);
+    }
   }
 
   /**
-   * Show what a link names: its `step`, the search `find`, and the `field` that is followed from step `of`.
+   * Show what a link names: the `step`, or the `tick` and its `command`, the search `find`, and the `field`.
    * @param {URLSearchParams} link
    */
   async open(link) {
-    const step = Number.parseFloat(link.get("step") ?? "");
-    this.#search.value = link.get("find") ?? "";
-    const index = await this.#timeline.indexOf(Number.isNaN(step) ? (this.#data.opening ?? -Infinity) : step);
-    await this.#show(index);
-    const path = link.get("field");
-    const from = link.has("of") ? await this.#timeline.indexOf(Number(link.get("of"))) : index;
-    await (path === null ? this.#unfollow() : this.#follow(path, await this.#timeline.at(from)));
+    const asked = Number.parseFloat(link.get("tick") ?? link.get("step") ?? "");
+    const number = Number.isNaN(asked) ? (this.#replay.failing ?? -Infinity) : asked;
+    const command = Number.parseInt(link.get("command") ?? "", 10);
+    this.#table.search.value = link.get("find") ?? "";
+    const timeline = this.#timeline;
+    await this.#show(
+      command ? (await timeline.lastAt(number - 1)) + command : await timeline.indexOf(number),
+    );
+    const [field, step] = [link.get("field"), await timeline.at(this.#index)];
+    if (field === null || !step) this.#unfollow();
+    else await this.#follow(addressOf(step, field, this.#replay.lists));
   }
 
   #listen() {
@@ -72,22 +90,19 @@ export class Viewer {
     this.#jump.addEventListener("change", async () => {
       if (this.#jump.value) this.#go(await this.#timeline.indexOf(this.#jump.valueAsNumber));
     });
-    for (const filter of [this.#search, this.#only])
-      filter.addEventListener("input", () => this.#go(this.#index));
-    within(this.#root, ".more").addEventListener("click", () => {
-      this.#rows *= 10;
-      this.#drawRows();
-    });
+    this.#table.search.addEventListener("input", () => this.#writeLinkSoon());
     const link = within(this.#root, ".link");
     link.addEventListener("click", () => {
       this.#writeLink();
       copy(link, location.href, "See the address");
     });
     this.#root.addEventListener("keydown", (event) => {
+      const typing = event.target === this.#table.search || event.target === this.#jump;
+      if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.key === "Escape") this.#close();
       const index = this.#index;
       const target = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: Infinity }[event.key];
-      const typing = event.target === this.#search || event.target === this.#jump;
-      if (target === undefined || typing || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (target === undefined) return;
       event.preventDefault();
       this.#go(target);
     });
@@ -101,110 +116,84 @@ export class Viewer {
 
   /** @param {number} wanted */
   async #show(wanted) {
-    const index = Math.max(0, Math.min(wanted, this.#timeline.length - 1));
+    const timeline = this.#timeline;
+    const index = Math.max(0, Math.min(wanted, timeline.length - 1));
     this.#index = index;
     this.#root.ariaBusy = "true";
     const first = Math.max(0, index - STEPS_EITHER_SIDE);
-    const count = Math.min(index + STEPS_EITHER_SIDE + 1, this.#timeline.length) - first;
-    const near = await Promise.all(Array.from({ length: count }, (_, at) => this.#timeline.at(first + at)));
+    const count = Math.min(index + STEPS_EITHER_SIDE + 1, timeline.length) - first;
+    const near = await Promise.all(Array.from({ length: count }, (_, at) => timeline.at(first + at)));
     const step = near[index - first];
-    if (index !== this.#index || !step) return; // Another step has been asked for meanwhile.
-    const hadFocus = this.#root.contains(document.activeElement);
-    this.#step = step;
+    if (!step) return;
+    const number = spelled(step.number);
+    const [before, last] = [await timeline.lastAt(Number(number) - 1), await timeline.lastAt(Number(number))];
+    if (index !== this.#index) return; // Another step has been asked for meanwhile.
+    const command = last - before > 1 ? index - before : 0;
+    this.#position = { number, command };
+    const title = `${this.#replay.unit === "tick" ? "Tick" : "Step"} ${number}`;
     this.#slider.valueAsNumber = index;
-    this.#jump.value = spelled(step.step);
-    within(this.#root, ".steps").replaceChildren(
-      ...near.map((one, at) => this.#chip(one ?? step, first + at)),
-    );
+    this.#slider.ariaValueText = title;
+    this.#jump.value = number;
     within(this.#root, ".caption").replaceChildren(
-      tag("b", {}, `Step ${spelled(step.step)}`),
-      " ",
+      tag("b", {}, title),
+      command ? `, command ${command} of ${last - before} ` : " ",
       tag("code", {}, step.command === undefined ? "" : spelled(step.command)),
     );
+    const strip = within(this.#root, ".steps");
+    const hadFocus = strip.contains(document.activeElement);
+    strip.replaceChildren(...near.map((one, at) => this.#stepButton(one ?? step, first + at)));
+    if (hadFocus) within(strip, '[aria-current="step"]').focus({ preventScroll: true });
     this.#centre();
-    this.#drawRows();
+    this.#table.draw(step);
     this.#followed?.trace?.moveTo(index);
-    // The button that was pressed may be gone, and the keys must go on working.
-    if (hadFocus && !this.#root.contains(document.activeElement)) this.#root.focus({ preventScroll: true });
     this.#root.ariaBusy = "false";
   }
 
   /** @type {(step: Step, index: number) => Element} */
-  #chip = ({ step, command, marks }, index) => {
-    const chip = button("", () => this.#go(index), marks.length ? "button.differs" : "button");
-    chip.append(
-      tag("b", {}, spelled(step)),
+  #stepButton = ({ number, command, verdict }, index) => {
+    // Where no state differs, something else failed: a digest, the legal moves or an invariant.
+    const red = this.#timeline.differing.length ? verdict?.differs : number === this.#replay.failing;
+    const element = button("", () => this.#go(index), red ? "button.differs" : "button");
+    element.append(
+      tag("b", {}, spelled(number)),
       tag("span", {}, command === undefined ? "" : clipped(briefly(command))),
     );
-    chip.setAttribute("aria-current", index === this.#index ? "step" : "false");
-    chip.setAttribute("tabindex", "-1");
-    return chip;
+    element.ariaCurrent = index === this.#index ? "step" : "false";
+    element.tabIndex = -1;
+    return element;
   };
 
   #centre() {
     const strip = within(this.#root, ".steps");
-    const chip = strip.querySelector('[aria-current="step"]');
-    if (chip instanceof HTMLElement)
-      strip.scrollLeft = chip.offsetLeft - (strip.clientWidth - chip.offsetWidth) / 2;
+    const current = strip.querySelector('[aria-current="step"]');
+    if (current instanceof HTMLElement)
+      strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
   }
 
-  #drawRows() {
-    if (!this.#step) return;
-    const { sides } = this.#step;
-    const query = this.#search.value.trim();
-    const rows = rowsOf(this.#step, this.#data.lists, query !== "")
-      .filter(matcher(query))
-      .filter(
-        ({ kind, changed }) => !this.#only.checked || changed || kind === "differs" || kind === "moved",
-      );
-    const headings = ["Field", ...sides.map((side) => exposed(this.#data.names[side] ?? ""))];
-    within(this.#root, ".fields thead tr").replaceChildren(
-      ...headings.map((text) => tag("th", { scope: "col" }, text)),
-    );
-    const follow = async (/** @type {Row} */ row) => {
-      await this.#follow(row.path, this.#step, row);
-      this.#writeLinkSoon();
-    };
-    const why = query
-      ? "No field matches."
-      : this.#only.checked
-        ? "Nothing changed."
-        : "No state was recorded.";
-    within(this.#root, ".fields tbody").replaceChildren(
-      ...rows.slice(0, this.#rows).map((row) => rowElement(row, sides.length, follow)),
-      ...(rows.length ? [] : [tag("tr.none", {}, tag("td", { colspan: headings.length }, why))]),
-    );
-    const more = within(this.#root, ".more");
-    more.hidden = rows.length <= this.#rows;
-    more.textContent = `Show more of the ${rows.length.toLocaleString("en")} fields`;
-  }
-
-  /** @type {(path: string, step: Step | undefined, row?: Row) => Promise<void>} */
-  #follow = async (path, step, row) => {
-    if (!step) return;
-    const followed = { path, step: spelled(step.step), trace: /** @type {Trace | undefined} */ (undefined) };
+  /** @param {string} address */
+  async #follow(address) {
+    const followed = { address, trace: /** @type {Trace | undefined} */ (undefined) };
     this.#followed = followed;
-    const isExtra = (row ? row.values[0] : lookup(step.state, path)) === undefined;
-    const state = row?.kind === "removed" ? step.before : isExtra ? step.actual : step.state;
-    const { address, name } = addressOf(state, path, this.#data.lists);
     const panel = within(this.#root, ".trace");
-    panel.replaceChildren(tag("p.muted", {}, `Following ${name}…`));
+    panel.replaceChildren(tag("p.muted", {}, "Reading the replay…"));
     panel.hidden = false;
-    if (row) panel.scrollIntoView({ block: "nearest" });
-    const changes = await changesOf(this.#timeline, address);
+    const changes = await changesOf(this.#timeline, address, this.#replay.lists);
     if (this.#followed !== followed) return;
-    const sides = step.sides.map((side) => this.#data.names[side] ?? "");
-    const close = () => {
-      this.#unfollow();
-      this.#writeLinkSoon();
-    };
-    followed.trace = new Trace(
-      { name, changes, length: this.#timeline.length, sides },
-      { go: (index) => this.#go(index), close },
-    );
+    followed.trace = new Trace({ address, changes, length: this.#timeline.length }, this.#replay, {
+      go: (index) => this.#go(index),
+      close: () => this.#close(),
+    });
     followed.trace.moveTo(this.#index);
     panel.replaceChildren(...followed.trace.elements);
-  };
+    this.#root.style.setProperty("--trace", `${panel.offsetHeight}px`);
+    this.#root.querySelector(".fields :focus")?.scrollIntoView({ block: "nearest" });
+  }
+
+  #close() {
+    if (within(this.#root, ".trace").contains(document.activeElement)) this.#table.focus();
+    this.#unfollow();
+    this.#writeLinkSoon();
+  }
 
   #unfollow() {
     this.#followed = undefined;
@@ -224,20 +213,20 @@ export class Viewer {
     this.#slider.style.setProperty("--marks", `linear-gradient(to right, ${stops.join()})`);
   }
 
-  /** Browsers limit how often the address may change. */
   #writeLinkSoon() {
     clearTimeout(this.#linkTimer);
-    this.#linkTimer = setTimeout(() => this.#writeLink(), 150);
+    this.#linkTimer = setTimeout(() => this.#writeLink(), LINK_DELAY_MS);
   }
 
   #writeLink() {
     const link = new URLSearchParams();
     const failure = this.#root.closest(".failure")?.id.replace("failure-", "");
     if (failure && failure !== "1") link.set("failure", failure);
-    link.set("step", spelled(this.#step?.step));
-    if (this.#search.value) link.set("find", this.#search.value);
-    if (this.#followed) link.set("field", this.#followed.path);
-    if (this.#followed && this.#followed.step !== link.get("step")) link.set("of", this.#followed.step);
-    history.replaceState(null, "", `#${link}`);
+    link.set(this.#replay.unit, this.#position.number);
+    if (this.#position.command) link.set("command", String(this.#position.command));
+    if (this.#table.search.value) link.set("find", this.#table.search.value);
+    if (this.#followed) link.set("field", this.#followed.address);
+    // Within a value these two need no escape, and the link is easier to read without.
+    history.replaceState(null, "", `#${String(link).replaceAll("%2F", "/").replaceAll("%3D", "=")}`);
   }
 }

@@ -1,0 +1,90 @@
+"""Playing a recorded match again around the tick at which it failed, for the page of `verify`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from itertools import chain, repeat
+from pathlib import Path
+
+from ...core.cases import Case
+from ...core.errors import InputError
+from ...core.history import History
+from ...core.report import Failure, Frame, Report
+from ...core.values import ABSENT, Json
+from ...corpus.recordings import Recording, open_recording
+from ...execution.tracing import cut
+from ...project.project import Project
+from ...session.opening import open_session
+from ...session.session import Selection, Session
+from ...transport.protocol import AdapterFault
+from . import steps
+
+_MOST_MATCHES = 5
+"""Each is played again on two implementations, and a run may have thousands."""
+_TICKS_BEFORE, _TICKS_AFTER = 500, 50
+"""Enough to see how a desync came about. A whole match of large states would take minutes."""
+
+
+def with_matches(project: Project, selection: Selection, report: Report) -> Report:
+    """The report with the `match` of each of its first divergences in a recording."""
+    failures = list(report.failures)
+    wanted = [
+        index for index, one in enumerate(failures) if one.kind == "divergence" and one.tick is not None
+    ]
+    for index in wanted[:_MOST_MATCHES]:
+        failure = failures[index]
+        narrowed = replace(selection, builds=False)
+        # The replay is a convenience, so nothing that stops it may cost the report.
+        with (
+            suppress(InputError, AdapterFault, KeyboardInterrupt),
+            open_session(project, narrowed, needed=[failure.suite]) as session,
+        ):
+            recording = open_recording(Path(failure.origin), session.suites)
+            if recording.layout:
+                failures[index] = replace(failure, match=_match(session, recording, failure))
+    return replace(report, failures=tuple(failures))
+
+
+def _match(session: Session, recording: Recording, failure: Failure) -> History:
+    """A client or a recording has no states to show, so the other side then stands alone."""
+    assert failure.tick is not None
+    ticks, commands = _script(recording, failure.tick + _TICKS_AFTER)
+    case = replace(recording.start, commands=commands)
+    first = sum(tick < failure.tick - _TICKS_BEFORE for tick in ticks)
+    end = sum(tick <= failure.tick for tick in ticks)
+    names = failure.against, failure.implementation
+    sides = [name if isinstance(name, str) and name in session.implementations else None for name in names]
+    history = History()
+    # The later ticks are read apart, since a port that has gone wrong may then refuse the whole match.
+    for start, stop in ((first, end), (end, len(ticks))):
+        if any(sides) and start < stop:
+            for step, pair in enumerate(_pairs(session, sides, cut(case, stop - 1), start), start):
+                history.add(Frame(ticks[step], commands[step - 1] if step else ABSENT, *pair))
+        history.mark_failure()
+    return history
+
+
+def _script(recording: Recording, last: int) -> tuple[list[int], list[Json]]:
+    """Up to the tick `last`, each step's tick and the commands. The set-up is the tick before the first."""
+    ticks: list[int] = []
+    commands: list[Json] = []
+    with suppress(InputError):  # `verify` has reported the damage, and checked what comes before it.
+        for tick, own, _, _ in recording.ticks():
+            if tick > last:
+                break
+            ticks += [tick] * len(own)
+            commands += own
+    return [ticks[0] - 1 if ticks else 0, *ticks], commands
+
+
+def _pairs(
+    session: Session, sides: Sequence[str | None], case: Case, start: int
+) -> Iterator[tuple[Json, ...]]:
+    """The two sides' states from a step on, for as long as both play."""
+
+    def states(name: str) -> Iterator[Json]:
+        windows = stack.enter_context(closing(steps(session, name, case, start)))
+        return chain.from_iterable(one[1].states for one in windows if not isinstance(one, Failure))
+
+    with ExitStack() as stack:
+        yield from zip(*(states(name) if name else repeat(ABSENT) for name in sides), strict=False)

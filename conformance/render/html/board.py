@@ -1,0 +1,89 @@
+"""The boards: how far each implementation agrees with the vectors, and in which ways it does not."""
+
+from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element
+
+from ...core.board import Board, Group, Score
+from ...core.report import Report, Result
+from ..wording import clipped, counted, exposed, spelled
+from .charts import Bar, bars
+from .markup import folded, prose, section, table, tag
+
+
+def parts(report: Report) -> Iterator[Element]:
+    """The section of boards. Those on which every vector agrees, as it did before, share one sentence."""
+    boards = [(result, result.board) for result in report.results if result.board]
+    if not boards:
+        return
+    eventful = [(result, board) for result, board in boards if _has_news(board)]
+    calm = {result.suite: board.score for result, board in boards if not _has_news(board)}
+    total = sum(calm.values(), Score())
+    rest = f"{'Elsewhere' if eventful else 'On every implementation that ran them'}, {_agreement(total)}."
+    yield section("Board", *(_board(report, *pair) for pair in eventful), tag("p", rest) if calm else None)
+
+
+def _has_news(board: Board) -> bool:
+    return board.score.passed < board.score.total or bool(board.mended or board.split)
+
+
+def _agreement(score: Score) -> str:
+    vectors, steps = counted(score.total, "vector"), counted(score.steps, "step")
+    return f"{score.passed:,} of {vectors} and {score.agreed:,} of {steps} agree"
+
+
+def _board(report: Report, result: Result, board: Board) -> Element:
+    score = board.score
+    totals = [
+        Bar("Vectors", score.passed / max(score.total, 1), f"{score.passed:,} of {score.total:,} agree"),
+        Bar("Steps", score.agreed / max(score.steps, 1), f"{score.agreed:,} of {score.steps:,} agree"),
+    ]
+    split = [
+        Bar(
+            exposed(f"{part.path}={clipped(spelled(part.value))}"),
+            part.score.passed / max(part.score.total, 1),
+            _agreement(part.score),
+        )
+        for part in board.split
+    ]
+    groups = [_group(report, result, group) for group in board.groups]
+    return tag(
+        "div.board",
+        tag("h3", f"{result.implementation} on {result.suite}"),
+        bars(totals + split),
+        *(
+            folded(f"{len(ids):,} {change} since the last run", _ids(ids))
+            for change, ids in (("mended", board.mended), ("broken", board.broken))
+            if ids
+        ),
+        table("groups", ["Vectors", "How they fail", "Soonest"], groups) if groups else None,
+    )
+
+
+def _group(report: Report, result: Result, group: Group) -> Element:
+    """A group's example leads to its failure, if the page has that."""
+    example, *others = group.vectors
+    own = (result.implementation, result.suite, example)
+    numbers = [
+        n for n, one in enumerate(report.failures, 1) if (one.implementation, one.suite, one.origin) == own
+    ]
+    fields = exposed(", ".join(path or "the whole state" for path in group.paths))
+    return tag(
+        "tr",
+        tag("th", f"{len(group.vectors):,}", scope="row"),
+        tag(
+            "td",
+            *(("Differ in ", tag("code", fields)) if fields else prose(group.message)),
+            " ",
+            tag("span.status", "known") if group.known else None,
+        ),
+        tag(
+            "td",
+            tag("a", example, href=f"#failure-{numbers[0]}") if numbers else example,
+            f", step {group.step:,}" if group.paths and group.step is not None else None,
+            folded(f"{len(others):,} more", _ids(others)) if others else None,
+        ),
+    )
+
+
+def _ids(ids: Sequence[str]) -> Element:
+    return tag("p", ", ".join(ids))
