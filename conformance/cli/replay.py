@@ -6,11 +6,13 @@ from typing import TextIO
 
 from ..commands.replay import judge, steps
 from ..commands.replay.histories import history_of
-from ..commands.replay.reported import joined
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
 from ..core.report import Failure, Report
+from ..core.totals import add_up
 from ..core.values import ABSENT, Json
+from ..corpus.casefiles import stored_vector
+from ..corpus.store import Vector
 from ..execution.tracing import cut
 from ..project.project import Project
 from ..render.steps import step_lines
@@ -42,21 +44,22 @@ def run(arguments: Namespace) -> int:
     project, named = cases_of(arguments)
     if len(arguments.impl) > 1:
         raise InputError("replay shows one implementation beside the reference", "Give --impl once.")
-    replays = [_replay(project, selection, case, arguments) for selection, case in named.cases]
-    report, outcome = replays[0] if len(replays) == 1 else (joined([one for one, _ in replays]), None)
+    vector = stored_vector(project, arguments.file, arguments.case)
+    replays = [_replay(project, selection, case, vector, arguments) for selection, case in named.cases]
+    report, outcome = replays[0] if len(replays) == 1 else (add_up([one for one, _ in replays]), None)
     report = report.leaving_out(*named.omissions)
     return deliver(report, arguments, as_json=outcome and outcome.to_json())
 
 
 def _replay(
-    project: Project, selection: Selection, case: Case, arguments: Namespace
+    project: Project, selection: Selection, case: Case, vector: Vector | None, arguments: Namespace
 ) -> tuple[Report, Outcome | None]:
     """Print a case's steps. The outcome is the subject's, unless that broke down."""
     alone = not selection.implementations and selection.adapter is None
     savers = [case.resume.saved_by] if case.resume and not alone else []
     with open_session(project, selection, references_only=alone, also=savers, keep_started=True) as session:
         case = replace(case, resume=None) if alone else case
-        report = judge(session, case, announce_failure)
+        report = judge(session, case, announce_failure, vector)
         if any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures):
             return _with_command(session, report, arguments), None
         stop = next((failure.step for failure in report.failures), None)

@@ -1,4 +1,4 @@
-"""`explore`: breadth first from step 0, every transition on every implementation.
+"""`explore`: tries every command in every reachable state, breadth first, on every implementation.
 
 A state is reached by replaying the commands that first led to it, so that no adapter needs `restore` and a
 port's hidden state is as it would be in play.
@@ -13,14 +13,15 @@ from functools import partial
 from hashlib import blake2b
 from itertools import islice
 from queue import SimpleQueue
+from random import Random
 from typing import NamedTuple
 
-from ..comparison.outcomes import may_hold_odd_numbers, unsound_state
+from ..comparison.outcomes import agree, may_hold_odd_numbers, unsound_state
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
 from ..core.reach import Reach
 from ..core.report import Report
-from ..core.values import Json, encoded, normalised
+from ..core.values import Json, compact, encoded, normalised
 from ..execution.comparator import Comparator
 from ..execution.mismatch import Mismatch
 from ..execution.tally import Tally
@@ -34,14 +35,19 @@ from ..session.verdict import final_report, suite_report
 from ..transport.protocol import REPLY_BYTES, Answers, Request
 from ..triage.investigation import investigate, unconfirmed
 
+Commands = Sequence[Json]
+
 ORIGIN = "explore"
-DEFAULT_STATES = 5_000_000
-_TRANSITIONS_A_REQUEST = 1000
-_DEEPEST_CASES = 200
+DEFAULT_STATES = 5_000_000  # Their hashes alone take about half a gigabyte.
+_TRANSITIONS_A_REQUEST = 1000  # Few enough that a slow engine answers well within the timeout.
+_DEEPEST_CASES = 200  # Enough games to show that seeds and commands matter.
+_TRIALS = 500  # The most trials for hidden state, which then cost as much as one request of the search.
 
 
 @dataclass(frozen=True)
 class Bounds:
+    """Where to stop if states are still left: at a depth, a number of states, or a time."""
+
     depth: int | None = None
     states: int = DEFAULT_STATES
     seconds: float | None = None
@@ -50,15 +56,15 @@ class Bounds:
 class _Node(NamedTuple):
     """A state, by the commands that first led to it."""
 
-    path: Sequence[Json]
+    path: Commands
     effective: int
     """How many of those commands changed the state."""
     look: bytes
     """The hash of the state without its ignored paths."""
-    moves: Sequence[Json]
+    moves: Commands
 
 
-_Transition = tuple[_Node | None, Sequence[Json]]
+_Transition = tuple[_Node | None, Commands]
 """The state that it leaves, if it is not the start, and the commands up to and including its own."""
 
 
@@ -73,13 +79,8 @@ def explore(
     if not names:
         return final_report(session, "explore", [suite_report(session, suite, Tally(), ())])
     loop = RunLoop(progress)
-    # A hook chooses the moves if there is one, but the implementations' lists are still compared.
-    lists_moves = session.can(suite.reference, suite, "moves") and (
-        suite.moves_hook is None or suite.settings.whole_moves
-    )
-    search = _Search(
-        suite, replace(case, commands=case.commands[:start]), bounds, loop, lists_moves=lists_moves
-    )
+    listed = session.can(suite.reference, suite, "moves")
+    search = _Search(suite, replace(case, commands=case.commands[:start]), bounds, loop, lists_moves=listed)
     failures = None
     with loop.stage("exploring"):
         with loop.limited_to(bounds.seconds):
@@ -96,8 +97,13 @@ def explore(
 
     states, transitions = len(search.seen), max(search.tally.cases - 1, 0)
     counts = f"{states:,} states and {transitions:,} transitions"
-    listed = lists_moves or suite.moves_hook is not None
-    if search.exhausted:
+    if search.hidden:
+        first, other, command = (compact(part)[:200] for part in search.hidden)
+        note = (
+            f"Not exhaustive: {counts}. The state does not hold the whole game: the commands {first} and "
+            f"{other} lead to equal states, in which {command} has different results."
+        )
+    elif search.exhausted:
         origin = f"step {start}" if start else "the start"
         extent = " over the listed moves" if listed else ""
         extent += ", which are only a sample" if listed and not suite.settings.whole_moves else ""
@@ -133,6 +139,8 @@ def _idle_within_bounds(suite: Suite, reach: Reach) -> Iterator[str]:
 
 
 class _Search:
+    """The breadth-first search, and what it has found."""
+
     def __init__(self, suite: Suite, case: Case, bounds: Bounds, loop: RunLoop, *, lists_moves: bool) -> None:
         self.suite = suite
         self.case = case
@@ -143,11 +151,15 @@ class _Search:
         self.depth = 0
         """Every transition up to this many commands from the start has been checked."""
         self.exhausted = False
+        self.hidden: tuple[Commands, Commands, Json] | None = None
+        """Two paths to equal states, and a command that shows them to be different positions."""
+        self._early: dict[bytes, _Node] = {}
+        self._other_paths: dict[bytes, Commands] = {}
         self.deepest: deque[Case] = deque(maxlen=_DEEPEST_CASES)
         """The ways to the states that were found last."""
         self._lists_moves = lists_moves
-        self._every_command = [] if lists_moves or suite.moves_hook else every_command(suite.command)
-        self._valid_moves: dict[bytes, Sequence[Json]] = {}  # Also lets states share one list.
+        self._every_command = [] if lists_moves else every_command(suite.command)
+        self._valid_moves: dict[bytes, Commands] = {}  # Also lets states share one list.
         self._kinds = Kinds(None)
         self._state_bytes = REPLY_BYTES
         self._idle: SimpleQueue[Comparator] = SimpleQueue()
@@ -158,6 +170,8 @@ class _Search:
         threads = ThreadPoolExecutor(len(comparators))
         try:
             self._search(threads, width=2 * len(comparators))
+            if not self.tally.mismatches:
+                self._look_for_hidden_state()
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
@@ -183,6 +197,27 @@ class _Search:
                 return
             self.depth = step
             transitions = ((node, (*node.path, command)) for node in frontier for command in node.moves)
+
+    def _look_for_hidden_state(self) -> None:
+        """Try whether the reference goes on alike from a state that was reached by two paths."""
+        twice = [(self._early[key], path) for key, path in self._other_paths.items()]
+        random, reference = Random(0), self.suite.reference
+        trials = [
+            (node.path, other, move)
+            for node, other in twice
+            for move in random.sample(node.moves, min(len(node.moves), _TRIALS // len(twice)))
+        ]
+        size = max(1, REPLY_BYTES // (2 * self._state_bytes))
+        comparator = self._idle.get()
+        comparator.tally = self.tally
+        for some in (trials[start : start + size] for start in range(0, len(trials), size)):
+            cases = [replace(self.case, commands=(*path, move)) for *paths, move in some for path in paths]
+            reply = comparator.run(Request.of(cases), ORIGIN, [reference]).get(reference)
+            ends = [one and replace(one, digest=None) for one in reply.outcomes] if reply else []
+            for trial, a, b in zip(some, ends[::2], ends[1::2], strict=False):
+                if a and b and not agree(self.suite, a, b):
+                    self.hidden, self.exhausted = trial, False
+                    return
 
     def _next_request(self, transitions: Iterator[_Transition]) -> list[_Transition]:
         return list(
@@ -228,6 +263,8 @@ class _Search:
                 )
                 if not self._every_command:
                     tally.reach.listed.add(kind)
+            if key in self._early:
+                self._other_paths[key] = path
             if key in self.seen:
                 continue
             self.seen.add(key)
@@ -242,16 +279,17 @@ class _Search:
             moves = self._moves(outcome)
             if parent is None:
                 self._kinds = Kinds.of(suite.command, moves)
-            yield _Node(path, effective, look, moves)
+            node = _Node(path, effective, look, moves)
+            if moves and len(self._early) < _TRIALS:
+                self._early[key] = node
+            yield node
 
-    def _moves(self, outcome: Outcome) -> Sequence[Json]:
-        suite = self.suite
-        listed = suite.moves(self.case.config, outcome.states[0]) if suite.moves_hook else outcome.moves
-        if listed is None:
+    def _moves(self, outcome: Outcome) -> Commands:
+        if (listed := outcome.moves) is None:
             return self._every_command
         if (key := encoded(listed)) not in self._valid_moves:
             for command in listed:
-                suite.require_valid_move(command)
+                self.suite.require_valid_move(command)
             self._valid_moves[key] = listed
         return self._valid_moves[key]
 

@@ -1,6 +1,5 @@
-"""Joining the reports of one campaign: its shards, or a run and its continuation."""
+"""`merge`: joins the reports of one campaign, which are its shards, or a run and its continuation."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,18 +7,16 @@ from pathlib import Path
 from ..core.account import Omission
 from ..core.errors import InputError
 from ..core.files import read_json, shown
-from ..core.forgiveness import Ledger
-from ..core.reach import Reach
-from ..core.report import Report, Result, Status
+from ..core.report import Report, Result
 from ..core.schemas import format_schema
+from ..core.totals import add_up
 from ..core.values import Json, normalised
 from ..session.reaching import judged_by_reach, reach_warnings, require_play
 from ..triage.investigation import grouped
 
-_WORST_FIRST: tuple[Status, ...] = ("failed", "incomplete", "partial", "passed", "skipped", "not-offered")
-
 
 def read_campaign_report(path: Path) -> Report:
+    """The JSON report of a `fuzz` or a `verify`."""
     fields = read_json(path)
     hint = "Give a report that `fuzz` or `verify` wrote with --json."
     format_schema("report").require(fields, shown(path), hint)
@@ -29,6 +26,7 @@ def read_campaign_report(path: Path) -> Report:
 
 
 def require_same_campaign(a: Report, b: Report) -> None:
+    """Refuse two reports whose cases cannot be added up, naming what differs."""
     ours, theirs = _identity(a), _identity(b)
     if differing := [name for name in ours if ours[name] != theirs.get(name)]:
         hint = (
@@ -116,41 +114,17 @@ def continued(earlier: Report, later: Report) -> Report:
     )
 
 
-def _joined(parts: Sequence[Result], count: int) -> Result:
-    """One cell from those of `count` reports. It passes only if it ran in every one of them."""
-    worst = min(parts, key=lambda part: _WORST_FIRST.index(part.status))
-    ran = sum(part.status in ("passed", "partial") for part in parts)
-    if worst.status in ("passed", "partial") and ran < count:
-        worst = replace(worst, status="incomplete", note=f"ran in only {ran} of the campaign's {count} parts")
-    return replace(worst, cases=sum(part.cases for part in parts))
-
-
 def _summed(reports: Sequence[Report]) -> Report:
-    cells: dict[tuple[str, str], list[Result]] = {}
-    for result in (result for report in reports for result in report.results):
-        cells.setdefault((result.implementation, result.suite), []).append(result)
-    # A shard of `verify` may have no file of some suite.
-    counts = Counter(suite for report in reports for suite in {result.suite for result in report.results})
-    results = [_joined(parts, counts[suite]) for (_, suite), parts in cells.items()]
-    failures = [failure for report in reports for failure in report.failures]
-    reach: dict[str, Reach] = {}
-    for report in reports:
-        reach |= {suite: reach.get(suite, Reach()) + own for suite, own in report.reach.items()}
-    # What one part's reach falls short of, another's may make up.
-    warnings = (
-        one for report in reports for one in report.warnings if one not in reach_warnings(report.reach)
-    )
-    return replace(
-        reports[0],
-        complete=all(report.complete for report in reports)
-        and all(r.status != "incomplete" for r in results),
-        interrupted=False,
-        cases=sum(report.cases for report in reports),
-        refused=sum(report.refused for report in reports),
-        commands=sum(report.commands for report in reports),
-        results=tuple(results),
-        failures=tuple(failures if reports[0].command == "verify" else grouped(failures)),
-        reach=reach,
-        forgiven=Ledger(one for report in reports for one in report.forgiven).entries,
-        warnings=tuple(dict.fromkeys(warnings)),
-    ).leaving_out(*(one for report in reports for one in report.account.omissions))
+    cells = dict.fromkeys((one.implementation, one.suite) for report in reports for one in report.results)
+
+    def as_a_part(report: Report) -> Report:
+        """A cell that it lacks did not run, unless it lacks the whole suite, as a shard of `verify` may."""
+        own = {(one.implementation, one.suite) for one in report.results}
+        suites = {suite for _, suite in own}
+        lacking = (Result(*cell, "skipped") for cell in cells if cell not in own and cell[1] in suites)
+        # What one part's reach falls short of, another's may make up.
+        warnings = tuple(one for one in report.warnings if one not in reach_warnings(report.reach))
+        return replace(report, results=(*report.results, *lacking), warnings=warnings, interrupted=False)
+
+    total = add_up([as_a_part(report) for report in reports])
+    return total if total.command == "verify" else replace(total, failures=tuple(grouped(total.failures)))

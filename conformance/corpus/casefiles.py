@@ -1,4 +1,4 @@
-"""Reading the case that a user names."""
+"""Reads the case that a user names: a case file, or one of a file of vectors or hand-written cases."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,8 @@ from ..core.values import ABSENT, Json, normalised, same
 from ..project.project import Project
 from ..project.suite import Suite
 from .handwritten import read_definition_file, read_definitions
-from .store import read_vector_file
+from .reports import read_report
+from .store import Vector, read_vector_file
 
 _CASE_HINT = 'A case is {"suite", "config", "seed", "commands"}.'
 
@@ -19,7 +20,7 @@ _CASE_HINT = 'A case is {"suite", "config", "seed", "commands"}.'
 def read_case(project: Project, path: Path, case_id: str | None = None) -> Case:
     """A case file, or the case with this id in a file of vectors or of hand-written cases."""
     fields, source = read_json(path), shown(path)
-    if isinstance(fields, dict) and "commands" not in fields and fields.keys() & {"vectors", "cases"}:
+    if _holds_several(fields):
         if "vectors" in fields:
             cases = {vector.id: vector.case for vector in read_vector_file(path)[1]}
         else:
@@ -37,6 +38,28 @@ def read_case(project: Project, path: Path, case_id: str | None = None) -> Case:
         hint = f"Check it with `conformance verify {source}`, or take that field out."
         raise InputError(f"{source}: has a `{evidence[0]}`, so it is a recording and not a case", hint)
     return case_from(suite, fields, source)
+
+
+def stored_vector(project: Project, path: Path, case_id: str | None) -> Vector | None:
+    """The vector of the case that `read_case` gives, if that is a vector or a hand-written case with one."""
+    if read_report(path) or not _holds_several(fields := read_json(path)):
+        return None
+    case = read_case(project, path, case_id)
+    file = path if "vectors" in fields else project.suite(case.suite).vector_folder / path.name
+    vectors = read_vector_file(file)[1] if file.exists() else []
+    named = (one for one in vectors if case_id is None or _name(one.id) == _name(case_id))
+    return next((one for one in named if same(one.case.to_json(), case.to_json())), None)
+
+
+def _holds_several(fields: Json) -> bool:
+    """Whether a file is one of vectors or of hand-written cases."""
+    return (
+        isinstance(fields, dict) and "commands" not in fields and bool(fields.keys() & {"vectors", "cases"})
+    )
+
+
+def _name(case_id: str) -> str:
+    return case_id.rpartition("/")[2]
 
 
 def case_from(suite: Suite, fields: dict[str, Json], source: str) -> Case:
@@ -61,7 +84,7 @@ def _chosen(cases: dict[str, Case], case_id: str | None, source: str) -> Case:
         raise InputError(
             f"{source}: holds {len(cases)} cases", f"Choose one with --case: {', '.join(cases)}."
         )
-    name = case_id.rpartition("/")[2]
+    name = _name(case_id)
     if name not in cases:
         raise unknown_name("case", name, cases)
     return cases[name]

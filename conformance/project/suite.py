@@ -135,15 +135,15 @@ class Suite:
         return self.hook("invariants", "check")
 
     @cached_property
-    def moves_hook(self) -> Callable[..., Any] | None:
+    def _moves_hook(self) -> Callable[..., Any] | None:
         return self.hook("moves", "moves")
 
     def moves(self, config: Json, state: Json) -> list[Json] | None:
         """What `moves.py` lists in a state, or `None` for a suite without one."""
-        if self.moves_hook is None:
+        if self._moves_hook is None:
             return None
         with blame_hooks(self.folder):
-            return list(self.moves_hook(config, state) or ())
+            return list(self._moves_hook(config, state) or ())
 
     def require_valid_move(self, command: Json) -> None:
         hint = f"Mend the engine's `moves`, the suite's moves.py, or {shown(self.command.path)}."

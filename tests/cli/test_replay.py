@@ -28,6 +28,23 @@ def test_a_vector_is_replayed_by_its_id(toy):
     assert "--case: two-rolls" in toy.refusal("replay", "spec/climb/cases/rules.json")
 
 
+@pytest.mark.parametrize(
+    ("file", "change", "aspect"),
+    [
+        ("vectors/climb/rules.json", ("total += rng", "total += rng + 1"), "state"),
+        ("spec/climb/cases/rules.json", ('f"total=', 'f"sum='), "digest"),
+    ],
+)
+def test_a_vector_fails_when_both_sides_have_left_it(toy, file, change, aspect):
+    words = "replay", file, "--case", "two-rolls", "--impl", "port", "--junit", "out.xml"
+    assert toy.run(*words).status == 0
+    toy.edit_both(*change)
+    run = toy.run(*words)
+    assert run.status == 1
+    assert "The reference has left the vector" in run.out
+    assert ("/total" in run.out) == (aspect == "state")
+
+
 @pytest.mark.parametrize("length", [1000, pytest.param(100_000, marks=pytest.mark.slow)])
 def test_a_long_replay_is_read_in_windows(toy, monkeypatch, length):
     monkeypatch.setattr(protocol, "REPLY_BYTES", 30 * length)

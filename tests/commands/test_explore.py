@@ -39,6 +39,13 @@ def test_a_fault_in_one_transition_is_found(toy):
     assert not run.report["exhaustive"]
 
 
+def test_a_state_that_leaves_out_the_generator_is_not_called_exhaustive(toy):
+    toy.edit_both("    digest =", '    states = [state | {"rng": 0} for state in states]\n    digest =')
+    run = toy.report("explore", toy.case([], goal=9), "--jobs", 1)
+    assert (run.report["exhaustive"], run.report["complete"]) == (False, False)
+    assert run.report["notes"][-1].startswith("Not exhaustive")
+
+
 def test_a_hook_chooses_the_moves(toy):
     toy.write(
         "spec/climb/moves.py", 'def moves(config, state):\n    return [] if state["over"] else [{"add": 5}]'

@@ -91,7 +91,7 @@ def test_long_lists_are_kept_at_an_odd_stride_from_the_last_step(recorded):
     assert [row["steps"] for row in stored_moves(recorded)] == [[2], [5]]
 
 
-def test_explore_compares_the_lists_though_a_hook_chooses_its_moves(listing):
+def test_explore_takes_the_references_own_list_before_a_hooks(listing):
     listing.edit("port.py", *WRONG)
     listing.write("spec/climb/moves.py", 'def moves(config, state): return ["roll"]')
     assert listing.report("explore", listing.case([]), "--depth", 5).failure["aspect"] == "moves"

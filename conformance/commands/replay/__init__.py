@@ -7,10 +7,13 @@ from dataclasses import replace
 from ...core.cases import Case, Outcome
 from ...core.errors import InputError
 from ...core.report import Baseline, Failure, Report
+from ...corpus.store import Vector
+from ...execution.comparator import Comparator
 from ...execution.isolation import failure_of
 from ...execution.playback import Playback
 from ...execution.tally import Tally
 from ...execution.tracing import cut, measure, trace
+from ...execution.vectors import check_every_step, check_untraced
 from ...session.omissions import missing_locale, sampled_digests
 from ...session.session import Session
 from ...session.verdict import suite_report
@@ -21,8 +24,10 @@ from ...triage.reproducer import Reproducer
 from ...triage.sightings import Found
 
 
-def judge(session: Session, case: Case, found: Found = lambda _: None) -> Report:
-    """Compare the session's one subject with the reference on a case, each in a fresh process.
+def judge(
+    session: Session, case: Case, found: Found = lambda _: None, vector: Vector | None = None
+) -> Report:
+    """Compare the session's one subject with the reference, each in a fresh process, and with any `vector`.
 
     `found` is told of a failure before the search for its cause, which takes far longer.
     """
@@ -45,8 +50,24 @@ def judge(session: Session, case: Case, found: Found = lambda _: None) -> Report
                 failure = reproducer.varies(replace(case, resume=None)) or failure
             if failure:
                 failure = explained(reproducer, failure)
+        if vector and not failure:
+            failure = _departure(session, vector)
     report = session.report("replay", [suite_report(session, suite, tally, [failure] if failure else [])])
     return report.leaving_out(*omissions)
+
+
+def _departure(session: Session, vector: Vector) -> Failure | None:
+    """Where a subject that agrees with the reference leaves a vector, as it does when both have changed."""
+    [suite], [name] = session.suites, session.subjects
+    with session.connect(name) as connection:
+        comparator = Comparator(suite, {name: connection})
+        passed, _ = check_every_step(comparator, vector)
+        check_untraced(comparator, vector, passed, prefixes=True)
+    if not comparator.mismatches:
+        return None
+    failure = comparator.mismatches[0].unconfirmed()
+    hint = "The reference has left the vector. If the rules have changed, run `conformance vectors`."
+    return replace(failure, hint=failure.hint or hint)
 
 
 def steps(

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from ...core.account import Omission
 from ...core.cases import Case
 from ...core.errors import InputError
-from ...core.forgiveness import Ledger
 from ...core.report import Baseline, Failure, Report
 from ...corpus.casefiles import case_from
 from ...project.project import Project
@@ -86,31 +85,3 @@ def _as_reported(
         hint = "Say what to replay it on, with --impl or --adapter."
         raise InputError(f"{place}: is of {name!r}, which is not an implementation of this project", hint)
     return replace(selection, implementations=[name])
-
-
-def joined(reports: Sequence[Report]) -> Report:
-    """One report of several replays. An implementation passes a suite only if it passed each of its cases."""
-    results = [result for report in reports for result in report.results]
-    cells = {(result.implementation, result.suite): result for result in results}
-    cells |= {(r.implementation, r.suite): r for r in results if r.status != "passed"}
-    counted = (
-        replace(worst, cases=sum(r.cases for r in results if (r.implementation, r.suite) == cell))
-        for cell, worst in cells.items()
-    )
-    return Report(
-        "replay",
-        complete=all(report.complete for report in reports),
-        cases=sum(report.cases for report in reports),
-        refused=sum(report.refused for report in reports),
-        commands=sum(report.commands for report in reports),
-        results=tuple(counted),
-        failures=tuple(failure for report in reports for failure in report.failures),
-        versions={name: text for report in reports for name, text in report.versions.items()},
-        spec={suite: digest for report in reports for suite, digest in report.spec.items()},
-        references={suite: name for report in reports for suite, name in report.references.items()},
-        ignored={suite: paths for report in reports for suite, paths in report.ignored.items()},
-        forgiven=Ledger(one for report in reports for one in report.forgiven).entries,
-        account=reports[0].account,
-        notes=tuple(dict.fromkeys(note for report in reports for note in report.notes)),
-        warnings=tuple(dict.fromkeys(warning for report in reports for warning in report.warnings)),
-    ).leaving_out(*(one for report in reports for one in report.account.omissions))
