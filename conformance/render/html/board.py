@@ -1,5 +1,6 @@
 """The boards: how far each implementation agrees with the vectors, and in which ways it does not."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
@@ -11,15 +12,23 @@ from .markup import folded, prose, section, table, tag
 
 
 def parts(report: Report) -> Iterator[Element]:
-    """The section of boards. Those on which every vector agrees, as it did before, share one sentence."""
+    """The section of boards. An implementation's boards on which all agrees, as before, share a line."""
     boards = [(result, result.board) for result in report.results if result.board]
     if not boards:
         return
-    eventful = [(result, board) for result, board in boards if _has_news(board)]
-    calm = {result.suite: board.score for result, board in boards if not _has_news(board)}
-    total = sum(calm.values(), Score())
-    rest = f"{'Elsewhere' if eventful else 'On every implementation that ran them'}, {_agreement(total)}."
-    yield section("Board", *(_board(report, *pair) for pair in eventful), tag("p", rest) if calm else None)
+    calm: defaultdict[str, Score] = defaultdict(Score)
+    for result, board in boards:
+        if not _has_news(board):
+            calm[result.implementation] += board.score
+    eventful = {result.implementation for result, board in boards if _has_news(board)}
+    yield section(
+        "Board",
+        *(_board(report, result, board) for result, board in boards if _has_news(board)),
+        *(
+            tag("p", tag("b", name), " on its other suites" * (name in eventful), f": {_agreement(score)}.")
+            for name, score in calm.items()
+        ),
+    )
 
 
 def _has_news(board: Board) -> bool:

@@ -25,7 +25,7 @@ def bars(rows: Iterable[Bar]) -> Element:
 
 def meter(share: float) -> Element:
     """A bar that is filled to a share from 0 to 1."""
-    share = max(share, 0.01) if share else 0  # A few must not look like none.
+    share = min(max(share, 0.01), 0.99) if 0 < share < 1 else share  # Few and most differ from none and all.
     return tag("svg.meter", tag("rect", width=f"{share:.1%}", height="100%"), aria_hidden="true")
 
 

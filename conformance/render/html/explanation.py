@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from ...core.coverage import Suspect, SuspectValue
 from ...core.report import Failure, Report
-from ..wording import cause_title, exposed
+from ..wording import cause_title, clipped, exposed, spelled
 from .code import line_link
 from .markup import paragraph, prose, tag
 
@@ -52,18 +52,18 @@ def _suspect(report: Report, failure: Failure, suspect: Suspect) -> Element:
 
 
 def _what_to_try(report: Report, failure: Failure) -> Iterator[str]:
-    if report.vectors_only:
-        yield "`--vectors-only` looks for none. Run `certify` without it to shrink and explain this."
-    elif report.command == "diff":
-        yield "`diff` has only the logs, and looks for none. `verify` can replay a match's inputs."
-        yield "If the field is no part of the game, such as a time of day, leave it out with `--ignore`."
-    elif failure.tick is not None and not failure.case:
-        yield "`verify` explains only the earliest failure that needs no recording to show it."
-        yield "Check that the match was played with the same rules and config as are replayed here."
     if failure.kind == "divergence" and failure.aspect == "state" and (failure.frames or failure.match):
         yield _FOLLOW
     if advice := _advice(failure):
         yield advice
+    if report.vectors_only:
+        yield "Run `certify` without `--vectors-only`, which neither shrinks nor explains a failure."
+    elif report.command == "diff":
+        yield "`diff` has only the logs. To look for a cause, give the match's inputs to `verify`."
+        yield "If the field is no part of the game, such as a time of day, leave it out with `--ignore`."
+    elif failure.tick is not None and not failure.case:
+        yield "`verify` explains only the earliest failure that needs no recording to show it."
+        yield "Check that the match was played with the same rules and config as are replayed here."
     if failure.case and failure.kind == "divergence" and failure.aspect == "state" and not failure.log:
         yield _LOG
 
@@ -92,5 +92,10 @@ def _advice(failure: Failure) -> str:
         case _, "error":
             return "Compare the checks that each side makes of the config and commands, and their order."
         case _, "draws":
-            return "Compare the draws that the last command makes on each side, and their order."
-    return "Read the rule that the last command runs on both sides." if failure.case else ""
+            return f"Compare the draws that the two sides make {_moment(failure)}, and their order."
+    return f"Compare what the two sides do {_moment(failure)}." if failure.case else ""
+
+
+def _moment(failure: Failure) -> str:
+    played = failure.case.commands[: failure.step] if failure.case else ()
+    return f"for the command {clipped(spelled(played[-1]))}" if played else "to set the game up"

@@ -119,7 +119,8 @@ def test_every_field_is_reached_and_the_bar_and_headings_stay_in_view(show, rows
     page = show(failed(Frame(0, expected=cells | {"last": 1}, actual=cells | {"last": 2})))
     assert rows(page)[0] == ["/last", "1", "2"]
     page.get_by_text("Show more of the 1,002 fields").click()
-    expect(page.locator(":focus")).to_have_text("/cell199")
+    expect(page.locator(":focus")).to_have_text("/cell59")
+    page.get_by_text("Show more of the 1,002 fields").click()
     page.get_by_text("Show all").first.click()
     assert rows(page)[-1][:2] == ["/log", json.dumps(cells["log"]) + "Show less"]
     expect(page.get_by_label("Next step")).to_be_in_viewport()

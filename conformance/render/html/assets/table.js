@@ -9,8 +9,8 @@ import { exposed } from "./values.js";
 /** @import { Step } from "./timeline.js" */
 /** @import { Replay } from "./viewer.js" */
 
-/** More would make stepping slow, and a search finds the others. */
-const ROWS_AT_FIRST = 200;
+/** More would put the rest of the page out of reach, and a search finds the others. */
+const ROWS_AT_FIRST = 60;
 
 /** The table is one stop for the Tab key. The up and down arrow keys move between its fields. */
 export class FieldTable {
