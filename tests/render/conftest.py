@@ -64,10 +64,11 @@ def failing(passing, failure):
 def awkward():
     """A report with markup of every kind wherever a project or an adapter supplies text."""
     text = '</script><img src=x>"&amp;]]>|```\n# [a](b) *c* \x00\x1b[31m\u202e\ud800\uffff'
+    sent = text.replace("\ud800", "")  # No JSON that the harness reads may hold a lone surrogate.
     failure = Failure(
         *(text, text, "divergence", text, "state", Case(text, {text: text}, 1, [text]), 1),
         differences=(Difference(f"/{text}", text, 1),),
-        frames=(Frame(1, text, {text: text}, {text: 1}),),
+        frames=(Frame(1, sent, {sent: sent}, {sent: 1}),),
         cause=Cause(text, text, text, text),
         **dict.fromkeys(("against", "hint", "stderr", "origin", "file", "reproduce"), text),
     )

@@ -41,7 +41,7 @@ def _about_suspects(failure: Failure) -> str:
 
 def _suspect(report: Report, failure: Failure, suspect: Suspect) -> Element:
     if isinstance(suspect, SuspectValue):
-        remark = tag("span.muted", "Check the entries of this name in the tables of both sides.")
+        remark = tag("span.muted", "may have a wrong entry in a table")
         return tag("li", "The value ", tag("code", exposed(suspect.value)), " ", remark)
     whose = suspect.implementation
     remark = tag(
