@@ -1,0 +1,3 @@
+def check(config, state):
+    if state["pot"] == 1:
+        yield "a one is never banked"
