@@ -7,6 +7,7 @@ import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 from typing import TextIO
@@ -15,6 +16,7 @@ from ..core.errors import InputError
 from ..core.files import shown, write_together
 from ..core.report import Failure, Report
 from ..core.values import Json
+from ..project.project import builtin_project, project_root
 from ..render import terminal
 from ..render.wording import summary, visible
 from ..session.loop import Progress
@@ -28,9 +30,11 @@ _SECONDS_A_LINE = 10
 
 
 def add_outputs(parser: ArgumentParser) -> None:
+    """Add the options that say how much to print, and which reports to write."""
     group = parser.add_argument_group(
         "reports", "FILE may be - for standard output, which then holds nothing else"
     )
+    group.add_argument("--verbose", action="store_true", help="also print what was checked, and how far")
     for name, contents in RENDERINGS.items():
         group.add_argument(f"--{name}", metavar="FILE", help=f"write {contents}")
 
@@ -48,6 +52,7 @@ def console(arguments: Namespace) -> TextIO:
 
 
 def coloured(stream: TextIO) -> bool:
+    """Whether a stream is a terminal that wants colour."""
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
@@ -99,6 +104,7 @@ def announce(text: str) -> None:
 
 
 def announce_failure(failure: Failure) -> None:
+    """Say that a failure was found, while the run goes on to shrink it."""
     what = ": ".join(filter(None, (summary(failure), failure.exception)))
     saved = f". Saved, not yet shrunk, as {failure.file}" if failure.file else ""
     announce(f"found: {failure.implementation} on {failure.suite} {what}{saved}")
@@ -107,7 +113,8 @@ def announce_failure(failure: Failure) -> None:
 def deliver(report: Report, arguments: Namespace, *, as_json: Json = None) -> int:
     """Print a report, write the files that were asked for, and return the exit status."""
     stream = console(arguments)
-    stream.write(terminal.render(report, colour=coloured(stream)))
+    locate = partial(_from_here, arguments)
+    stream.write(terminal.render(report, colour=coloured(stream), verbose=arguments.verbose, locate=locate))
     stream.flush()  # If the disk is full, no file may be left to say that all went well.
     requested = _requested(arguments)
     if "html" in requested and "project" in arguments and not (report.interrupted or report.vectors_only):
@@ -132,6 +139,14 @@ def deliver(report: Report, arguments: Namespace, *, as_json: Json = None) -> in
     if report.account.has_bad_input and not report.failures:
         return 2
     return 0 if report.ok else 1
+
+
+def _from_here(arguments: Namespace, file: str) -> str:
+    """A file of the project, by a path that an editor opens from the current folder."""
+    if "project" not in arguments:
+        return file
+    root = builtin_project().root if arguments.builtin else project_root(arguments.project)
+    return shown(root / file)
 
 
 def _with_histories(report: Report, arguments: Namespace) -> Report:

@@ -30,6 +30,7 @@ from ..render.wording import counted
 from ..search.reach import reach_of
 from ..session.locales import in_another_locale
 from ..session.loop import Progress, RunLoop
+from ..session.narrowing import require_config_fields
 from ..session.opening import open_session
 from ..session.session import Selection, Session
 from ..session.verdict import final_report, suite_report
@@ -73,6 +74,7 @@ def certify(
     selection, plan, loop = selection or Selection(), plan or Plan(), RunLoop(progress)
     progress("building")
     with open_session(project, selection, keep_started=selection.vectors_only) as session:
+        require_config_fields(session.suites, plan.by)
         threads = ThreadPoolExecutor(plan.jobs or os.cpu_count())
         try:
             built()

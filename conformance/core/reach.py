@@ -9,8 +9,10 @@ from typing import Protocol, Self
 from .values import Json
 
 _MAX_KINDS = 100
+"""Past this, the kinds are free text or numbers, and the rest are counted together."""
 _ALMOST_NEVER = 0.01
 _OFTEN_ENOUGH = 100
+"""A kind that worked at most once in a hundred tries was hardly checked, unless it did so this often."""
 
 
 class _Goal(Protocol):
@@ -23,7 +25,7 @@ class _Goal(Protocol):
 
 @dataclass
 class Finds:
-    """When a campaign's search first met each situation that its starting points do not reach.
+    """The case by which a search first met each situation that its starting points do not reach.
 
     Batches search apart, and meet the same things. So each is kept by a hash, and parts add up exactly.
     """
@@ -34,6 +36,7 @@ class Finds:
     """By hash, the number of the case by which it had been met."""
 
     def note(self, features: Iterable[str], cases: int) -> None:
+        """Record the situations that had been met once so many cases were played."""
         self.cases = cases
         for feature in features:
             self.firsts.setdefault(f"{zlib.crc32(feature.encode(errors='replace')):08x}", cases)
@@ -58,7 +61,7 @@ class Finds:
 
 @dataclass
 class Reach:
-    """One suite's counts. They cover the commands whose states were read, before and after."""
+    """How far play went in one suite: commands by kind and effect, the games' lengths, and the goals."""
 
     tried: Counter[str] = field(default_factory=Counter)
     effective: Counter[str] = field(default_factory=Counter)
@@ -91,6 +94,7 @@ class Reach:
         )
 
     def count(self, kind: str, *, effective: bool, length: int = 0) -> None:
+        """Count one command, which brought its game to `length` effective ones."""
         if kind not in self.tried and len(self.tried) >= _MAX_KINDS:
             kind = "(others)"
         self.tried[kind] += 1
@@ -99,9 +103,11 @@ class Reach:
             self.longest = max(self.longest, length)
 
     def count_game(self, length: int) -> None:
+        """Count a finished game by its effective commands."""
         self.lengths[1 << length.bit_length() >> 1] += 1
 
     def add(self, other: "Reach") -> None:
+        """Take in the counts of another part of the run."""
         self.tried.update(other.tried)  # Unlike `+`, this keeps a count of zero.
         self.effective.update(other.effective)
         self.goals.update(other.goals)
@@ -119,6 +125,11 @@ class Reach:
         total.add(self)
         total.add(other)
         return total
+
+    @property
+    def compared(self) -> int:
+        """All the commands that were played, whether or not their effect was studied."""
+        return self.tried.total() + self.strides + self.unobserved
 
     @property
     def missed(self) -> list[str]:

@@ -40,6 +40,12 @@ class Baseline(Enum):
     RECORDING = "recording"
 
 
+class Detail(str):
+    """A note that asks nothing of the user, so that the terminal shows it only with `--verbose`."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Cause:
     """Why a port went wrong. With `family`, the evidence shows only what kind of fault it is."""

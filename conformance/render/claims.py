@@ -35,22 +35,29 @@ _CHECKS = {
     "sensitivity": "that another seed or command changes the result",
 }
 _COMPARING = ("certify", "fuzz", "explore", "replay")
-_LEVELLING_OFF = 0.03
-_A_FEW = 4
 
 
 def headline(report: Report) -> str:
+    """The verdict in a few words. Only a run that is evidence of agreement is headed "Passed" alone."""
     if report.failures:
         return counted(len(report.failures), "failure")
     verdict = report.verdict
     if report.command == "mutate" and report.extra.get("mutants"):
         remark = {"failed": ", with a suite below the bar", "incomplete": " so far"}.get(verdict, "")
         return f"Mutation score {percentage(report.extra)}{remark}"
+    if verdict == "passed" and report.command == "vectors":
+        return _changes_of_files(report)
     if verdict == "passed" and "refusal" in report.extra:
         return f"Refused{'' if ran_alone(report) else ' by both'} with {report.extra['refusal']['error']}"
     if verdict == "passed" and ran_alone(report):
         return "Replayed alone" if report.command == "replay" else "Passed, with the reference alone"
     return {"partial": "Passed in part", "unchecked": "Nothing compared"}.get(verdict, verdict.capitalize())
+
+
+def _changes_of_files(report: Report) -> str:
+    changes = {"wrote": report.extra.get("written"), "removed": report.extra.get("removed")}
+    done = [f"{verb} {counted(len(files), 'file')}" for verb, files in changes.items() if files]
+    return " and ".join(done).capitalize() or "Up to date"
 
 
 def tone(report: Report) -> str:
@@ -67,15 +74,19 @@ def ran_alone(report: Report) -> bool:
 
 
 def totals(report: Report) -> str:
+    """The counts that follow the verdict."""
     if report.command == "diff" and "states" in report.extra:
         return f"{counted(report.extra['states'], 'state')} compared"
     refused = f" ({report.refused:,} refused)" if report.refused else ""
     seed = "" if report.seed is None else f", seed {report.seed}"
-    return f"{counted(report.cases, 'case')}{refused}, {counted(report.commands, 'command')}{seed}"
+    cases = counted(report.cases, "vector" if report.command == "vectors" else "case")
+    return f"{cases}{refused}, {counted(report.commands, 'command')}{seed}"
 
 
 def claims(report: Report) -> list[str]:
     """Who was compared with whom, in a sentence for each reference."""
+    if report.command == "vectors":
+        return []
     if report.command == "diff":
         return [f"The logs are {listed(report.extra['logs'])}."] if "logs" in report.extra else []
     if "mutants" in report.extra:
@@ -98,11 +109,34 @@ def claims(report: Report) -> list[str]:
             )
         if alone := sorted({r.suite for r in ran} - {r.suite for r in ports}):
             sentences.append(f"The reference, {reference}, ran {listed(alone)} with no other implementation.")
+    return [*sentences, *_refusal(report)]
+
+
+def _refusal(report: Report) -> Iterator[str]:
     if refusal := report.extra.get("refusal"):
-        sentences.append(
-            f"The case is refused with {refusal['error']}: {refusal.get('message', 'no message')}"
-        )
-    return sentences
+        yield f"The case is refused with {refusal['error']}: {refusal.get('message', 'no message')}"
+
+
+def caveats(report: Report) -> Iterator[str]:
+    """Of all that `notes` says, what makes a result weaker than its table looks, apart from `allowances`."""
+    yield from _refusal(report)
+    if report.failures or report.interrupted or report.vectors_only:
+        return
+    # A suite without invariants has none to check, so that stage leaves nothing out.
+    checks = [check for check in STAGES if check != "invariants"] if report.stages else []
+    ran = {stage.check for stage in report.stages if stage.cases}
+    left_out = [
+        STAGES[check][0] + exceptions(report, check).removeprefix("not")
+        for check in checks
+        if check not in ran or exceptions(report, check)
+    ]
+    if left_out:
+        yield f"Not run: {'; '.join(left_out)}."
+    for suite, reach in report.reach.items():
+        if missed := sorted(
+            goal for goal, count in reach.goals.items() if not count and goal not in reach.required
+        ):
+            yield f"{suite}: goals not reached: {listed(missed)}."
 
 
 def checks(report: Report) -> str:
@@ -136,7 +170,7 @@ def exceptions(report: Report, check: StageName) -> str:
 
 
 def notes(report: Report) -> list[str]:
-    """The sentences below the table: what was checked, how far play went, and what was let pass."""
+    """The full account of a run: what was checked, how far play went, and what was let pass."""
     return [
         *claims(report),
         *filter(None, [checks(report)]),
@@ -150,6 +184,7 @@ def notes(report: Report) -> list[str]:
 
 
 def allowances(report: Report) -> list[str]:
+    """A sentence for each suite's ignored paths, and for each difference that a rule forgave."""
     return [
         *(f"{suite}: ignored {', '.join(paths)}." for suite, paths in report.ignored.items()),
         *(f"{one.implementation} on {one.suite}: {forgiveness(one)}" for one in report.forgiven),
@@ -157,6 +192,7 @@ def allowances(report: Report) -> list[str]:
 
 
 def forgiveness(one: Forgiven) -> str:
+    """What a rule let pass, as the end of a sentence about an implementation."""
     path = one.path or "the whole state"
     match one.rule:
         case "tolerance":
@@ -169,6 +205,7 @@ def forgiveness(one: Forgiven) -> str:
 
 
 def reached(report: Report, suite: str) -> Iterator[str]:
+    """The sentences that say how far play went in one suite."""
     reach = report.reach[suite]
     yield effect(reach)
     yield from sampling(reach)
@@ -181,11 +218,12 @@ def reached(report: Report, suite: str) -> Iterator[str]:
 
 
 def searched_to_the_end(report: Report, suite: str) -> bool:
-    """A failure ends the search early, and it then says nothing of what more would find."""
+    """Whether a suite's search played all its cases, which it does not after a failure."""
     return report.reach[suite].finds.cases > 0 and all(one.suite != suite for one in report.failures)
 
 
 def effect(reach: Reach) -> str:
+    """The sentence that says how many commands changed the state."""
     commands, effective = reach.tried.total(), reach.effective.total()
     return (
         f"{effective / max(commands, 1):.0%} of {counted(commands, 'command')} had an effect, "
@@ -194,6 +232,7 @@ def effect(reach: Reach) -> str:
 
 
 def sampling(reach: Reach) -> Iterator[str]:
+    """Sentences about the commands that `effect` does not count."""
     if reach.strides:
         yield f"Another {reach.strides:,} were compared, but not studied for their effect."
     if reach.unobserved:
@@ -201,12 +240,8 @@ def sampling(reach: Reach) -> Iterator[str]:
 
 
 def outlook(finds: Finds) -> str:
-    """Whether more fuzzing would help, going by how late the search still met something new."""
+    """The sentence that says how many new situations the search met, and when it met the last."""
     if not finds.firsts:
-        return "The search met nothing that its starting points do not reach, so it is levelling off."
-    late = sum(at > finds.cases * 3 / 4 for at in finds.firsts.values())
-    lately = f"{late:,}" if late else "none"
-    met = f"The search met {counted(len(finds.firsts), 'new situation')}, {lately} in its last quarter"
-    if late > max(_A_FEW, len(finds.firsts) * _LEVELLING_OFF):
-        return f"{met}, so more fuzzing should reach more."
-    return f"{met}, so it is levelling off."
+        return f"The search met no new situation in {counted(finds.cases, 'case')}."
+    met, last = counted(len(finds.firsts), "new situation"), max(finds.firsts.values())
+    return f"The search met {met}, the last by case {last:,} of {finds.cases:,}."

@@ -5,19 +5,25 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..core.report import Check, Report, Result
 from .claims import STAGES, forgiveness
+from .code import code_run, never_called
+from .failures import described
 from .omissions import excused, unexcused
-from .wording import counted, described, summary, visible
+from .wording import counted, summary, visible
 
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def render(report: Report) -> str:
+    """The report as an XML document."""
     root = Element("testsuites", name=f"conformance {report.command}")
     groups: dict[str, Element] = {}
     for check in report.checks:
         if (name := check.result.implementation) not in groups:
             groups[name] = SubElement(root, "testsuite", name=visible(name))
         groups[name].append(_test_case(check, report))
+    for name, files in report.coverage.items():
+        if name in groups and (uncalled := never_called({name: files})):
+            SubElement(groups[name], "system-out").text = uncalled
     remarks = [*unexcused(report.account), *excused(report.account), *report.warnings]
     for group in groups.values() if remarks else ():
         SubElement(group, "system-err").text = visible("\n".join(remarks))
@@ -53,6 +59,8 @@ def _proof(result: Result, report: Report) -> Iterator[str]:
         yield "it is the reference" if reference == name else f"compared with the reference, {reference}"
     ran = (stage.check for stage in report.stages if stage.suite == suite and name in stage.implementations)
     yield ", ".join(STAGES[check][0] for check in ran)
+    if result.code:
+        yield f"ran {code_run(result.code)}"
     yield from (f"ignored {path}" for path in report.ignored.get(suite, ()))
     yield from (
         forgiveness(one) for one in report.forgiven if (one.implementation, one.suite) == (name, suite)

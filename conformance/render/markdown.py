@@ -6,25 +6,30 @@ from collections.abc import Iterable
 from ..core.report import Failure, Report, Result
 from .board import agreement, boards
 from .claims import headline, notes, totals
+from .code import never_called
+from .failures import described
 from .mutants import details, status_of
 from .omissions import excused, unexcused
-from .wording import counted, described, matrix, summary, visible
+from .table import figures, headings
+from .wording import counted, matrix, summary, visible
 
 _MAX_FAILURES = 20
+"""GitHub drops a summary of over 1 MiB, and one failure can take some tens of KiB."""
 # Whatever could start markup, a link, a mention, an emoji code or, at the start of a line, a list.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$@:]|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)", re.IGNORECASE)
 
 
 def render(report: Report) -> str:
+    """The report as GitHub's Markdown."""
     blocks = [f"## conformance {report.command}: {_text(headline(report))}", f"{totals(report)}."]
     blocks += (f"**Not checked:** {_text(paragraph)}" for paragraph in unexcused(report.account))
     blocks += (f"**Warning:** {_text(warning)}" for warning in report.warnings)
     if report.results:
         blocks.append(_table(report))
     blocks += map(_fenced, boards(report))
-    blocks += map(
-        _text, [*filter(None, [agreement(report)]), *notes(report), *report.notes, *excused(report.account)]
-    )
+    uncalled = "" if report.failures else never_called(report.coverage)
+    sentences = [uncalled, agreement(report), *notes(report), *report.notes, *excused(report.account)]
+    blocks += map(_text, filter(None, sentences))
     blocks += (_fenced(visible(block)) for block in details(report))
     blocks += map(_failure, report.failures[:_MAX_FAILURES])
     if (more := len(report.failures) - _MAX_FAILURES) > 0:
@@ -37,9 +42,13 @@ def _text(text: str) -> str:
 
 
 def _table(report: Report) -> str:
-    names, rows = matrix(report)
-    lines = [_row(["Suite", *map(_text, names)]), _row(["---"] * (len(names) + 1))]
-    lines += (_row([_text(suite), *(_cell(report, one) for one in cells)]) for suite, cells in rows.items())
+    _, rows = matrix(report)
+    columns = figures(report)
+    titles = ["Suite", *map(_text, headings(report)), *map(str.capitalize, columns)]
+    lines = [_row(titles), _row(["---"] * len(titles))]
+    for row, (suite, results) in enumerate(rows.items()):
+        cells = (_cell(report, one) for one in results)
+        lines.append(_row([_text(suite), *cells, *(_text(column[row]) for column in columns.values())]))
     return "\n".join(lines)
 
 

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from ..core.report import Report, Result
 from ..core.values import Json
+from .code import clipped_code
 
 HOW_TO_KEEP = "`conformance vectors --add FILE` makes a vector of one case; --keep does so for all."
-_WIDEST_CODE = 70
 
 
 def percentage(score: Mapping[str, int]) -> str:
@@ -16,12 +16,9 @@ def percentage(score: Mapping[str, int]) -> str:
 
 
 def status_of(report: Report, result: Result) -> str:
-    """The word in a cell of the table. A score is not a pass, even where no bar was set for it."""
-    return (
-        "scored"
-        if report.command == "mutate" and result.status == "passed"
-        else result.status.replace("-", " ")
-    )
+    """The word in a cell of the table. Neither a score nor a recording of vectors is a pass."""
+    words = {"mutate": "scored", "vectors": "recorded"} if result.status == "passed" else {}
+    return words.get(report.command, result.status.replace("-", " "))
 
 
 def details(report: Report) -> Iterator[str]:
@@ -42,7 +39,7 @@ def details(report: Report) -> Iterator[str]:
 
 def _survivors(survivors: Sequence[Json]) -> Iterator[str]:
     for one in survivors:
-        change = f"{_clipped(one['before'])}  ->  {_clipped(one['after'])}"
+        change = f"{clipped_code(one['before'])}  ->  {clipped_code(one['after'])}"
         remark = "" if one["reached"] else "  (unreached)"
         yield f"{one['file']}:{one['line']}:{one['column']}  {change}{remark}"
         if one["caseFile"]:
@@ -61,7 +58,3 @@ def _ranges(lines: Sequence[int]) -> Iterator[str]:
     for _, run in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]):
         first, *rest = (line for _, line in run)
         yield f"{first}-{rest[-1]}" if rest else str(first)
-
-
-def _clipped(code: str) -> str:
-    return code if len(code) <= _WIDEST_CODE else code[: _WIDEST_CODE - 1] + "…"

@@ -1,13 +1,10 @@
 """Steps and states in a few words, for a terminal."""
 
-import textwrap
-
 from ..core.differences import MAX_DIFFERENCES, differences_at
 from ..core.equality import EXACT
 from ..core.values import ABSENT, Difference, Json, changes_between, lookup
+from .columns import PARAGRAPH_WIDTH, wrapped
 from .wording import clipped, exposed, spelled, visible
-
-WIDTH = 110
 
 
 def word(value: Json) -> str:
@@ -25,24 +22,10 @@ def fields(value: Json) -> str:
     )
 
 
-def wrapped(label: str, text: str, lines: int = 8) -> str:
-    indent = " " * len(label)
-    one_line = visible(text).replace("\n", "\\n")
-    return textwrap.fill(
-        one_line,
-        WIDTH,
-        initial_indent=label,
-        subsequent_indent=indent,
-        max_lines=lines,
-        placeholder=" …",
-        break_on_hyphens=False,
-    )
-
-
 def _change(path: str, before: Json, value: Json) -> str:
     """A part's new value or, where that is long and little of it has changed, what has."""
     whole = fields({path: value})
-    if len(whole) <= WIDTH:
+    if len(whole) <= PARAGRAPH_WIDTH:
         return whole
     places = differences_at(path, lookup(before, path), value, EXACT)
     parts = ", ".join(map(_changed_place, places))

@@ -1,77 +1,81 @@
-"""The report for a terminal or a log."""
+"""The report for a terminal or a log: failures, one table, what the user should act on, and the verdict."""
 
-import json
 import textwrap
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
-from ..core.report import Failure, Report, Result
-from ..core.values import ABSENT, Json, compact, same
+from ..core.report import Detail, Report, Result
 from .board import agreement, boards
-from .claims import headline, notes, tone, totals
+from .claims import allowances, caveats, headline, notes, tone, totals
+from .code import Locate, every_uncalled, never_called
+from .columns import WIDTH, one_line, padded, width_of, wrapped
+from .failures import in_brief, laid_out
 from .mutants import details, status_of
 from .omissions import excused, unexcused
-from .steps import fields, word, wrapped
-from .wording import (
-    cause_title,
-    clipped,
-    contrasted,
-    field_name,
-    foremost,
-    item_sentence,
-    log_entries,
-    matrix,
-    shrinking,
-    visible,
-)
+from .table import figures, headings
+from .wording import listed, matrix, visible
 
 Paint = Callable[[str, str], str]
 
 _COLOURS = {"passed": "32", "failed": "1;31", "partial": "33", "incomplete": "33", "skipped": "33"}
-_SHOWN_COMMANDS = 20
-_SHOWN_FIELDS = 12
 _MATCHES_IN_FULL = 3
-_WIDEST_CELL = 44
+"""One fault spoils many recorded matches alike, so each further one gets a line."""
+_WITHOUT_A_TABLE = ("diff", "vectors")
+"""These compare no implementations, and their notes say what they found."""
 
 
-def render(report: Report, *, colour: bool = False) -> str:
+def render(report: Report, *, colour: bool = False, verbose: bool = False, locate: Locate = str) -> str:
+    """The report as text. With `verbose`, it also describes the checks and the search."""
+
     def paint(text: str, status: str) -> str:
         return f"\x1b[{_COLOURS[status]}m{text}\x1b[0m" if colour and status in _COLOURS else text
 
-    brief = {
-        index
-        for index, one in enumerate(report.failures)
-        if index >= _MATCHES_IN_FULL and one.tick is not None
-    }
+    remarks = [
+        *map(visible, _notes(report, locate, verbose=verbose)),
+        *(paint(wrapped("warning: ", warning), "partial") for warning in report.warnings),
+    ]
     blocks = [
-        *("\n".join(_failure(one, paint)) for index, one in enumerate(report.failures) if index not in brief),
-        "\n".join(_bad_match(report.failures[index], paint) for index in sorted(brief)),
+        *_failures(report, paint("FAIL", "failed"), locate),
         *boards(report),
-        "\n".join(_matrix(report, paint)),
+        "\n".join(_table(report, paint)),
         *map(visible, details(report)),
-        visible("\n".join(_notes(report))),
-        "\n".join(paint(wrapped("warning: ", warning), "partial") for warning in report.warnings),
+        "\n".join(remarks),
         *(paint(_left_out(paragraph), "incomplete") for paragraph in unexcused(report.account)),
-        f"{paint(_one_line(headline(report)), tone(report))}: {totals(report)}",
+        f"{paint(one_line(headline(report)), tone(report))}: {totals(report)}",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _matrix(report: Report, paint: Paint) -> Iterator[str]:
-    names, rows = matrix(report)
-    if not rows:
+def _failures(report: Report, label: str, locate: Locate) -> Iterator[str]:
+    brief = []
+    for index, failure in enumerate(report.failures):
+        if index >= _MATCHES_IN_FULL and failure.tick is not None and report.command != "diff":
+            brief.append(f"{label} {in_brief(failure)}")
+        else:
+            yield f"{label} " + "\n".join(laid_out(failure, locate))
+    yield "\n".join(brief)
+
+
+def _table(report: Report, paint: Paint) -> Iterator[str]:
+    _, rows = matrix(report)
+    if not rows or report.command in _WITHOUT_A_TABLE:
         return
-    texts = [
-        ["suite", *names],
-        *([suite, *(_cell(report, one) for one in results)] for suite, results in rows.items()),
-    ]
-    heading, *lines = _padded([[_one_line(text) for text in row] for row in texts])
+    heading, *lines = _cells(report, roomy=True)
+    if any(width_of("".join(line).rstrip()) > WIDTH for line in (heading, *lines)):
+        heading, *lines = _cells(report, roomy=False)
     yield "".join(heading).rstrip()
-    for (suite, *cells), results in zip(lines, rows.values(), strict=True):
-        painted = (
-            paint(cell, result.status if result else "") for cell, result in zip(cells, results, strict=True)
-        )
-        yield (suite + "".join(painted)).rstrip()
+    for line, results in zip(lines, rows.values(), strict=True):
+        statuses = {column: result.status for column, result in enumerate(results, 1) if result}
+        yield "".join(paint(cell, statuses.get(column, "")) for column, cell in enumerate(line)).rstrip()
+
+
+def _cells(report: Report, *, roomy: bool) -> list[list[str]]:
+    _, rows = matrix(report)
+    columns = figures(report, named=roomy)
+    lines = (
+        [suite, *(_cell(report, one) for one in results), *(cells[row] for cells in columns.values())]
+        for row, (suite, results) in enumerate(rows.items())
+    )
+    return padded([["suite", *headings(report), *columns], *lines], gap=3 if roomy else 2)
 
 
 def _cell(report: Report, result: Result | None) -> str:
@@ -83,125 +87,31 @@ def _cell(report: Report, result: Result | None) -> str:
     return f"{status} {result.cases:,}" if result.cases else status
 
 
-def _notes(report: Report) -> Iterator[str]:
+def _notes(report: Report, locate: Locate, *, verbose: bool) -> Iterator[str]:
+    yield from _notes_of_results(report)
+    if verbose or report.vectors_only:
+        yield from filter(None, [agreement(report)])
+    if verbose:
+        yield from notes(report)
+        yield from every_uncalled(report.coverage, locate)
+    else:
+        yield from caveats(report)
+        yield from allowances(report)
+        if not report.failures:  # A failure ends the search, and much is then left unrun.
+            yield from filter(None, [never_called(report.coverage, locate)])
+    yield from (note for note in report.notes if verbose or not isinstance(note, Detail))
+    yield from excused(report.account)
+
+
+def _notes_of_results(report: Report) -> Iterator[str]:
     suites: dict[tuple[str, str], list[str]] = {}
     for result in report.results:
         if result.note:
             suites.setdefault((result.implementation, result.note), []).append(result.suite)
+    every = len({result.suite for result in report.results})
     for (name, note), names in suites.items():
-        yield f"{name} on {', '.join(names)}: {note}"
-    yield from filter(None, [agreement(report)])
-    yield from notes(report)
-    yield from report.notes
-    yield from excused(report.account)
+        yield f"{name} on {'every suite' if len(names) == every > 1 else listed(names)}: {note}"
 
 
 def _left_out(paragraph: str) -> str:
     return "Not checked:\n" + textwrap.indent(visible(paragraph), "  ")
-
-
-def _failure(failure: Failure, paint: Paint) -> Iterator[str]:
-    shrunk = shrinking(failure)
-    title = f"{failure.implementation}  {failure.suite}  {failure.message}" + (
-        f" ({shrunk})" if shrunk else ""
-    )
-    yield f"{paint('FAIL', 'failed')} {_one_line(title)}\n"
-    yield from _case(failure)
-    yield from _differences(failure)
-    if failure.log:
-        yield ""
-        yield wrapped("  ", failure.log.note)
-        rows = _padded([[_one_line(text) for text in row] for row in log_entries(failure)])
-        yield from (f"    {''.join(row).rstrip()}" for row in rows)
-    if failure.cause:
-        yield ""
-        yield wrapped("  ", cause_title(failure.cause))
-        yield wrapped("    evidence: ", failure.cause.evidence)
-        yield wrapped("    usual fix: ", failure.cause.fix)
-    if failure.stderr:
-        yield "\n  standard error ends:"
-        yield textwrap.indent(visible("\n".join(failure.stderr.splitlines()[-15:])), "  | ", lambda _: True)
-    if failure.case and (failure.hint or failure.origin or failure.reproduce):
-        yield ""
-    if failure.hint:
-        yield wrapped("  hint: ", failure.hint)
-    if failure.origin:
-        yield f"  found by: {_one_line(failure.origin)}"
-    if failure.reproduce:
-        yield f"  reproduce: {_one_line(failure.reproduce)}"
-
-
-def _bad_match(failure: Failure, paint: Paint) -> str:
-    fields = "".join(f": {field_name(failure, place)}" for place in failure.differences[:1] if place.path)
-    title = f"{failure.implementation}  {failure.origin}  {failure.message}{fields}"
-    return f"{paint('FAIL', 'failed')} {_one_line(title)}"
-
-
-def _case(failure: Failure) -> Iterator[str]:
-    if case := failure.case:
-        if case.config not in ({}, None):
-            yield wrapped("  config ", _config(case.config))
-        for earlier in case.before[-3:]:
-            own = "" if same(earlier.config, case.config) else f"config {_config(earlier.config)}, "
-            yield wrapped(
-                "  after ", f"{own}seed {compact(earlier.seed)}, commands: {_commands(earlier.commands)}"
-            )
-        played = case.commands if failure.step is None else case.commands[: failure.step]
-        yield wrapped("  ", f"seed {compact(case.seed)}, commands: {_commands(played)}")
-    for frame in failure.frames:
-        if failure.aspect == "moves" and frame.step == failure.step:
-            yield wrapped(f"  at step {failure.step}   ", fields(frame.expected), lines=4)
-        if failure.aspect in ("state", "draws") and frame.step + 1 == failure.step:
-            state = frame.actual if frame.expected is ABSENT else frame.expected
-            yield wrapped(f"  before step {failure.step}   ", fields(state), lines=4)
-
-
-def _config(config: Json) -> str:
-    return clipped(json.dumps(config, ensure_ascii=False, separators=(", ", ":")))
-
-
-def _commands(commands: Sequence[object]) -> str:
-    text = " ".join(clipped(word(command)) for command in commands[-_SHOWN_COMMANDS:]) or "none"
-    return (
-        text
-        if len(commands) <= _SHOWN_COMMANDS
-        else f"({len(commands) - _SHOWN_COMMANDS:,} more, then) {text}"
-    )
-
-
-def _differences(failure: Failure) -> Iterator[str]:
-    sides = _one_line(failure.expected_side or "expected"), _one_line(failure.implementation)
-    places = foremost(failure.differences, _SHOWN_FIELDS)
-    yield from (wrapped("  ", sentence, lines=2) for sentence in map(item_sentence, places) if sentence)
-    rows = [
-        [_one_line(text) for text in (field_name(failure, place), *contrasted(place.expected, place.actual))]
-        for place in places
-        if not item_sentence(place)
-    ]
-    if failure.kind == "invariant":
-        yield from (f"  {path} is {actual}" for path, _, actual in rows)
-    elif any(len(text) > _WIDEST_CELL for row in rows for text in row[1:]):
-        for path, *values in rows:
-            yield f"  {path}"
-            yield from (
-                f"    {''.join(row).rstrip()}" for row in _padded(list(zip(sides, values, strict=True)))
-            )
-    elif rows:
-        yield from (f"  {''.join(row).rstrip()}" for row in _padded([["field", *sides], *rows]))
-    if len(failure.differences) > _SHOWN_FIELDS:
-        yield "  and more fields"
-
-
-def _padded(rows: Sequence[Sequence[str]]) -> list[list[str]]:
-    widths = [max(map(_width, column)) + 3 for column in zip(*rows, strict=True)]
-    return [
-        [text + " " * (width - _width(text)) for text, width in zip(row, widths, strict=True)] for row in rows
-    ]
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
-
-
-def _one_line(text: str) -> str:
-    return visible(text).replace("\n", "\\n")

@@ -142,33 +142,3 @@ def shrinking(failure: Failure) -> str:
     if failure.case is None or (failure.shrunk_from or 0) <= len(failure.case.commands):
         return ""
     return f"shrunk from {failure.shrunk_from:,} commands to {len(failure.case.commands):,}"
-
-
-def described(failure: Failure) -> str:
-    """All that is known of a failure but its replay, as lines of plain text."""
-    lines = [f"{failure.message} ({shrunk})" if (shrunk := shrinking(failure)) else failure.message]
-    if failure.case:
-        fields = failure.case.to_json()
-        lines += [f"{name}: {clipped(compact(value))}" for name, value in fields.items() if name != "suite"]
-    for place in failure.differences:
-        if sentence := item_sentence(place):
-            lines.append(sentence)
-            continue
-        expected, actual = contrasted(place.expected, place.actual)
-        lines += [
-            f"{field_name(failure, place)}:",
-            f"  {failure.expected_side or 'expected'}: {expected}",
-            f"  {failure.implementation}: {actual}",
-        ]
-    if failure.log:
-        lines += [failure.log.note, *(f"  {side}: {entry}" for side, entry in log_entries(failure))]
-    if failure.cause:
-        lines += [cause_title(failure.cause), f"  {failure.cause.evidence}", f"  {failure.cause.fix}"]
-    labelled = {
-        "found by": failure.origin,
-        "hint": failure.hint,
-        "standard error": failure.stderr.rstrip(),
-        "reproduce": failure.reproduce,
-    }
-    lines += [f"{label}: {text}" for label, text in labelled.items() if text]
-    return visible("\n".join(lines))

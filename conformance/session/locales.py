@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from functools import cache
 
 from ..core.forgiveness import Ledger
+from ..core.report import Detail
 from ..execution.comparator import Comparator
 from ..transport.environment import LOCALE_VARIABLE
 from .session import Session
@@ -50,8 +51,10 @@ def in_another_locale(
     if _WINDOWS:
         keep(abroad, names)
         return [
-            "Windows gives no process a locale of its own, so the check under another reached only Java, "
-            f"browsers and adapters that read {LOCALE_VARIABLE}."
+            Detail(
+                "Windows gives no process a locale of its own, so the check under another reached only "
+                f"Java, browsers and adapters that read {LOCALE_VARIABLE}."
+            )
         ]
     if is_installed(OTHER_LOCALE):
         keep(abroad, names)
@@ -61,8 +64,10 @@ def in_another_locale(
     keep(abroad, [name for name in names if name not in gave_up])
     keep(run(gave_up, None), gave_up)
     return [
-        f"The locale {OTHER_LOCALE} is not installed, so the check under it was skipped for programs that "
-        "take their locales from the system."
+        Detail(
+            f"The locale {OTHER_LOCALE} is not installed, so the check under it was skipped for programs "
+            "that take their locales from the system."
+        )
     ]
 
 

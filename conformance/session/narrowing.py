@@ -7,12 +7,13 @@ from functools import cached_property
 from ..core.account import Excuses, Omission
 from ..core.errors import InputError
 from ..core.schemas import Schema
-from ..core.values import ABSENT, Json, compact, lookup
+from ..core.values import ABSENT, Json, compact, lookup, pointer, walk
 from ..core.where import Where
 from ..corpus.store import read_vectors
 from ..project.suite import Suite
 
 _SHOWN_VALUES = 8
+_SHOWN_FIELDS = 20
 _OPTIONS = {"configs": "--where", "checks": "--vectors-only"}
 
 
@@ -56,6 +57,18 @@ def _values_at(path: str, configs: Sequence[Json]) -> str:
     values = sorted({compact(value)[:40] for one in configs if (value := lookup(one, path)) is not ABSENT})
     more = " and more" if len(values) > _SHOWN_VALUES else ""
     return f"At {path} the vectors have {', '.join(values[:_SHOWN_VALUES]) or 'nothing'}{more}."
+
+
+def require_config_fields(suites: Sequence[Suite], paths: Sequence[str]) -> None:
+    """Refuse a JSON Pointer of `--by` that leads nowhere in any vector's config."""
+    configs = [vector.case.config for suite in suites for vector in read_vectors(suite)] if paths else []
+    for path in paths if configs else ():
+        if all(lookup(config, path) is ABSENT for config in configs):
+            known = {keys for config in configs for keys, _ in walk(config) if keys}
+            names = [pointer(keys) for keys in sorted(known, key=lambda keys: (len(keys), pointer(keys)))]
+            more = " and more" if len(names) > _SHOWN_FIELDS else ""
+            hint = f"They have {', '.join(names[:_SHOWN_FIELDS]) or 'no fields'}{more}."
+            raise InputError(f"--by {path}: no vector's config has this field", hint)
 
 
 def left_out(where: Where, dropped: Sequence[str], *, vectors_only: bool) -> Iterator[Omission]:

@@ -45,7 +45,7 @@ def test_every_vector_gets_a_result_and_a_group_whatever_the_others_do(stages):
         "    if config['goal'] == 25: raise KeyError('lava')\n"
     )
     stages.edit("port.py", START, START + faults, RESET, "        total = int(config['goal'] < 28)\n")
-    run = stages.report(*ONLY, "--by", "/goal", "--by", "/name")
+    run = stages.report(*ONLY, "--by", "/goal")
     assert result_of(run)["vectors"] == {"total": 8, "passed": 1, "steps": 32, "agreed": 4 + 2 + 2}
     assert groups_of(run) == [
         (4, "NotImplementedError: goal 21", "rules/to-21"),
@@ -53,7 +53,7 @@ def test_every_vector_gets_a_result_and_a_group_whatever_the_others_do(stages):
         (1, "KeyError: 'lava'", "rules/to-25"),
     ]
     split = [(one.get("value"), one["vectors"]["passed"]) for one in result_of(run)["split"]]
-    assert split == [*((goal, int(goal == 28)) for goal in range(21, 29)), (None, 1)]
+    assert split == [(goal, int(goal == 28)) for goal in range(21, 29)]
     assert "port on climb: 1 of 8 vectors and 8 of 32 steps agree" in run.err
     assert "2  differ in /total  (rules/to-26, step 2)" in run.err
     assert Report.from_json(run.report).to_json() == run.report
@@ -143,6 +143,8 @@ class TestNoPassForNothing:
             (("fuzz", "--where", "/gaol=20"), "At /gaol the vectors have nothing"),
             (("certify", "--where", "goal=20"), "is not POINTER=VALUE"),
             (("certify", "--by", "goal"), "expected a JSON Pointer"),
+            (("certify", "--by", "/gaol"), "--by /gaol: no vector's config has this field"),
+            ((*ONLY, "--by", "/goal", "--by", "/gaol"), "They have /goal"),
             (("fuzz", "--where", "/goal=20", "--shard", "1/2"), "cannot go with --shard"),
             ((*ONLY, "--reference", "port"), "starts no reference"),
             ((*ONLY, "--keep"), "nothing to add"),

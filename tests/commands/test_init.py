@@ -119,3 +119,11 @@ def test_a_start_that_fails_leaves_nothing_in_the_way_of_the_next(tmp_path, monk
     with pytest.raises(InputError, match="No space left"):
         start_project(tmp_path / "game")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_starters_pass_fits_in_8_lines_of_120_columns(project):
+    done = conformance(project, "certify", "--jobs", "1")
+    lines = done.stdout.splitlines()
+    assert (done.returncode, lines[-1].partition(":")[0]) == (0, "Passed")
+    assert len(lines) <= 8
+    assert max(map(len, lines)) <= 120

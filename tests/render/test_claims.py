@@ -29,7 +29,7 @@ def test_a_pass_names_the_reference_the_checks_and_what_was_ignored(toy, said):
         "spec/climb/suite.toml", 'ignore = ["/ms"]\n' + (toy.root / "spec/climb/suite.toml").read_text()
     )
     toy.run("vectors")
-    terminal, summary, page = texts = said("certify", "--junit", "out.xml")
+    terminal, summary, page = texts = said("certify", "--verbose", "--junit", "out.xml")
     for text in texts:
         assert "port was compared with the reference, model, on climb." in text
         assert re.search(r"[Rr]ollback.*? cases,? not for port", text)
@@ -42,9 +42,9 @@ def test_a_pass_names_the_reference_the_checks_and_what_was_ignored(toy, said):
     assert proof in (toy.root / "out.xml").read_text("utf-8")
 
 
-def test_a_search_that_a_failure_cut_short_is_not_said_to_level_off(toy):
+def test_the_discoveries_of_a_search_that_a_failure_cut_short_are_left_out(toy):
     toy.edit("port.py", 'command["add"]', '1 + command["add"]')
-    run = toy.run("fuzz", "--seed", 0, "--cases", 64, "--html", "out.html")
+    run = toy.run("fuzz", "--seed", 0, "--cases", 64, "--verbose", "--html", "out.html")
     assert "FAILED (64 run)" in run.out
     assert "The search met" not in run.out + (toy.root / "out.html").read_text("utf-8")
 
@@ -76,12 +76,7 @@ def test_a_passing_diff_names_both_logs_and_what_it_ignored(toy, said):
         assert "ignored /ms" in text
 
 
-@pytest.mark.parametrize(
-    ("late", "advice"),
-    [
-        (0, "none in its last quarter, so it is levelling off"),
-        (20, "20 in its last quarter, so more fuzzing"),
-    ],
-)
-def test_late_discoveries_call_for_more_fuzzing(late, advice):
-    assert advice in outlook(Finds(1000, {str(key): 900 if key < late else 10 for key in range(100)}))
+def test_discoveries_are_given_as_measured_with_no_forecast():
+    finds = Finds(1000, {"door": 10, "key": 900})
+    assert outlook(finds) == "The search met 2 new situations, the last by case 900 of 1,000."
+    assert outlook(Finds(1000)) == "The search met no new situation in 1,000 cases."

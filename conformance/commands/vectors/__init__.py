@@ -91,22 +91,25 @@ def regenerate(
         if not replace(report, interrupted=False).ok:
             return replace(report, notes=("No vectors were written.",))
         # A suite that an interruption left without new texts keeps its files.
-        _write([suite for suite in session.suites if suite.name in finished], texts)
+        changes = _write([suite for suite in session.suites if suite.name in finished], texts)
         for suite in session.suites if adopt else ():
             Discoveries.of(project, suite).path.unlink(missing_ok=True)
-    return report
+    return replace(report, extra=changes)
 
 
-def _write(suites: Sequence[Suite], texts: Mapping[Path, str]) -> None:
+def _write(suites: Sequence[Suite], texts: Mapping[Path, str]) -> dict[str, list[str]]:
+    """Bring the suites' files up to date, and list those that were `written` and `removed`."""
     changed = {path: text for path, text in texts.items() if not path.exists() or read_text(path) != text}
     for path, text in changed.items():
         if any(path.parent == suite.vector_folder for suite in suites):
             require_readable(path, text)
     write_together(changed)
-    for path in {
-        path for suite in suites for path in (*vector_files(suite), memory_file(suite))
-    } - texts.keys():
-        path.unlink(missing_ok=True)
+    stored = {
+        path for suite in suites for path in (*vector_files(suite), memory_file(suite)) if path.exists()
+    }
+    for path in (removed := stored - texts.keys()):
+        path.unlink()
+    return {"written": sorted(map(shown, changed)), "removed": sorted(map(shown, removed))}
 
 
 def _regenerate_suite(
