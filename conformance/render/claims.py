@@ -213,13 +213,8 @@ def reached(report: Report, suite: str) -> Iterator[str]:
         yield f"Goals reached: {', '.join(goals)}."
     if missed := sorted(goal for goal, count in reach.goals.items() if not count):
         yield f"Goals not reached: {', '.join(missed)}."
-    if searched_to_the_end(report, suite):
-        yield outlook(reach.finds)
-
-
-def searched_to_the_end(report: Report, suite: str) -> bool:
-    """Whether a suite's search played all its cases, which it does not after a failure."""
-    return report.reach[suite].finds.cases > 0 and all(one.suite != suite for one in report.failures)
+    if reach.finds.cases and all(one.suite != suite for one in report.failures):  # A failure ends the search.
+        yield discoveries(reach.finds)
 
 
 def effect(reach: Reach) -> str:
@@ -239,9 +234,8 @@ def sampling(reach: Reach) -> Iterator[str]:
         yield f"Another {reach.unobserved:,} were in cases compared at their last state alone."
 
 
-def outlook(finds: Finds) -> str:
+def discoveries(finds: Finds) -> str:
     """The sentence that says how many new situations the search met, and when it met the last."""
-    if not finds.firsts:
-        return f"The search met no new situation in {counted(finds.cases, 'case')}."
-    met, last = counted(len(finds.firsts), "new situation"), max(finds.firsts.values())
-    return f"The search met {met}, the last by case {last:,} of {finds.cases:,}."
+    last = f", the last by case {max(finds.firsts.values()):,}" if finds.firsts else ""
+    met = counted(len(finds.firsts), "new situation")
+    return f"The search met {met} in {counted(finds.cases, 'case')}{last}."

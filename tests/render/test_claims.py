@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from conformance.core.reach import Finds
-from conformance.render.claims import outlook
+from conformance.render.claims import discoveries
 
 
 @pytest.fixture
@@ -78,5 +78,5 @@ def test_a_passing_diff_names_both_logs_and_what_it_ignored(toy, said):
 
 def test_discoveries_are_given_as_measured_with_no_forecast():
     finds = Finds(1000, {"door": 10, "key": 900})
-    assert outlook(finds) == "The search met 2 new situations, the last by case 900 of 1,000."
-    assert outlook(Finds(1000)) == "The search met no new situation in 1,000 cases."
+    assert discoveries(finds) == "The search met 2 new situations in 1,000 cases, the last by case 900."
+    assert discoveries(Finds(1000)) == "The search met 0 new situations in 1,000 cases."

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ...core.reach import Finds, Reach
 from ...core.report import Report
-from ..claims import effect, sampling
+from ..claims import discoveries, effect, sampling
 from ..wording import counted
 from .charts import Bar, bars, curve
 from .markup import section, tag
@@ -41,13 +41,8 @@ def _figures(reach: Reach, *, cut_short: bool) -> Iterator[Element]:
         return tag("figure", tag("figcaption", title), *children)
 
     if (finds := reach.finds).cases and not cut_short:
-        met = (
-            f"The search met {counted(len(finds.firsts), 'new situation')} in {counted(finds.cases, 'case')}"
-        )
-        if finds.firsts:
-            met += f", the last by case {max(finds.firsts.values()):,}"
         chart = [_discoveries(finds)] if finds.firsts else []
-        yield figure("Discoveries over the run", *chart, tag("p", f"{met}."))
+        yield figure("Discoveries over the run", *chart, tag("p", discoveries(finds)))
     yield figure("Commands that had an effect, by kind", _kinds(reach))
     if reach.lengths:
         yield figure("Games by length, in commands that had an effect", _lengths(reach.lengths))
