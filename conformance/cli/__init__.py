@@ -52,6 +52,7 @@ an adapter answers one JSON object a line:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return the exit status."""
     _prepare_process()
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))

@@ -8,6 +8,7 @@ from .output import add_outputs, deliver
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument(
         "reports", type=Path, nargs="+", metavar="REPORT", help="the JSON report of each shard"
     )
@@ -15,4 +16,5 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return the exit status."""
     return deliver(merge([read_campaign_report(path) for path in arguments.reports]), arguments)

@@ -54,7 +54,7 @@ class Bounds:
 
 
 class _Node(NamedTuple):
-    """A state, by the commands that first led to it."""
+    """A state that was found, known by the commands that first led to it."""
 
     path: Commands
     effective: int

@@ -1,4 +1,4 @@
-"""The ledger of what a run was given and did not compare, and of the settings that excuse it.
+"""Records what a run was given and did not compare, and the settings that excuse it.
 
 >>> notes = Omission("files", "r/notes.txt", "r/notes.txt is not a recording.")
 >>> Account({"files": {"*.txt": "Notes"}}, (notes,)).unexcused
@@ -51,6 +51,7 @@ class Omission:
     """With `suite`, the results that it keeps from passing. An empty one stands for all."""
 
     def bears_on(self, implementation: str, suite: str) -> bool:
+        """Whether it keeps this implementation from passing this suite."""
         return self.implementation in ("", implementation) and self.suite in ("", suite)
 
 
@@ -62,6 +63,7 @@ class Account:
     omissions: tuple[Omission, ...] = ()
 
     def entering(self, *omissions: Omission) -> Self:
+        """The account with these omissions added."""
         return replace(self, omissions=tuple(dict.fromkeys((*self.omissions, *omissions))))
 
     def excuse(self, kind: OmissionKind, name: str) -> str | None:
@@ -72,6 +74,7 @@ class Account:
 
     @property
     def unexcused(self) -> list[Omission]:
+        """The omissions that no excuse matches."""
         return [one for one in self.omissions if not self.excuse(one.kind, one.name)]
 
     @property

@@ -1,4 +1,4 @@
-"""Lining up two lists, so that one missing item is one difference and not one for each item after it."""
+"""Lines up two lists, so that one missing item is one difference and not one for each item after it."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -10,9 +10,9 @@ from typing import NamedTuple
 from .values import Json, normalised, sorted_line
 
 _ID_NAMES = ("id", "uid", "uuid", "guid", "key", "name")
-_MOST_REPEATING_ITEMS = 400
-_FEW_CHANGES = 4
-_MOST_PAIRINGS = 50
+_MOST_REPEATING_ITEMS = 400  # Past this, matching takes cubic time, so items are compared in place.
+_FEW_CHANGES = 4  # Lists of one length with no more changes read better in place than shifted.
+_MOST_PAIRINGS = 50  # This and the next bound the calls of DeepDiff for one run of changes.
 _MOST_CHANGED_ITEMS = 20
 
 
@@ -49,6 +49,7 @@ def by_position(expected: int, actual: int) -> list[Link]:
 
 
 def by_id(expected: Sequence[Json], actual: Sequence[Json], field: str) -> list[Link]:
+    """Links between lists whose items have an id in `field`."""
     ours, theirs = ([sorted_line(item[field]) for item in side] for side in (expected, actual))
     removed, added, changed = _edits(ours, theirs)
     both = set(ours) & set(theirs)
@@ -88,7 +89,7 @@ def by_content(
 
 
 def _by_likeness(expected: Sequence[Json], actual: Sequence[Json], run: list[Link]) -> list[Link]:
-    """Among neighbours that have changed or gone, the ones most unlike any partner have gone."""
+    """Pair off neighbouring changed items so that the fewest fields differ. The rest are missing or extra."""
     from deepdiff import DeepDiff
 
     ours = [link.expected for link in run if link.expected is not None]

@@ -1,7 +1,8 @@
-"""The board: how far an implementation agrees with a suite's vectors, and in which ways it does not."""
+"""How far an implementation agrees with a suite's vectors, and in which ways it does not."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
+from operator import add
 from typing import Self
 
 from .values import ABSENT, Json
@@ -18,12 +19,7 @@ class Score:
     """The steps before each vector's first difference."""
 
     def __add__(self, other: "Score") -> "Score":
-        return Score(
-            self.total + other.total,
-            self.passed + other.passed,
-            self.steps + other.steps,
-            self.agreed + other.agreed,
-        )
+        return Score(*map(add, astuple(self), astuple(other)))
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Board:
-    """One implementation's standing on the vectors of one suite."""
+    """One implementation's score on the vectors of one suite, with the failing ones in groups."""
 
     score: Score
     groups: Sequence[Group] = ()

@@ -1,4 +1,4 @@
-"""A case, and what comes of running one."""
+"""A case, which is the input of one game, and its outcome."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from .values import Json
 
 @dataclass(frozen=True)
 class Resume:
-    """Save the game at `step` in the implementation `saved_by`, and play the rest from that state."""
+    """Where a case is saved and restored: at `step`, from the state of the implementation `saved_by`."""
 
     step: int
     saved_by: str
@@ -18,7 +18,7 @@ class Resume:
 
 @dataclass(frozen=True)
 class Case:
-    """The input of one run. The last three fields are circumstances that a few failures need."""
+    """The input of one game. The last three fields are circumstances that a few failures need."""
 
     suite: str
     config: Json
@@ -61,7 +61,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Outcome:
-    """What an implementation made of a case: states and perhaps a digest, or an error."""
+    """An implementation's answer to a case: states and perhaps a digest, or an error."""
 
     states: Sequence[Json] = ()
     digest: str | None = None
@@ -81,7 +81,7 @@ class Outcome:
 
     @classmethod
     def astray(cls, misdraw: Misdraw) -> Self:
-        """That of a game which could not go on. Like a refusal, it has an error and no states."""
+        """The outcome of a port that asked for the wrong draw. It has an error and no states."""
         return cls(error="other_draws", message=misdraw.sentence, misdraw=misdraw)
 
     @property

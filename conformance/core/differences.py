@@ -1,4 +1,4 @@
-"""Where two states differ, as a person would say it: "unit 96 is missing", "hp of unit 114"."""
+"""Lists where two states differ, in words such as "unit 96 is missing" and "hp of unit 114"."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .alignment import Link, by_content, by_id, by_position, id_field
 from .equality import EXACT, Rules, Scope
 from .values import ABSENT, Difference, Json, Keys, keys_of, lookup, pointer, sorted_line
 
-MAX_DIFFERENCES = 50
+MAX_DIFFERENCES = 50  # About a screenful. More would seldom help to find the fault.
 
 
 def differences(
@@ -26,7 +26,7 @@ def differences(
 
 
 def differences_at(path: str, expected: Json, actual: Json, rules: Rules) -> list[Difference]:
-    """The same for the parts of two states that are at a JSON Pointer, and hold no ignored paths."""
+    """The differences between the values at one JSON Pointer, which hold no ignored paths."""
     keys = keys_of(path)
     scope = reduce(Scope.child, keys, rules.top)
     return _differences(Pair(expected, actual, scope, True, keys), MAX_DIFFERENCES)
@@ -65,7 +65,7 @@ def _shared(fields: list[Pair], limit: int) -> list[Difference]:
 
 @dataclass(frozen=True)
 class Pair:
-    """One place in two states. `keys` lead to it in the expected one, unless only the actual one has it."""
+    """The values at one place in two states. `keys` lead to it in the expected one, if that has it."""
 
     expected: Json
     actual: Json
@@ -80,18 +80,22 @@ class Pair:
 
     @classmethod
     def of(cls, expected: Json, actual: Json, rules: Rules, *, lined_up: bool = True) -> Pair:
+        """The pair of two whole states, without their ignored paths."""
         return cls(rules.comparable(expected), rules.comparable(actual), rules.top, lined_up)
 
     @cached_property
     def differs(self) -> bool:
+        """Whether the two values differ under the rules."""
         return not self.scope.equal(self.expected, self.actual, {})
 
     @property
     def is_lone(self) -> bool:
+        """Whether only one of the states has this place."""
         return self.expected is ABSENT or self.actual is ABSENT
 
     @property
     def difference(self) -> Difference:
+        """This place as a row of a report."""
         return Difference(pointer(self.keys), self.expected, self.actual, self._note)
 
     @property

@@ -1,4 +1,4 @@
-"""The draws that a reference made in a game, and where a port that replays them went astray.
+"""The random draws that a reference made in a game, and the first that a replaying port got wrong.
 
 >>> first_misdraw([[], [["d6", 4], ["d6", 1]]], [[], ["d6"]]).sentence
 'misses the draw "d6" at step 1'
@@ -34,10 +34,12 @@ class Misdraw:
 
     @property
     def expected(self) -> Draw | None:
+        """The reference's draw, or `None` if the port made one too many."""
         return self.recorded[self.index] if self.index < len(self.recorded) else None
 
     @property
     def actual(self) -> str | None:
+        """The label that the port asked for, or `None` if it missed the draw."""
         return self.labels[self.index] if self.index < len(self.labels) else None
 
     @property

@@ -1,4 +1,4 @@
-"""What counts as equal. Every command, the shrinker and the pages ask this one module.
+"""Decides whether two states are equal, for every command, the shrinker and the pages.
 
 >>> rules = Rules(tolerance={"/units/*/facing": 1e-6}, unordered=("/hand",))
 >>> rules.equal({"hand": [1, 2]}, {"hand": [2, 1]})
@@ -24,6 +24,8 @@ _NUMBERS = (int, float, LongFraction)
 
 
 class Rule(NamedTuple):
+    """One tolerance, unordered list or known difference, by its path."""
+
     kind: RuleKind
     path: str
 
@@ -51,6 +53,7 @@ class Rules:
         return reduce(without, self._ignored, state)
 
     def equal(self, expected: Json, actual: Json) -> bool:
+        """Whether two states are equal under these rules."""
         return self.forgiven(expected, actual) is not None
 
     def forgiven(self, expected: Json, actual: Json) -> Gaps | None:
@@ -66,6 +69,7 @@ class Rules:
 
     @cached_property
     def top(self) -> Scope:
+        """The scope of a whole state."""
         rules = [
             *(Rule("tolerance", path) for path in self.tolerance),
             *(Rule("unordered", path) for path in self.unordered),
@@ -95,7 +99,7 @@ EXACT = Rules()
 
 
 class Scope:
-    """The rules as they stand at one place in a state. Ignored paths are gone before it sees a value."""
+    """The rules that apply at one place in a state. Its values have already lost their ignored paths."""
 
     def __init__(
         self, rules: Rules, pending: Sequence[tuple[Rule, tuple[str, ...]]], tolerance: Rule | None = None
@@ -117,7 +121,7 @@ class Scope:
         self._children: dict[str, Scope] = {}
 
     def child(self, key: str | int) -> Scope:
-        """The items of an unordered list have no index, so only `*` leads to them."""
+        """The scope of a field or an item. Only `*` leads to the items of an unordered list."""
         name = str(key) if str(key) in self._named and not (self.unordered and type(key) is int) else "*"
         if name not in self._children:
             pending = [(rule, keys[1:]) for rule, keys in self._pending if keys[0] in ("*", name)]

@@ -14,7 +14,7 @@ from .errors import InputError
 from .parsing import BadJson, parse
 from .values import MAX_INTEGER, Json
 
-MAX_FILE_BYTES = 64 * 2**20
+MAX_FILE_BYTES = 64 * 2**20  # A file is read whole, and takes many times its size in memory once parsed.
 
 
 def shown(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""The account of what the rules of equality let pass, which every report gives."""
+"""Counts the differences that tolerances, unordered lists and known differences let pass."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -36,10 +36,11 @@ class Ledger:
 
     @property
     def entries(self) -> tuple[Forgiven, ...]:
+        """One total for each suite, implementation and rule."""
         return tuple(self._entries[key] for key in sorted(self._entries))
 
     def enter(self, implementation: str, suite: str, rules: Rules, gaps: Gaps) -> None:
-        """Count one state."""
+        """Count one state, under each rule that it needed."""
         for (kind, path), gap in gaps.items():
             within = rules.tolerance[path] if kind == "tolerance" else 0
             self._add(Forgiven(implementation, suite, kind, path, 1, gap, within))
@@ -55,6 +56,7 @@ class Ledger:
         self._entries[key] = entry
 
     def take(self, other: "Ledger") -> None:
+        """Add another's counts to these."""
         for entry in other.entries:
             self._add(entry)
 

@@ -1,4 +1,4 @@
-"""The steps of a long replay, held compactly until a page is made of them."""
+"""The steps of a long replay, kept compressed for an HTML report."""
 
 import zlib
 from collections import deque
@@ -8,7 +8,7 @@ from dataclasses import replace
 from .report import Frame
 from .values import Json, decoded, encoded
 
-MAX_STEPS = 100_000
+MAX_STEPS = 100_000  # With `MAX_BYTES`, this keeps the page to what a browser can open.
 MAX_BYTES = 256 * 2**20
 """Of the states as JSON. A state that both sides share counts once."""
 
@@ -17,7 +17,7 @@ _BYTES_PAST_A_FAILURE = 16 * 2**20
 
 
 class History:
-    """Frames in order. Past the limits it forgets the oldest, or, once one has failed, takes no more."""
+    """The frames of a replay. Past the limits it drops the oldest or, after a failure, takes no more."""
 
     def __init__(self) -> None:
         self._packed: deque[tuple[int, int, bytes]] = deque()
@@ -26,14 +26,16 @@ class History:
         self._room: tuple[int, int] | None = None
 
     def mark_failure(self) -> None:
-        """The latest frame is the one to keep, with what surrounds it."""
+        """Note that the latest frame failed, so that it stays with the frames around it."""
         self._room = self._room or (MAX_STEPS // 2, _BYTES_PAST_A_FAILURE)
 
     @property
     def is_full(self) -> bool:
+        """Whether it has all the frames after a failure that it will take."""
         return self._room is not None and min(self._room) <= 0
 
     def add(self, frame: Frame) -> None:
+        """Append the next step."""
         if self.is_full:
             return
         fields = frame.to_json()
@@ -57,6 +59,7 @@ class History:
         return history
 
     def holds(self, step: int) -> bool:
+        """Whether a step is among those kept."""
         return bool(self._packed) and self._packed[0][0] <= step <= self._packed[-1][0]
 
     def __len__(self) -> int:

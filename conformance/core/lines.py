@@ -1,4 +1,4 @@
-"""Reading a log of any length line by line, gzipped or not."""
+"""Reads a text file of any length line by line, gzipped or not."""
 
 import gzip
 import io
@@ -12,13 +12,13 @@ from pathlib import Path
 from .errors import InputError
 from .files import shown
 
-MAX_LINE = 64 * 2**20
+MAX_LINE = 64 * 2**20  # As for a reply. It keeps a file without line feeds from filling the memory.
 
 _GZIP_MARK = b"\x1f\x8b"
 
 
 class CutOff(InputError):
-    """A file's writer was stopped before it had finished. All that came before this is sound."""
+    """A file ends in the middle of something, as when its writer crashed. The earlier lines are sound."""
 
 
 class NotText(InputError):

@@ -1,4 +1,4 @@
-"""Taking turns with other runs of the harness."""
+"""File locks, which keep two runs of the harness from writing the same files at once."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,4 +1,4 @@
-"""Pairing off the items of two lists that are equal within a tolerance, without trying every pair."""
+"""Pairs off the items of two lists that are equal within a tolerance, without trying every pair."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from itertools import product
 from math import floor
 from typing import NamedTuple
 
-_MOST_AXES = 4
+_MOST_AXES = 4  # Each axis may double the number of neighbouring cells to look in.
 _NARROWEST_CELL = Decimal("1e-300")
 
 Cell = tuple[int, ...]
@@ -20,7 +20,7 @@ class Coordinate(NamedTuple):
     tolerance: Decimal
 
     def cell(self, shift: int = 0) -> int:
-        """Cells are wide enough that a number within the tolerance is in this one's or in one neighbour."""
+        """The index of its cell on one axis. A number within the tolerance is in this or in one neighbour."""
         return floor((self.value + shift * self.tolerance) / max(4 * self.tolerance, _NARROWEST_CELL))
 
 

@@ -1,4 +1,4 @@
-"""The report: the one value that every command gives and every rendering reads."""
+"""The report, which every command returns and every output format is made from."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -48,7 +48,7 @@ class Detail(str):
 
 @dataclass(frozen=True)
 class Cause:
-    """Why a port went wrong. With `family`, the evidence shows only what kind of fault it is."""
+    """The diagnosis of a failure. With `family`, the evidence shows only what kind of fault it is."""
 
     id: str
     title: str
@@ -72,6 +72,8 @@ class Frame:
 
 @dataclass(frozen=True)
 class Failure:
+    """One way in which an implementation did not conform, with all that is needed to see it again."""
+
     implementation: str
     suite: str
     kind: Kind
@@ -110,6 +112,7 @@ class Failure:
 
     @property
     def paths(self) -> list[str]:
+        """The JSON Pointers at which the states differ."""
         places = () if self.aspect in ("digest", "error", "moves", "draws") else self.differences
         return list(dict.fromkeys(place.path for place in places))
 
@@ -120,6 +123,7 @@ class Failure:
 
     @property
     def hung(self) -> bool:
+        """Whether the adapter started and then did not answer a case in time."""
         return self.kind == "timeout" and ENDLESS in self.message
 
     @property
@@ -184,7 +188,7 @@ def _difference(fields: Json) -> Difference:
 
 @dataclass(frozen=True)
 class Result:
-    """One cell of the implementation-by-suite table."""
+    """How one implementation did on one suite."""
 
     implementation: str
     suite: str
@@ -202,6 +206,7 @@ class Result:
         return fields | (self.board.to_json() if self.board else {})
 
     def groups_json(self) -> list[Json]:
+        """Its groups of failing vectors, for the report's `groups`."""
         cell = {"implementation": self.implementation, "suite": self.suite}
         return [cell | group.to_json() for group in (self.board.groups if self.board else ())]
 
@@ -218,7 +223,7 @@ class Result:
         )
 
     def unfinished(self) -> Self:
-        """The cell as it stands in a run that left out something it had to do. No kind of pass remains."""
+        """The result with any pass turned into "incomplete"."""
         return replace(self, status="incomplete") if self.status in ("passed", "partial") else self
 
 
@@ -237,14 +242,14 @@ class Stage:
 
 @dataclass(frozen=True)
 class Check:
-    """A cell with its failures, as one test."""
+    """A result with its failures, as one test for JUnit or pytest."""
 
     result: Result
     failures: tuple[Failure, ...] = ()
 
     @property
     def outcome(self) -> Literal["pass", "failure", "error", "skipped"]:
-        """Only a whole pass is a pass: a test runner has no word for a partial one."""
+        """The test's outcome. A partial pass is "skipped", since test runners have no word for it."""
         if self.failures or self.result.status == "failed":
             return "failure"
         if self.result.status == "incomplete":
@@ -308,7 +313,7 @@ class Report:
 
     @property
     def verdict(self) -> Verdict:
-        """The one judgement behind the exit status, the headline and the badge."""
+        """The judgement that the exit status, the headline and the badge all give."""
         statuses = {result.status for result in self.results}
         if self.failures or "failed" in statuses:
             return "failed"
@@ -322,12 +327,13 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Something passed and nothing failed. It may stop at a bound that the user set, but no sooner."""
+        """Whether something passed, nothing failed, and only a bound that the user set cut the run short."""
         passed = any(result.status in ("passed", "partial") for result in self.results)
         return passed and self.verdict != "failed" and not self._cut_short
 
     @property
     def vectors_only(self) -> bool:
+        """Whether the run had `--vectors-only`."""
         return any(one.kind == "checks" for one in self.account.omissions)
 
     @property
@@ -378,24 +384,7 @@ class Report:
 
     @classmethod
     def from_json(cls, fields: Json) -> Self:
-        known = {
-            "format",
-            "ok",
-            "ignored",
-            "forgiven",
-            "omissions",
-            "excuses",
-            "references",
-            "stages",
-            "reach",
-            "coverage",
-            "notes",
-            "warnings",
-            "results",
-            "groups",
-            "failures",
-            *_REPORT_FIELDS,
-        }
+        known = cls("").to_json()
         return cls(
             **{name: fields[name] for name in _REPORT_FIELDS},
             references=fields.get("references", {}),

@@ -1,4 +1,4 @@
-"""Finding the uncaught exception in what a program wrote to standard error before it ended.
+"""Finds the uncaught exception in what a program wrote to standard error before it ended.
 
 >>> exception_in("  ^\\nError: lava is not ported\\n    at start\\n\\nNode.js v22")
 'Error: lava is not ported'
@@ -6,7 +6,7 @@
 
 import re
 
-_LONGEST = 200
+_LONGEST = 200  # About two lines of a report.
 _EXCEPTION = re.compile(
     r"""^(?:
         Traceback\ \(most\ recent\ call\ last\):\n(?:[ ].*\n)+(?P<python>\S.*)
@@ -28,5 +28,5 @@ def exception_in(stderr: str) -> str:
 
 
 def without_numbers(message: str) -> str:
-    """What two messages share if they differ only in a count, an index or an address."""
+    """A message with each number made 0, so that two match if only a count or an address differs."""
     return re.sub(r"0x[0-9a-fA-F]+|-?\d+", "0", message)

@@ -1,4 +1,4 @@
-"""JSON values: what may be in one, when two are the same, and how to reach their parts."""
+"""Functions that compare, encode and take apart JSON values."""
 
 import hashlib
 import json
@@ -14,8 +14,8 @@ import msgspec
 Json: TypeAlias = Any
 Keys: TypeAlias = tuple[str | int, ...]
 
-MAX_DEPTH = 200
-MAX_INTEGER = 2**53 - 1
+MAX_DEPTH = 200  # Values are walked by recursion, and this leaves Python's stack room for that.
+MAX_INTEGER = 2**53 - 1  # Up to here, a double holds every integer exactly.
 
 # The hook is for `LongFraction`, since msgspec refuses a subclass of str.
 _ENCODER = msgspec.json.Encoder(enc_hook=str)
@@ -95,10 +95,12 @@ def walk(value: Json, keys: Keys = ()) -> Iterator[tuple[Keys, Json]]:
 
 
 def pointer(keys: Iterable[str | int]) -> str:
+    """The JSON Pointer for some keys."""
     return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
 
 
 def keys_of(path: str) -> tuple[str, ...]:
+    """The keys of a JSON Pointer."""
     return tuple(key.replace("~1", "/").replace("~0", "~") for key in path.split("/")[1:])
 
 

@@ -14,7 +14,7 @@ from .values import ABSENT, Json, lookup, same
 
 @dataclass(frozen=True)
 class Where:
-    """Each condition is `POINTER=VALUE`. A config must have one of the values given for each pointer."""
+    """Conditions of the form `POINTER=VALUE`. A config must have one of the values for each pointer."""
 
     conditions: tuple[str, ...] = ()
 
@@ -41,6 +41,7 @@ class Where:
         return wanted
 
     def holds(self, config: Json) -> bool:
+        """Whether a config meets the conditions."""
         return all(
             any(_spells(text, lookup(config, path)) for text in texts) for path, texts in self.wanted.items()
         )

@@ -92,16 +92,4 @@ def _chosen(cases: dict[str, Case], case_id: str | None, source: str) -> Case:
 
 def require_sendable(suite: Suite, case: Case, source: str) -> None:
     """Refuse input outside the schemas unless the suite lists it, since a port need not survive it."""
-    listed = [entry.case for entry in read_definitions(suite) if entry.error]
-    if not listed:
-        suite.require_valid(case, source)
-        return
-    if not any(same(case.config, other.config) for other in listed):
-        suite.config.require(case.config, source, at="/config")
-    if not any(same(case.seed, other.seed) for other in listed):
-        suite.seed.require(case.seed, source, at="/seed")
-    allowed = {repr(command) for other in listed for command in other.commands}
-    for index, command in enumerate(case.commands):
-        if repr(command) not in allowed:
-            suite.command.require(command, source, at=f"/commands/{index}")
-            allowed.add(repr(command))
+    suite.require_valid(case, source, [entry.case for entry in read_definitions(suite) if entry.error])

@@ -1,4 +1,4 @@
-"""What `fuzz` has discovered on this machine, kept so that its next run goes on from there."""
+"""A cache of the games in which `fuzz` reached something new, which its next run starts from."""
 
 import json
 from collections.abc import Sequence
@@ -11,13 +11,13 @@ from ..core.files import write_atomically
 from ..project.project import Project
 from ..project.suite import Suite
 
-MAX_CASES = 200
-_REMEMBERED_CAMPAIGNS = 100
+MAX_CASES = 200  # Every run plays these again before it finds anything new.
+_REMEMBERED_CAMPAIGNS = 100  # Each run adds a seed, and only recent ones are ever repeated.
 
 
 @dataclass
 class Discoveries:
-    """Cases are only ever added, so a campaign can be repeated from as many as there were when it began."""
+    """One suite's cache. Cases are only added, so a seed can be repeated from as many as it began with."""
 
     path: Path
     schemas: str
@@ -27,7 +27,7 @@ class Discoveries:
 
     @classmethod
     def of(cls, project: Project, suite: Suite) -> Self:
-        """Like any cache, the file counts as empty if it is damaged or was made from other schemas."""
+        """Read a suite's cache. It counts as empty if it is damaged or was made from other schemas."""
         path = project.scratch / "discoveries" / f"{suite.name}.json"
         try:
             fields = json.loads(path.read_bytes())[suite.hash]
@@ -36,7 +36,7 @@ class Discoveries:
             return cls(path, suite.hash)
 
     def starting_points(self, seed: int, *, new: bool) -> list[Case]:
-        """All of them for a `new` seed, which the harness chose. Any other seed means the same everywhere."""
+        """The cases to start from: all for a `new` seed, and otherwise as many as that seed first had."""
         if new:
             self.campaigns[str(seed)] = len(self.cases)
         return self.cases[: self.campaigns.get(str(seed), 0)]

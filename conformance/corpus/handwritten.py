@@ -1,4 +1,4 @@
-"""Hand-written cases: inputs with values that the reference itself is held to."""
+"""Reads a suite's hand-written cases, and checks its vectors against the values that they expect."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,6 +22,8 @@ REGRESSIONS = "regressions"
 
 @dataclass(frozen=True)
 class Expectation:
+    """Values that a hand-written case must have at a step. `state` is keyed by JSON Pointer."""
+
     step: int
     state: Mapping[str, Json]
     digest: str | None
@@ -42,17 +44,19 @@ class CaseDefinition:
 
     @property
     def group(self) -> str:
+        """The name of its file."""
         return self.id.partition("/")[0]
 
 
 def read_definitions(suite: Suite, unwritten: Mapping[Path, str] | None = None) -> list[CaseDefinition]:
-    """`unwritten` holds the texts of files that are about to be added or replaced."""
+    """All of a suite's hand-written cases. `unwritten` has the new texts of files about to change."""
     unwritten = unwritten or {}
     paths = sorted({*case_files(suite.folder), *unwritten})
     return [source for path in paths for source in read_definition_file(suite, path, unwritten.get(path))]
 
 
 def read_definition_file(suite: Suite, path: Path, text: str | None = None) -> list[CaseDefinition]:
+    """The cases in one file, or in `text` if that is about to be written there."""
     if path.stem.lower() == GENERATED:
         raise InputError(f"{shown(path)}: that name is kept for the drawn vectors", "Rename the file.")
     fields = read_json(path) if text is None else read_back(path, text)

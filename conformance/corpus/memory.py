@@ -1,4 +1,4 @@
-"""The file that keeps what the search of `vectors` learnt, and the counts that suit the engine."""
+"""The file `SUITE.memory`, in which the search of `vectors` keeps what it learnt for later runs."""
 
 from pathlib import Path
 from typing import Annotated
@@ -18,7 +18,7 @@ _Count = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class Counts(msgspec.Struct, frozen=True):
-    """How much to play. They are stored so that a verdict is the same on a slower machine."""
+    """How much to play. It is stored so that a verdict is the same on a slower machine."""
 
     search: _Count
     """The commands that `vectors` searches for."""
@@ -27,7 +27,7 @@ class Counts(msgspec.Struct, frozen=True):
 
 
 class StoredRoute(msgspec.Struct, frozen=True, array_like=True):
-    """Its config, its commands and any parent are indices into the memory's lists."""
+    """A game of the search. Its config, commands and parent are indices into the lists of `Memory`."""
 
     parent: _Index | None
     start: _Index
@@ -37,6 +37,8 @@ class StoredRoute(msgspec.Struct, frozen=True, array_like=True):
 
 
 class StoredCell(msgspec.Struct, frozen=True, array_like=True):
+    """A situation that the search reached, how often, and where in which games."""
+
     name: str
     visits: _Index
     positions: list[tuple[_Index, _Index, float]]
@@ -44,7 +46,7 @@ class StoredCell(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Memory(msgspec.Struct, frozen=True):
-    """It holds no expected value. So when the rules have changed it only steers less well."""
+    """The contents of the file. It holds no expected value, so a stale one only steers less well."""
 
     format: int
     schemas: str
@@ -62,18 +64,19 @@ class Memory(msgspec.Struct, frozen=True):
 
 
 def memory_file(suite: Suite) -> Path:
+    """The path of a suite's memory."""
     return suite.vector_folder.with_name(f"{suite.name}.memory")
 
 
 def rendered(memory: Memory) -> str:
-    """JSON, with a line for each field."""
+    """The text of the file: JSON, with a line for each field."""
     fields = msgspec.structs.asdict(memory).items()
     lines = (f'"{name}": {msgspec.json.encode(value).decode()}' for name, value in fields)
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def read_memory(suite: Suite) -> Memory | None:
-    """A suite has none if its vectors are all hand-written, or were searched for by an earlier release."""
+    """A suite's memory, or `None` if it has no such file or no generated vectors."""
     if not ((path := memory_file(suite)).exists() and generated_file(suite).exists()):
         return None
     hint = "Restore the file from version control, or delete it and run `conformance vectors --redraw`."

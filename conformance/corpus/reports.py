@@ -1,4 +1,4 @@
-"""Stored reports: telling one from any other file, and reading one for the cases of its failures."""
+"""Recognises the reports that the harness has written, and reads the JSON and HTML ones."""
 
 import re
 from contextlib import suppress
@@ -23,6 +23,7 @@ _OPENING = re.compile(
 
 
 def holds_a_report(path: Path) -> bool:
+    """Whether a file is a report of the harness, in any format."""
     return _OPENING.match(opening_of(path)) is not None
 
 
@@ -36,7 +37,7 @@ def opening_of(path: Path) -> bytes:
 
 
 def read_report(path: Path) -> Report | None:
-    """`None` for JSON of another kind, such as a case file."""
+    """The report in a JSON or HTML file, or `None` for JSON of another kind, such as a case file."""
     text, source = read_text(path), shown(path)
     if text.lstrip().startswith("<"):
         if not (found := _PAGE_DATA.search(text)):

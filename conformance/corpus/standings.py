@@ -1,4 +1,4 @@
-"""Which vectors each implementation passed when it last ran them, so that a board can say what changed."""
+"""A cache of which vectors each implementation last passed, so that a board can say what changed."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -16,7 +16,7 @@ _Passes = dict[str, dict[str, bool]]
 
 
 class Standings:
-    """One suite's file. It is a cache: one that is lost, damaged or read-only costs only the comparison."""
+    """One suite's last results. A file that is lost, damaged or read-only costs only that comparison."""
 
     def __init__(self, path: Path, vectors: Sequence[Vector]) -> None:
         self._path = path
@@ -34,5 +34,6 @@ class Standings:
         return [one for one in changed if passes[one]], [one for one in changed if not passes[one]]
 
     def save(self) -> None:
+        """Write the file, if that is possible."""
         with suppress(InputError):
             write_atomically(self._path, msgspec.json.encode(self._passes).decode())

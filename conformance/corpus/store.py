@@ -1,4 +1,4 @@
-"""Vector files: step 0 and then each step's changes, one step a line."""
+"""Reads and writes vector files, which hold the state at step 0 and then each step's changes."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ REGENERATE = "Run `conformance vectors`, and review what changes."
 
 @dataclass(frozen=True)
 class Vector:
-    """A case and what the reference made of it: an error, or a state, its changes, and more."""
+    """A case, stored with the reference's answer: an error, or the first state and each step's changes."""
 
     id: str
     catches: str
@@ -49,13 +49,14 @@ class Vector:
         return states
 
     def outcome(self, first: int, last: int) -> Outcome:
-        """That of the case cut off at step `last` and traced from `first`."""
+        """The expected outcome of the case when it is cut off at step `last` and traced from `first`."""
         if self.error:
             return Outcome(error=self.error, detail=self.detail)
         return Outcome(self.states[first : last + 1], self.digests.get(last), moves=self.moves.get(last))
 
 
 def render(suite: Suite, vectors: Iterable[Vector]) -> str:
+    """The text of a vector file, with one step on each line."""
     fields = {"format": FORMAT, "suite": suite.name, "schemas": suite.hash}
     head = "{\n" + "".join(f'"{name}": {sorted_line(value)},\n' for name, value in fields.items())
     blocks = ("{\n" + ",\n".join(_fields(vector)) + "\n}" for vector in vectors)
@@ -159,14 +160,17 @@ def _draws(entry: Json) -> Draws:
 
 
 def generated_file(suite: Suite) -> Path:
+    """The path of the vectors that the search chose."""
     return suite.vector_folder / f"{GENERATED}.json"
 
 
 def lacks_generated(suite: Suite) -> bool:
+    """Whether a suite should have generated vectors and has none."""
     return suite.settings.generated > 0 and not generated_file(suite).exists()
 
 
 def vector_files(suite: Suite) -> list[Path]:
+    """The paths of a suite's vector files."""
     return sorted(path for path in suite.vector_folder.glob("*.json") if not path.name.startswith("."))
 
 

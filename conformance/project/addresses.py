@@ -1,4 +1,4 @@
-"""Where an adapter listens."""
+"""The TCP address at which an adapter listens."""
 
 from typing import NamedTuple, Self
 from urllib.parse import urlsplit
@@ -9,13 +9,15 @@ LOOPBACK = "127.0.0.1"
 
 
 class Address(NamedTuple):
+    """A host and a port."""
+
     host: str
     port: int
     """0 stands for any free port."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From `HOST:PORT`, or from a port alone, which is on this machine."""
+        """The address in `HOST:PORT`, or in a port alone, which is on this machine."""
         place = text.strip().removeprefix("tcp://")
         try:
             parts = urlsplit(f"//:{place}" if place.isdecimal() else f"//{place}")

@@ -1,4 +1,4 @@
-"""Writing a commit's files to a folder, with its submodules and what it keeps in Git LFS."""
+"""Writes a commit's files to a folder, with its submodules and its files in Git LFS."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -39,10 +39,11 @@ class Checkout:
 
     @property
     def submodules(self) -> list[Path]:
+        """The paths of its submodules in the whole tree."""
         return [self.place / path for mode, _, path in self._entries if mode == _SUBMODULE_MODE]
 
     def write(self, tree: Path) -> None:
-        """Files in LFS are left as pointers. A partial clone fetches all that it lacks in one go."""
+        """Write its files under `tree`, in one fetch for a partial clone. LFS files stay pointers."""
         (tree / self.place).mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory() as scratch:
             self._with_index(tree, scratch, *self._read_tree, "--reset", "-u", GIT_LFS_SKIP_SMUDGE="1")

@@ -1,4 +1,4 @@
-"""Keeping an old revision's adapter to its own copy. One that ran today's files would agree with them."""
+"""Makes an old revision's adapter run that revision's files. With today's, it would always agree."""
 
 import json
 import os
@@ -26,7 +26,7 @@ _HOMES = ("HOME", "USERPROFILE")
 
 
 def confined(implementation: Implementation, revision: Revision) -> Implementation:
-    """Ready to run in the copy, to which its words, variables and Python's import path all lead."""
+    """The implementation with its command, variables and Python's import path pointed at the copy."""
 
     def in_the_copy(word: str) -> str:
         path = Path(os.path.realpath(word)) if Path(word).is_absolute() else None

@@ -1,4 +1,4 @@
-"""Noticing that the user has edited a project."""
+"""Waits for the user to edit a project, for `certify --watch`."""
 
 import os
 import time
@@ -9,7 +9,7 @@ from pathlib import Path
 from .identity import files_under, neighbouring_files, source_files
 from .project import PROJECT_FILE, Implementation
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.2  # Too short to feel as a delay after saving.
 _IDLE_SHARE = 5
 """In a large repository, looking takes at most one part in this many of the time."""
 
@@ -39,6 +39,7 @@ class Edits:
         self._changed()
 
     def after_build(self) -> None:
+        """Note that the files which have just changed were probably written by a build."""
         self._maybe_generated(self._changed())
 
     def _maybe_generated(self, changed: set[Path]) -> None:

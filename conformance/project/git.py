@@ -1,4 +1,4 @@
-"""Running git."""
+"""Runs git."""
 
 import os
 import subprocess

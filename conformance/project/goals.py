@@ -10,6 +10,8 @@ from ..core.values import Json, keys_of, pointer, same
 
 @dataclass(frozen=True)
 class Goal:
+    """A named set of conditions on a state."""
+
     name: str
     conditions: Mapping[tuple[str, ...], Json]
     """For each path, where `*` is any key or index, a value or a table of `min`, `max` and `not`."""
@@ -17,17 +19,19 @@ class Goal:
 
     @classmethod
     def from_table(cls, name: str, table: Json) -> Self:
+        """The goal in one table under `[goals]`."""
         conditions = {keys_of(path): wanted for path, wanted in table["state"].items()}
         return cls(name, conditions, table.get("required", False))
 
     def distance(self, state: Json) -> float:
-        """0 where the goal is met. Each unmet condition adds up to 1: less, the nearer its number is."""
+        """How far a state is from the goal: 0 if it is met, and up to 1 for each unmet condition."""
         return sum(
             min((_distance(value, wanted) for value in _matches(state, keys)), default=1)
             for keys, wanted in self.conditions.items()
         )
 
     def paths_absent_from(self, states: Sequence[Json]) -> list[str]:
+        """The goal's paths that none of the states has, which may be misspelt."""
         return [
             pointer(keys)
             for keys in self.conditions

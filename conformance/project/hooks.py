@@ -1,4 +1,4 @@
-"""A suite's optional Python hooks, held to their contracts so that none is silently off."""
+"""Loads a suite's optional Python hooks, and refuses one that would silently do nothing."""
 
 import ast
 import hashlib
@@ -51,7 +51,7 @@ def _moves(result: Any) -> list[Any]:
 
 
 def _first_sentence(result: Any) -> list[str]:
-    """Only the first, since the rest of a check may rely on the invariants before it."""
+    """The first broken invariant, if any. The rest of a check may rely on those before it."""
     if result is None or result == "":
         return []
     if isinstance(result, str):
@@ -81,6 +81,8 @@ def _cause(result: Any) -> Cause | None:
 
 @dataclass(frozen=True)
 class _Contract:
+    """How a hook is called, what it must return, and the function that checks that."""
+
     parameters: tuple[str, ...]
     duty: str
     accept: Callable[[Any], Any]
@@ -153,7 +155,7 @@ def _has_misspelt(module: ModuleType, function: str) -> bool:
 
 
 def _gives_nothing(module: ModuleType, function: str) -> bool:
-    """A forgotten `return`. One `None` cannot show it, since `moves` may give that when the game is over."""
+    """Whether a function lacks a `return`. A result cannot show that, since `moves` may give `None`."""
     for node in ast.parse(inspect.getsource(module)).body:
         if isinstance(node, ast.FunctionDef) and node.name == function:
             return not any(

@@ -1,4 +1,4 @@
-"""Telling whether two machines, or two runs, have the same implementations and the same rules of equality."""
+"""Finds an implementation's source files, and hashes them so that two runs can tell that they match."""
 
 import hashlib
 import os
@@ -28,11 +28,12 @@ _TOOL_MARKS = {"CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json", "pyvenv.
 
 
 def implementation_hashes(implementations: Mapping[str, Implementation]) -> dict[str, str]:
+    """For each implementation, a hash of its settings and sources, or else its commit."""
     return {name: one.commit or _hash(one) for name, one in implementations.items()}
 
 
 def rule_hashes(suites: Iterable[Suite]) -> dict[str, str]:
-    """For each suite that forgives something, what it forgives. Its own hash covers what it ignores."""
+    """For each suite that has any, a hash of its tolerances, unordered lists and known differences."""
     hashes = {}
     for suite in suites:
         rules = suite.settings.rules
@@ -56,6 +57,7 @@ def _hash(implementation: Implementation) -> str:
 
 
 def source_files(implementation: Implementation) -> list[Path]:
+    """The files in an implementation's `sources` or, without those, the ones that it is likely to use."""
     if implementation.sources:
         return [
             path for source in implementation.sources for path in files_under(implementation.folder / source)
@@ -124,7 +126,7 @@ def _likely_sources(implementation: Implementation) -> list[Path]:
 
 
 def files_under(source: Path, *, built_data: bool = False) -> Iterator[Path]:
-    """Leaves out hidden files, tools' folders and, without `built_data`, all but code in build folders."""
+    """The files in a folder, but not hidden ones, tools' or, without `built_data`, a build's data."""
     if source.is_file():
         yield source
     for folder, folders, files in os.walk(source):

@@ -8,6 +8,7 @@ from .project import Implementation
 
 
 def excuses(implementation: Implementation, suite: str, vector_id: str) -> bool:
+    """Whether an implementation's known failures name a vector."""
     return any(_matches(pattern, suite, vector_id) for pattern in implementation.known_failures)
 
 

@@ -9,7 +9,7 @@ from ..core.values import Json
 
 @dataclass(frozen=True)
 class Layout:
-    """The defaults are the harness's own format. docs/verify.md says what each setting means."""
+    """JSON Pointers into a recording's lines, as in docs/verify.md. The defaults are our own format."""
 
     config: str = "/config"
     seed: str = "/seed"
@@ -27,16 +27,10 @@ class Layout:
     @property
     def pointers(self) -> dict[str, str]:
         """By setting, each place that is read."""
-        names = (
-            "config",
-            "seed",
-            "tick",
-            "commands" if self.command is None else "command",
-            "digest",
-            "state",
-        )
+        names = "config", "seed", "tick", "commands" if self.command is None else "command", "digest", "state"
         return {name: getattr(self, name) for name in names}
 
     @classmethod
     def from_settings(cls, table: dict[str, Json]) -> Self:
+        """The layout in the table `[recordings]`."""
         return cls(**{name.replace("-", "_"): value for name, value in table.items()}, named=tuple(table))

@@ -1,4 +1,4 @@
-"""A project: `conformance.toml`, and the suites beside it."""
+"""Reads a project: `conformance.toml`, and the suites beside it."""
 
 import os
 import shlex
@@ -74,7 +74,7 @@ class Implementation:
         return self.folder / self.cwd
 
     def rewritten(self, change: Callable[[str], str]) -> Self:
-        """With a change made to every word that says how it is built and started."""
+        """A copy with `change` applied to every word that says how it is built and started."""
         return replace(
             self,
             command=tuple(map(change, self.command)),
@@ -103,17 +103,20 @@ class Implementation:
         return programs, words, located("."), self.env, self.connect, self.browser, self.in_memory
 
     def on_the_path(self, program: str) -> str | None:
-        """Where the PATH that it is started with leads, for a program that is named without a folder."""
+        """The full path of a program that is named without a folder, on this implementation's PATH."""
         if program == "{python}":
             return sys.executable
         return shutil.which(program, path=self.env.get("PATH")) if Path(program).name == program else None
 
     def lists(self, suite: str) -> bool:
+        """Whether it must offer a suite."""
         return self.suites is None or suite in self.suites
 
 
 @dataclass(frozen=True)
 class Project:
+    """The implementations and suites that one `conformance.toml` describes."""
+
     root: Path
     reference: str
     implementations: Mapping[str, Implementation]
@@ -128,10 +131,12 @@ class Project:
 
     @property
     def own_suites(self) -> list[str]:
+        """The names of the suites under its `spec/`, without the included ones."""
         return sorted(name for name, suite in self.suites.items() if not suite.included)
 
     @property
     def own_implementations(self) -> list[str]:
+        """The names of the implementations in its `conformance.toml`."""
         return [name for name, one in self.implementations.items() if one.role is Role.REGISTERED]
 
     def name_of(self, file: Path) -> str:
@@ -140,11 +145,13 @@ class Project:
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
     def suite(self, name: str) -> Suite:
+        """The suite of this name. An unknown name raises `InputError`."""
         if name not in self.suites:
             raise unknown_name("suite", name, self.suites)
         return self.suites[name]
 
     def implementation(self, name: str) -> Implementation:
+        """The implementation of this name. An unknown name raises `InputError`."""
         if name not in self.implementations:
             raise unknown_name("implementation", name, self.implementations)
         return self.implementations[name]
@@ -156,6 +163,7 @@ def find_project(folder: Path | None = None) -> Project:
 
 
 def project_root(folder: Path | None) -> Path:
+    """The folder of the project that `find_project` would read."""
     if folder is not None and folder.name == PROJECT_FILE:
         folder = folder.parent
     start = (folder or Path.cwd()).resolve()
@@ -200,41 +208,40 @@ def read_settings(root: Path) -> dict[str, Json]:
 
 
 def _load(root: Path) -> Project:
-    source = shown(root / PROJECT_FILE)
-    fields = read_settings(root)
-    if not fields.get("implementations"):
-        raise InputError(f"{source}: has no implementations", "Add one with `conformance new LANGUAGE DIR`.")
+    fields, folders = read_settings(root), _suite_folders(root)
     try:
-        implementations = {
-            name: _implementation(name, table, root) for name, table in fields["implementations"].items()
-        }
-        _require_own_addresses(implementations)
+        return _project(root, fields, folders)
     except InputError as error:
-        raise InputError(f"{source}: {error.message}", error.hint) from None
-    suites = {
-        folder.name: Suite(folder, root / "vectors" / folder.name, fields.get("reference", ""))
-        for folder in _suite_folders(root)
-    }
-    project = Project(
-        root, fields.get("reference", ""), implementations, suites, excuses=fields.get("excused", {})
-    )
-    try:
-        if suites and "reference" not in fields:
-            raise InputError("no reference is named", 'Add reference = "NAME" above the first table.')
-        if "reference" in fields and project.implementation(project.reference).known_failures:
+        raise InputError(f"{shown(root / PROJECT_FILE)}: {error.message}", error.hint) from None
+
+
+def _project(root: Path, fields: dict[str, Json], folders: list[Path]) -> Project:
+    tables, reference = fields.get("implementations"), fields.get("reference", "")
+    if not tables:
+        raise InputError("has no implementations", "Add one with `conformance new LANGUAGE DIR`.")
+    implementations = {name: _implementation(name, table, root) for name, table in tables.items()}
+    _require_own_addresses(implementations)
+    suites = {folder.name: Suite(folder, root / "vectors" / folder.name, reference) for folder in folders}
+    project = Project(root, reference, implementations, suites, excuses=fields.get("excused", {}))
+    if "reference" in fields:
+        if project.implementation(reference).known_failures:
             hint = "Nothing could be fuzzed against it. Mend it, or run `conformance vectors`."
-            raise InputError(f"the reference, {project.reference}, cannot have known failures", hint)
-        if "reference" in fields:
-            require_own_chance(project.implementation(project.reference))
-        if included := tuple(fields.get("include", ())):
-            project = _including(project, included)
-        for implementation in implementations.values():
-            for name in implementation.suites or ():
-                project.suite(name)
-        project = _with_replayers(_with_known_differences(project, fields["implementations"]))
-    except InputError as error:
-        raise InputError(f"{source}: {error.message}", error.hint) from None
-    return project
+            raise InputError(f"the reference, {reference}, cannot have known failures", hint)
+        require_own_chance(project.implementation(reference))
+    elif suites:
+        raise InputError("no reference is named", 'Add reference = "NAME" above the first table.')
+    if included := tuple(fields.get("include", ())):
+        project = _including(project, included)
+    for implementation in implementations.values():
+        for name in implementation.suites or ():
+            project.suite(name)
+    known = _known_differences(project, tables)
+    replayers = frozenset(name for name, one in project.implementations.items() if one.replays_chance)
+    suites = {
+        name: replace(suite, known_differences=known[name], replayers=replayers)
+        for name, suite in project.suites.items()
+    }
+    return replace(project, suites=suites)
 
 
 def _implementation(name: str, table: Json, root: Path) -> Implementation:
@@ -276,7 +283,8 @@ def _require_own_addresses(implementations: Mapping[str, Implementation]) -> Non
                 raise InputError(f"{owner} and {name} are both at {address}", hint)
 
 
-def _with_known_differences(project: Project, tables: Json) -> Project:
+def _known_differences(project: Project, tables: Json) -> dict[str, dict[str, dict[str, str]]]:
+    """By suite, implementation and path, the reason for each."""
     known: dict[str, dict[str, dict[str, str]]] = {suite: {} for suite in project.suites}
     for name, table in tables.items():
         for entry, reason in table.get("known-differences", {}).items():
@@ -289,21 +297,14 @@ def _with_known_differences(project: Project, tables: Json) -> Project:
             if not project.implementation(name).lists(suite):
                 raise InputError(f"{name} has a known difference, {entry!r}, in a suite that it does not run")
             known[suite].setdefault(name, {})[slash + path] = reason
-    suites = {name: replace(suite, known_differences=known[name]) for name, suite in project.suites.items()}
-    return replace(project, suites=suites)
+    return known
 
 
 def require_own_chance(reference: Implementation) -> None:
-    """Refuse a reference that would have nobody to get its draws from."""
+    """Refuse a reference with `chance = "replay"`, since nobody could give it its draws."""
     if reference.replays_chance:
         hint = 'chance = "replay" is for ports, which are given the draws of the reference.'
         raise InputError(f"{reference.name} replays chance, so it cannot be the reference", hint)
-
-
-def _with_replayers(project: Project) -> Project:
-    names = frozenset(name for name, one in project.implementations.items() if one.replays_chance)
-    suites = {name: replace(suite, replayers=names) for name, suite in project.suites.items()}
-    return replace(project, suites=suites)
 
 
 def _suite_folders(root: Path) -> list[Path]:

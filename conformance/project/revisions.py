@@ -39,6 +39,7 @@ class Revision:
 
     @property
     def short(self) -> str:
+        """The commit's abbreviated hash."""
         return self.commit[:7]
 
     @property

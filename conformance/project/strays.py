@@ -1,4 +1,4 @@
-"""Files in a suite's folder that were meant to be read, and would be passed over for their name or place."""
+"""Finds hooks, cases and settings in a suite's folder that would not be read, for their name or place."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _CASES = re.compile(r"""\bcommands["']?\s*[:=]""")
 
 
 def require_no_strays(folder: Path) -> None:
-    """A name that begins with a dot or an underscore is the user's way to set a file aside."""
+    """Refuse a suite with such a file. A name that begins with a dot or `_` is set aside on purpose."""
     for path, place in (*_cases(folder), *_hooks(folder), *_settings(folder)):
         if not any(part.startswith((".", "_")) for part in path.relative_to(folder).parts):
             hint = f"Make it {place} in the suite's folder, or begin its name with _ to set it aside."

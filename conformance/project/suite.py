@@ -1,6 +1,6 @@
 """A suite: the schemas, settings and hooks in one folder under `spec/`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,7 @@ from ..core.equality import EXACT, Rules
 from ..core.errors import InputError
 from ..core.files import read_text, read_toml, shown
 from ..core.schemas import Schema, format_schema, load_schema
-from ..core.values import ABSENT, Json, fingerprint, keys_of, normalised, number_problem
+from ..core.values import ABSENT, Json, fingerprint, keys_of, normalised, number_problem, same
 from .goals import Goal
 from .hooks import blame_hooks, find_hook
 from .layout import Layout
@@ -43,7 +43,7 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Suite:
-    """Its files are read when first needed."""
+    """One deterministic state machine, as its folder describes it. Each file is read when first needed."""
 
     folder: Path
     vector_folder: Path
@@ -59,22 +59,27 @@ class Suite:
 
     @property
     def name(self) -> str:
+        """The name of its folder."""
         return self.folder.name
 
     @cached_property
     def config(self) -> Schema:
+        """The schema of its configs."""
         return load_schema(self.folder / "config.schema.json")
 
     @cached_property
     def command(self) -> Schema:
+        """The schema of its commands."""
         return load_schema(self.folder / "command.schema.json")
 
     @cached_property
     def state(self) -> Schema:
+        """The schema of its states."""
         return load_schema(self.folder / "state.schema.json")
 
     @cached_property
     def seed(self) -> Schema:
+        """The schema of its seeds."""
         path = self.folder / "seed.schema.json"
         return load_schema(path) if path.exists() else format_schema("seed")
 
@@ -92,6 +97,7 @@ class Suite:
 
     @cached_property
     def settings(self) -> Settings:
+        """Its `suite.toml`, or the defaults."""
         path = self.folder / "suite.toml"
         if not path.exists():
             return Settings()
@@ -128,10 +134,12 @@ class Suite:
 
     @cached_property
     def hooks_hash(self) -> str:
+        """Identifies the Python files in its folder."""
         return fingerprint([read_text(path) for path in sorted(self.folder.rglob("*.py"))])
 
     @cached_property
     def invariants(self) -> Callable[..., Any] | None:
+        """The `check` of its `invariants.py`, if it has one."""
         return self.hook("invariants", "check")
 
     @cached_property
@@ -146,12 +154,14 @@ class Suite:
             return list(self._moves_hook(config, state) or ())
 
     def require_valid_move(self, command: Json) -> None:
+        """Refuse a listed move that breaks the command schema."""
         hint = f"Mend the engine's `moves`, the suite's moves.py, or {shown(self.command.path)}."
         self.command.require(
             command, f"{self.name} has an invalid command among its moves, {command!r:.100}", hint
         )
 
     def hook(self, file: str, function: str) -> Callable[..., Any] | None:
+        """A function of one of its hook files, if it has that."""
         return find_hook(self.folder, file, function)
 
     def comparable(self, state: Json) -> Json:
@@ -176,21 +186,24 @@ class Suite:
         return {**self.known_differences.get(self.reference, {}), **self.known_differences.get(name, {})}
 
     def may_restore(self, name: str, saver: str) -> bool:
-        """Whether one must take up another's states.
+        """Whether the implementation `name` is asked to restore the states of `saver`.
 
-        Past a known difference they are not its own kind, and those of a replaying port hold no generator.
+        It is not if either has a known difference, or if the saver replays chance and so keeps no generator.
         """
         differ = self.known_differences.get(name) or self.known_differences.get(saver)
         return name == saver or not (differ or saver in self.replayers)
 
-    def require_valid(self, case: Case, source: str) -> None:
-        """Raise an error that names `source` and the place unless a case keeps to the schemas."""
-        self.config.require(case.config, source, at="/config")
-        self.seed.require(case.seed, source, at="/seed")
-        checked = set()
+    def require_valid(self, case: Case, source: str, allowed: Sequence[Case] = ()) -> None:
+        """Refuse a case that breaks the schemas, naming `source`. Any part of an `allowed` case may."""
+        if not any(same(case.config, other.config) for other in allowed):
+            self.config.require(case.config, source, at="/config")
+        if not any(same(case.seed, other.seed) for other in allowed):
+            self.seed.require(case.seed, source, at="/seed")
+        checked = {repr(command) for other in allowed for command in other.commands}
         for index, command in enumerate(case.commands):
             if (text := repr(command)) not in checked:
                 self.command.require(command, source, at=f"/commands/{index}")
                 checked.add(text)
-        if problem := number_problem(case.to_json(), fractions=True, doubles=self.settings.fractions):
+        problem = number_problem(case.to_json(), fractions=True, doubles=self.settings.fractions)
+        if problem and not allowed:  # A suite may list a number that is too large, to see it refused.
             raise InputError(f"{source}: at {problem[0]}: {problem[1]}")

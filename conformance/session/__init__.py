@@ -1,1 +1,1 @@
-"""One run: who takes part, what they are compared on, and the verdict."""
+"""One run: which implementations take part, on which suites, and its verdict."""

@@ -1,4 +1,4 @@
-"""Ports that replay chance: what a run needs of them, and must say of them."""
+"""Checks that ports with `chance = "replay"` can be given draws, and warns of what that leaves out."""
 
 from collections.abc import Collection, Iterator, Mapping
 

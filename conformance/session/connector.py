@@ -1,4 +1,4 @@
-"""Choosing the kind of connection that each implementation gets."""
+"""Chooses the kind of connection that each implementation gets."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from ..transport.launcher import Launcher
 
 @dataclass(frozen=True)
 class Connector:
-    """Makes a run's connections, which bring a replaying port its draws, and a reference a hook's moves."""
+    """Makes connections that give a replaying port its draws, and a reference the moves of `moves.py`."""
 
     launcher: Launcher
     suites: Collection[Suite]
@@ -22,6 +22,7 @@ class Connector:
     """Those that the run may start. A suite whose reference is not among them has its vectors' draws."""
 
     def connect(self, implementation: Implementation, locale: str | None = None) -> Connection:
+        """A new connection, which starts the adapter when it is first used."""
         if implementation.replays_chance:
             return ReplayingConnection(self.launcher, implementation, self.sources(), locale)
         led = (suite for suite in self.suites if suite.reference == implementation.name)

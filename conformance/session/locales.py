@@ -1,4 +1,4 @@
-"""Repeating a check in fresh processes under another locale, as far as this machine allows."""
+"""Repeats a check in fresh processes under another locale, as far as this machine allows."""
 
 import subprocess
 import sys

@@ -1,4 +1,4 @@
-"""The run loop. It owns a command's progress, its time limit, Ctrl-C, and the reason that it stopped."""
+"""Keeps a command's progress and time limit, catches Ctrl-C, and records why the command stopped."""
 
 import time
 from collections import deque
@@ -29,19 +29,22 @@ class Stop(Enum):
 class Pending(Protocol[R_co]):
     """Work that has been handed out. `result` raises `TimeoutError` if it is not done in time."""
 
-    def result(self, timeout: float) -> R_co: ...
+    def result(self, timeout: float) -> R_co:
+        """Wait for the result."""
 
-    def cancel(self) -> Any: ...
+    def cancel(self) -> Any:
+        """Drop the work, if it has not begun."""
 
 
 def done(result: T) -> Pending[T]:
+    """A result that is already there, as pending work."""
     future: Future[T] = Future()
     future.set_result(result)
     return future
 
 
 class RunLoop:
-    """A command keeps its findings outside the loop's stages, so that stopping early loses none of them.
+    """Runs the stages of a command. Keep findings outside a stage, so that an early stop loses none.
 
     with loop.stage("playing"):
         for game in loop.each(games):
@@ -59,10 +62,12 @@ class RunLoop:
 
     @property
     def interrupted(self) -> bool:
+        """Whether the run was stopped by anything but its time limit."""
         return self.stop in (Stop.INTERRUPT, Stop.ABORT)
 
     @property
     def late(self) -> bool:
+        """Whether the time limit has passed."""
         return self.deadline is not None and time.time() > self.deadline
 
     @contextmanager
@@ -79,6 +84,7 @@ class RunLoop:
 
     @contextmanager
     def limited_to(self, seconds: float | None) -> Iterator[None]:
+        """Set a time limit for a block, or none."""
         self.deadline = None if seconds is None else time.time() + seconds
         try:
             yield
@@ -114,6 +120,7 @@ class RunLoop:
 
 
 def awaited(pending: Pending[R_co]) -> R_co:
+    """Wait for a result, in a way that Ctrl-C can interrupt."""
     while True:
         with suppress(TimeoutError):  # Short waits let Ctrl-C through on Windows.
             return pending.result(timeout=0.2)

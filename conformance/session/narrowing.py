@@ -1,4 +1,4 @@
-"""Runs that check less on purpose, with `--where` or `--vectors-only`, and how they account for it."""
+"""Narrows a run with `--where` or `--vectors-only`, and records what that leaves out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
@@ -12,13 +12,15 @@ from ..core.where import Where
 from ..corpus.store import read_vectors
 from ..project.suite import Suite
 
-_SHOWN_VALUES = 8
+_SHOWN_VALUES = 8  # Enough for a hint of one or two lines.
 _SHOWN_FIELDS = 20
 _OPTIONS = {"configs": "--where", "checks": "--vectors-only"}
 
 
 @dataclass(frozen=True, eq=False)
 class _NarrowedSchema(Schema):
+    """A config schema that admits only the configs that meet `where`."""
+
     where: Where
 
     def admits(self, value: Json) -> bool:
@@ -72,7 +74,7 @@ def require_config_fields(suites: Sequence[Suite], paths: Sequence[str]) -> None
 
 
 def left_out(where: Where, dropped: Sequence[str], *, vectors_only: bool) -> Iterator[Omission]:
-    """`dropped` are the suites that have no such config."""
+    """The omissions of a narrowed run. `dropped` are the suites that have no such config."""
     if where:
         none = f" No vector of {', '.join(dropped)} has one." if dropped else ""
         yield Omission("configs", str(where), f"Only configs with {where} were checked.{none}")
@@ -82,5 +84,5 @@ def left_out(where: Where, dropped: Sequence[str], *, vectors_only: bool) -> Ite
 
 
 def by_option(omissions: Sequence[Omission]) -> Excuses:
-    """The option that narrowed a run is the excuse for what that left out."""
+    """Excuses for those omissions: the option that caused each one."""
     return {one.kind: {one.name: _OPTIONS[one.kind]} for one in omissions if one.kind in _OPTIONS}

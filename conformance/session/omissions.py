@@ -1,4 +1,4 @@
-"""What comparing implementations can leave unchecked, as entries for a report's account."""
+"""The omissions that comparing implementations can lead to."""
 
 from collections.abc import Iterable, Iterator
 
@@ -10,7 +10,7 @@ from .locales import is_installed
 
 
 def beyond_the_rules(suite: Suite, usual_reference: str, forgiven: Iterable[Forgiven]) -> Iterator[Omission]:
-    """What was let pass only as a side effect of a rule that names something else."""
+    """An omission for each difference that passed only as a side effect of a rule for something else."""
     # A known difference is one from the project's reference, and `port@3f9a1c2` is `port` as it once was.
     parties = (usual_reference, suite.reference.partition("@")[0])
     for one in forgiven:
@@ -38,14 +38,14 @@ def beyond_the_rules(suite: Suite, usual_reference: str, forgiven: Iterable[Forg
 
 
 def sampled_digests(suite: Suite, name: str) -> Omission:
-    """The entry for an adapter that would have had to play a long game again for each of its steps."""
+    """The omission for an adapter without `continue`, of whose long game only some steps are compared."""
     problem = f"Only a sample of the digests or the legal moves of {name} on {suite.name} was compared."
     remedy = "Have its adapter, and the reference's, offer `continue`."
     return Omission("sampled-digests", f"{suite.name}/{name}", problem, remedy, suite.name, name)
 
 
 def missing_locale(case: Case) -> Iterator[Omission]:
-    """A failure that needs a locale may pass on a machine without it, and would then seem to be mended."""
+    """An omission if a case needs a locale that is not installed, since it might then pass wrongly."""
     if case.locale is not None and not is_installed(case.locale):
         yield Omission(
             "locales",

@@ -1,4 +1,4 @@
-"""What a run's reach means for its report: a game that was not played has not been checked."""
+"""Judges how far a run's games went, since rules that were never played have not been checked."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -16,7 +16,7 @@ _REMEDY = (
 
 
 def require_play(report: Report, suites: Iterable[str]) -> None:
-    """A command must have had an effect in each suite, since engines that ignore them all agree."""
+    """Refuse a run in which no command had an effect in some suite, since any engines would agree."""
     for suite in suites:
         reach = report.reach.get(suite)
         if reach is not None and not reach.effective.total():
@@ -55,6 +55,7 @@ def _unplayed_kinds(reaches: Mapping[str, Reach]) -> Iterator[Omission]:
 
 
 def reach_warnings(reaches: Mapping[str, Reach]) -> Iterator[str]:
+    """A sentence for each required goal that was missed, and for commands that almost never worked."""
     for suite, reach in reaches.items():
         for goal in reach.missed:
             yield (

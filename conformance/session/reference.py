@@ -1,4 +1,4 @@
-"""Choosing a run's reference: another implementation, or one as it was at a git revision."""
+"""Chooses a run's reference: the usual one, another implementation, or one at a git revision."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ class Choice:
 def choose_reference(
     project: Project, name: str | None, against: str | None, named_suites: Collection[str], launcher: Launcher
 ) -> Choice:
-    """`name` is that of `--reference`, and `against` the revision of `--against`."""
+    """The reference that `--reference` (`name`) and `--against` ask for, built if it is an old one."""
     if against is not None:
         return _at_revision(project, name, against, named_suites, launcher)
     if name is None or name == project.reference:

@@ -1,4 +1,4 @@
-"""Who runs which suite, worked out once from the project, the selection and each adapter's greeting."""
+"""Decides who runs which suite, from the project, the options and each adapter's answer to `hello`."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Duty(Enum):
 
 @dataclass(frozen=True)
 class Roll:
-    """All that decides the duties. The named suites and implementations are those that the user asked for."""
+    """Decides each implementation's part in each suite. The named ones are those that the user asked for."""
 
     implementations: Mapping[str, Implementation]
     greetings: Mapping[str, Greeting]
@@ -39,6 +39,7 @@ class Roll:
     named_implementations: Collection[str]
 
     def duties(self, suite: Suite, subjects: Sequence[str]) -> dict[str, Duty]:
+        """The part of each of the subjects in one suite."""
         return {name: self._duty(name, suite, subjects) for name in subjects}
 
     def _duty(self, name: str, suite: Suite, subjects: Sequence[str]) -> Duty:

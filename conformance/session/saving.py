@@ -1,4 +1,4 @@
-"""Saving each failure as a case file, with the command that shows it again."""
+"""Saves each failure as a case file, and writes the command that shows it again."""
 
 import json
 import math
@@ -20,6 +20,7 @@ from .session import Session
 
 
 def saved(session: Session, report: Report) -> Report:
+    """The report with each of its failures saved."""
     return replace(report, failures=tuple(saved_failure(session, failure) for failure in report.failures))
 
 
@@ -75,7 +76,7 @@ def _is_found_from_here(root: Path) -> bool:
 
 
 def replayed_from(report: Report, file: str) -> Report:
-    """The report as it is written to `file`: its commands read their cases from that, so they travel."""
+    """The report with commands that replay its failures from `file`, so that they work elsewhere."""
 
     def travelling(number: int, failure: Failure) -> Failure:
         local = shell_line(["conformance", "replay", failure.file]) + " "
@@ -89,6 +90,7 @@ def replayed_from(report: Report, file: str) -> Report:
 
 
 def shell_line(words: list[str]) -> str:
+    """Words as one line for this system's shell."""
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

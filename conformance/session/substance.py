@@ -1,4 +1,4 @@
-"""Refusing a pass that anybody would get, because the rules of equality leave nothing to differ."""
+"""Refuses a vacuous pass: one that any port would get, because all that changes is ignored or forgiven."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,7 +19,7 @@ _NARROW = "Its known differences and the suite's tolerances forgive all that cha
 
 
 def require_substance(session: Session, suite: Suite) -> None:
-    """The vectors serve as a sample of the suite's states. A run's own reach shows the rest."""
+    """Refuse a suite whose vectors show nothing that a port could get wrong."""
     lenient = _lenient_subjects(session, suite)
     if not lenient and not suite.settings.setup_only:
         return
@@ -32,13 +32,13 @@ def require_substance(session: Session, suite: Suite) -> None:
 
 
 def require_substance_without_vectors(session: Session, suite: Suite, played: Sequence[Case]) -> None:
-    """Where a suite has no vectors, some of the cases in which a run saw a change are the sample."""
+    """As `require_substance` for a suite without vectors, on cases that the run has `played`."""
     if played and _lenient_subjects(session, suite) and not vector_files(suite):
         require_change(session, suite, played, _NARROW)
 
 
 def require_change(session: Session, suite: Suite, cases: Iterable[Case], hint: str) -> None:
-    """Each subject must be one that would fail some case, if it never left the state that it began in."""
+    """Refuse a run that a subject would pass even if it stayed in its first state in all these cases."""
     unproven = [] if suite.settings.setup_only else session.subjects_of(suite)
     if not unproven:
         return
@@ -66,7 +66,7 @@ def _could_not_fail(name: str, suite: Suite, hint: str) -> InputError:
 
 
 def require_a_value(suite: Suite, states: Sequence[Json]) -> None:
-    """Without their ignored paths, the states must be more than one and the same empty shape."""
+    """Refuse states that, without their ignored paths, are all the same and hold only empty containers."""
     left = [suite.comparable(state) for state in states]
     parts = (part for state in left for _, part in walk(state))
     if all(state == left[0] for state in left) and all(isinstance(p, dict | list | None) for p in parts):

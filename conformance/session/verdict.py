@@ -1,4 +1,4 @@
-"""From what was seen in one suite to its part of the report."""
+"""Turns a run's counts and failures into its report, and refuses a pass that proved nothing."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -26,7 +26,7 @@ def suite_report(
     interrupted: bool = False,
     partial: Mapping[str, str] | None = None,
 ) -> Report:
-    """`partial` says why an implementation passed on less than the whole suite."""
+    """One suite's part of the report. `partial` says why an implementation passed on less than all."""
     results, absent = session.absences(suite)
     partial = partial or {}
     failed = {failure.implementation for failure in failures}

@@ -1,4 +1,4 @@
-"""Sharing out a command's work: among machines as shards, and on one machine among processes."""
+"""Shares out a command's work: among machines as shards, and on one machine among processes."""
 
 import gc
 import multiprocessing
@@ -26,7 +26,7 @@ R_co = TypeVar("R_co", covariant=True)
 
 @dataclass(frozen=True)
 class Shard:
-    """Part `index`, counted from 1, of `count`."""
+    """One machine's part of a campaign: number `index`, counted from 1, of `count`."""
 
     index: int = 1
     count: int = 1
@@ -42,12 +42,14 @@ class PortableSession:
 
     @classmethod
     def of(cls, session: Session) -> Self:
+        """The portable form of a session."""
         # Copies leave behind the validators and hooks that a suite has cached, which cannot be pickled.
         suites = {suite.name: replace(suite) for suite in session.suites}
         implementations = {name: session.channel(name).for_workers() for name in session.implementations}
         return cls(implementations, suites, session.selection.timeouts)
 
     def connections(self, launcher: Launcher) -> dict[str, Connection]:
+        """A new connection to each implementation."""
         connector = Connector(launcher, self.suites.values(), self.implementations)
         return {name: connector.connect(one) for name, one in self.implementations.items()}
 
@@ -55,30 +57,39 @@ class PortableSession:
 class Worker(Protocol[T_contra, R_co]):
     """Does tasks, one at a time, on its own long-lived adapters."""
 
-    def play(self, task: T_contra) -> R_co: ...
+    def play(self, task: T_contra) -> R_co:
+        """Do one task."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """End its adapters."""
 
 
 class Setup(Protocol[T_contra, R_co]):
-    """It is sent to each process, and makes the worker there."""
+    """What a process needs to make its worker. It must be picklable."""
 
     @property
-    def session(self) -> PortableSession: ...
+    def session(self) -> PortableSession:
+        """The suites and implementations of the run."""
 
-    def worker(self, launcher: Launcher) -> Worker[T_contra, R_co]: ...
+    def worker(self, launcher: Launcher) -> Worker[T_contra, R_co]:
+        """A new worker, whose processes `launcher` starts."""
 
 
 class Workers(Protocol[T_contra, R_co]):
+    """A pool of workers."""
+
     @property
     def width(self) -> int:
         """How many tasks to keep in flight."""
 
-    def submit(self, task: T_contra) -> Pending[R_co]: ...
+    def submit(self, task: T_contra) -> Pending[R_co]:
+        """Hand out a task."""
 
 
 @dataclass(frozen=True)
 class InThisProcess(Generic[T_contra, R_co]):
+    """A pool of one worker, which does each task as it is submitted."""
+
     worker: Worker[T_contra, R_co]
     width: int = 1
 
@@ -99,6 +110,7 @@ class _Processes:
 def local_workers(
     setup: Setup[T_contra, R_co], launcher: Launcher, jobs: int
 ) -> Iterator[Workers[T_contra, R_co]]:
+    """A pool of `jobs` workers on this machine, each in a process of its own if there are several."""
     if jobs == 1:
         with closing(setup.worker(launcher)) as worker:
             yield InThisProcess(worker)

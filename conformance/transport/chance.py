@@ -1,4 +1,4 @@
-"""Replayed chance: reading a reference's draws, and handing them to a port with every case."""
+"""Reads a reference's random draws, and sends them to a replaying port with every case."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -19,7 +19,7 @@ DrawSource: TypeAlias = Callable[[Sequence[Case]], Sequence[Draws]]
 
 
 def recorded_draws(reference: Connection, cases: Sequence[Case]) -> list[Draws]:
-    """What an adapter draws as it plays each case from its seed. Without the capability, that is nothing."""
+    """The draws that an adapter makes in each case, or none if it does not offer `draws`."""
     if not reference.hello().can(cases[0].suite, "draws"):
         return [()] * len(cases)
     commands = max(len(case.commands) for case in cases)
@@ -29,7 +29,7 @@ def recorded_draws(reference: Connection, cases: Sequence[Case]) -> list[Draws]:
 
 
 class LiveDraws:
-    """A source that asks the reference, on a connection of its own that threads may share."""
+    """Gets draws from the running reference, on a connection of its own that threads may share."""
 
     def __init__(self, launcher: Launcher, reference: Implementation) -> None:
         self._launcher = launcher
@@ -128,7 +128,7 @@ class ReplayingConnection(Connection):
         self._owed: dict[int, tuple[Request, list[int]]] = {}
 
     def hello(self) -> Hello:
-        """It lacks `picks` and `retry`, with which a game's commands are known only after the reply."""
+        """The port's answer without `picks` and `retry`, whose commands are not known in advance."""
         hello = super().hello()
         offered = {suite: names - {"picks", "retry"} for suite, names in hello.capabilities.items()}
         return replace(hello, capabilities=offered)
@@ -138,7 +138,7 @@ class ReplayingConnection(Connection):
         super().send(self._owed[request.id][0])
 
     def receive(self, request: Request, known: Reply | None = None) -> Reply:
-        """Another adapter's reply is no help, since a line that equals it says nothing of the draws."""
+        """The reply, always parsed: a line that equals another adapter's says nothing of the draws."""
         sent, firsts = self._owed.pop(request.id)
         reply = super().receive(sent)
         outcomes = [

@@ -1,4 +1,4 @@
-"""What an adapter's process has played, should a later case fail only because of that."""
+"""Remembers what an adapter's process has played, in case a later case fails only because of that."""
 
 from collections import deque
 from dataclasses import replace
@@ -7,7 +7,7 @@ from ..core.cases import Case
 from ..core.values import encoded
 from .protocol import Request
 
-_LATEST_REQUESTS = 8
+_LATEST_REQUESTS = 8  # The limits here bound the memory, and the cases that a failure must replay.
 _MOST_LATEST_CASES = 300
 _MOST_CONFIGS = 200
 _COMMANDS_A_CONFIG = 100
@@ -16,7 +16,7 @@ _COMMANDS_A_CONFIG = 100
 class History:
     """The last few requests, and the first case of each config.
 
-    A value that one case leaves behind spoils the next. A cache keeps what it saw first, however long ago.
+    An engine's leaked variable comes from a recent case, and a stale cache from the first with its config.
     """
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class History:
         self._latest: deque[Request] = deque(maxlen=_LATEST_REQUESTS)
 
     def note(self, request: Request) -> None:
-        """Take in a request that has been answered."""
+        """Record a request that has been answered."""
         if len(self._latest) == _LATEST_REQUESTS and len(self._firsts) < _MOST_CONFIGS:
             self._keep_first_case(self._latest[0])
         self._latest.append(request)

@@ -11,7 +11,7 @@ from .protocol import Hello, Reply, Request
 
 
 class HookedConnection(Connection):
-    """It offers `moves` for each of its suites, so that no caller has to ask who lists them."""
+    """A connection that offers `moves` for the suites with that hook, and calls it to answer."""
 
     def __init__(
         self,

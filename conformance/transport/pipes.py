@@ -1,4 +1,4 @@
-"""A child's pipes, in the forms that the harness can wait on."""
+"""Makes a child's pipes non-blocking, on Windows too."""
 
 import os
 import socket

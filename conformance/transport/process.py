@@ -14,7 +14,7 @@ from .streams import LineStream
 
 
 class Watchdog:
-    """The harness's end of `watchdog.py`."""
+    """Starts `watchdog.py`, which ends the harness's children if the harness is killed."""
 
     def __init__(self) -> None:
         self._child = subprocess.Popen(
@@ -28,17 +28,19 @@ class Watchdog:
         )
 
     def tell(self, line: str) -> None:
+        """Send `+PID` for a child that has started, or `-PID` for one that has ended."""
         assert self._child.stdin
         with suppress(OSError, ValueError):  # Another thread has closed it, since the run is over.
             self._child.stdin.write(f"{line}\n".encode())
 
     def close(self) -> None:
+        """End the watchdog itself."""
         with self._child:
             self._child.kill()
 
 
 class Process(LineStream):
-    """Its tail is that of standard error. With `all_to_tail`, standard output goes there too."""
+    """A child process as a stream of lines. Its log is standard error or, with `all_to_tail`, all output."""
 
     def __init__(
         self,
@@ -76,7 +78,7 @@ class Process(LineStream):
             return None
 
     def ending(self, seconds: float) -> str | None:
-        """As `wait`, but in words."""
+        """How it ended, in words, or `None` if it is still running after this long."""
         if (status := self.wait(seconds)) is None:
             return None
         return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -7,11 +7,11 @@ from ..core.parsing import BadJson, parse
 from ..project.addresses import Address
 from .streams import LineStream, LineTooLong
 
-_CONNECT_SECONDS = 3
+_CONNECT_SECONDS = 3  # Ample on a local network, and the caller tries again until its own deadline.
 
 
 class SocketStream(LineStream):
-    """A socket has no standard error, so a line of the form `{"log":"text"}` goes to the tail instead."""
+    """Lines over a socket. It has no standard error, so a line `{"log":"text"}` goes to the log."""
 
     def __init__(self, address: Address) -> None:
         """Raises `OSError` if nothing accepts the connection."""
@@ -34,6 +34,7 @@ class SocketStream(LineStream):
         self.end()
 
     def end(self) -> None:
+        """Close the connection."""
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self._stop()

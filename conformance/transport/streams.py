@@ -6,9 +6,9 @@ import time
 from collections import deque
 from io import RawIOBase
 
-MAX_LINE_BYTES = 64 * 2**20
-TAIL_BYTES = 4096
-CHUNK_BYTES = 2**16
+MAX_LINE_BYTES = 64 * 2**20  # Keeps an adapter that never ends its line from filling the memory.
+TAIL_BYTES = 4096  # Enough for the end of a traceback.
+CHUNK_BYTES = 2**16  # What a pipe holds on Linux.
 
 _GLANCE_SECONDS = 0.2
 """Short waits let Ctrl-C through on Windows, and notice an end from another thread."""
@@ -22,7 +22,7 @@ class LineTooLong(Exception):
 
 
 class LineStream:
-    """The thread that wants a line does the reading and writing. Any other may only end the stream.
+    """Sends and receives lines on the caller's thread. Any other thread may only end the stream.
 
     A search makes a request for every few commands, and handing each to another thread and back would take
     a quarter of its time.
@@ -40,6 +40,7 @@ class LineStream:
 
     @property
     def unfinished_line(self) -> bytes:
+        """The start of what has arrived since the last line feed."""
         return bytes(self._unfinished[:200])
 
     @property
@@ -48,7 +49,7 @@ class LineStream:
         return self._tail.decode(errors="replace").strip()
 
     def write(self, data: bytes) -> None:
-        """What the other side is not ready for is sent while its reply is waited for."""
+        """Send bytes. What the other side is not ready for is sent while its reply is awaited."""
         self._unsent += data
         self._send()
         while self._unsent and self._exchange(_GLANCE_SECONDS, reading=False):
@@ -70,6 +71,7 @@ class LineStream:
         return self._lines.popleft()
 
     def close_input(self) -> None:
+        """Close the other side's input, which asks it to exit."""
         with self._using_files:
             if self._sink:
                 self._sink.close()

@@ -22,6 +22,7 @@ def end_group(pid: int) -> None:
 
 
 def main() -> None:
+    """Follow the children until the input closes, and then end those that are left."""
     running: set[int] = set()
     for pid in map(int, sys.stdin):
         if pid > 0:

@@ -1,4 +1,4 @@
-"""`replay`: one case, step by step, alone or beside the reference."""
+"""`replay`: plays one case step by step, alone or beside the reference."""
 
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -73,7 +73,7 @@ def _departure(session: Session, vector: Vector) -> Failure | None:
 def steps(
     session: Session, name: str, case: Case, start: int = 0
 ) -> Generator[tuple[int, Outcome] | Failure, None, None]:
-    """An implementation's windows of states, each with its first step, ending early with any breakdown."""
+    """An implementation's states in batches, each with its first step. A crash or a hang ends them."""
     with session.connect(name, case.locale) as connection:
         try:
             for earlier in case.before:

@@ -1,4 +1,4 @@
-"""Playing a case again for a page, which shows far more steps than a failure keeps."""
+"""Plays a case again for an HTML report, which shows far more steps than a failure keeps."""
 
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -16,7 +16,7 @@ from ...session.opening import open_session
 from ...session.session import Selection, Session
 from . import steps
 
-_MOST_FAILURES = 5
+_MOST_FAILURES = 5  # Each one is played again in fresh processes, and can add megabytes to the page.
 
 
 def history_of(session: Session, case: Case, sample: Json, stop: int | None = None) -> History:

@@ -1,4 +1,4 @@
-"""Replaying the failures of a stored report, in any checkout of its project."""
+"""Finds the cases to replay in a stored report, in any checkout of its project."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _STORED = (Baseline.VECTOR, Baseline.HAND_WRITTEN, Baseline.RECORDING)
 
 @dataclass(frozen=True)
 class Reported:
-    """The cases to replay, each with whom to play it on, and what is to be said of the other failures."""
+    """The cases to replay, each with its implementations, and an omission for failures without a case."""
 
     cases: Sequence[tuple[Selection, Case]]
     omissions: tuple[Omission, ...] = ()
@@ -27,7 +27,7 @@ class Reported:
 def reported_cases(
     project: Project, selection: Selection, report: Report, source: str, number: str | None = None
 ) -> Reported:
-    """Every failure that has a case or, with `number`, that one alone. They are counted from 1."""
+    """The case of every failure that has one or, with `number`, of that failure, counted from 1."""
     numbered = {str(index): failure for index, failure in enumerate(report.failures, 1)}
     if not numbered:
         raise InputError(f"{source}: is a report without a failure, so it holds no case")
@@ -57,7 +57,7 @@ def reported_cases(
 
 
 def _is_beyond_a_replay(report: Report, failure: Failure) -> bool:
-    """Beside a reference that has left a vector or a recording, whoever left it alike would pass."""
+    """Whether a replay could pass wrongly, as it does if the reference also left the stored states."""
     reference = report.references.get(failure.suite, failure.implementation)
     strayed = {(one.implementation, one.suite) for one in report.failures if one.against in _STORED}
     shared = failure.against in _STORED and (reference, failure.suite) in strayed
@@ -67,7 +67,7 @@ def _is_beyond_a_replay(report: Report, failure: Failure) -> bool:
 def _as_reported(
     project: Project, selection: Selection, report: Report, failure: Failure, place: str
 ) -> Selection:
-    """What the command line leaves open is as it was. A report gives only names, and never a command."""
+    """The selection, completed from the report. Only names are taken from it, never a command to run."""
     usual = project.suite(failure.suite).reference
     reference = report.references.get(failure.suite, usual)
     selection = replace(selection, suites=[failure.suite])

@@ -1,4 +1,4 @@
-"""The files that some paths stand for."""
+"""Finds the recordings among the files and folders that a user names."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -54,7 +54,7 @@ def _visible_files(path: Path, above: Sequence[Path] = ()) -> Iterator[Path]:
 
 
 def _looks_recorded(file: Path) -> bool:
-    """A studio may have a suffix of its own. A file that cannot be read is kept, so that it is reported."""
+    """Whether a file has a known suffix or begins with `{`. An unreadable one does, so it is reported."""
     if file.suffix.lower() in _SUFFIXES or not file.is_file():
         return True
     try:

@@ -1,4 +1,4 @@
-"""Opening a recording or a case file: which suite it is of, and how its match was set up."""
+"""Opens a recording or a case file, and finds its suite, config and seed."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -20,13 +20,13 @@ from .ticks import Stretch, Tick, digest_text, in_stretches, read_logged, read_t
 
 _CIRCUMSTANCES = {"before", "locale", "resume"}
 _OF_A_CASE = {"$schema", "suite", "config", "seed", "commands", *_CIRCUMSTANCES}
-_OPENING_LINES = 200
+_OPENING_LINES = 200  # A format shows its fields early, and a match may have millions of lines.
 _HEADER_HINT = 'A recording begins {"suite", "config", "seed"}. For your own format, see docs/verify.md.'
 
 
 @dataclass(frozen=True)
 class Recording:
-    """Its ticks are read from the file each time that they are asked for."""
+    """A recorded match. Its ticks are read from the file each time that they are asked for."""
 
     path: Path
     suite: Suite
@@ -39,7 +39,7 @@ class Recording:
     header_lines: int = field(default=1, kw_only=True)
 
     def ticks(self) -> Iterator[Tick]:
-        """Raises `InputError` on reaching damage. Evidence of the set-up is a tick without commands."""
+        """Its ticks, until damage raises `InputError`. A digest or state of the set-up counts as a tick."""
         if self.layout is None:
             return ((step, [command], None, None) for step, command in enumerate(self.start.commands, 1))
         source, records = shown(self.path), self._records()
@@ -67,7 +67,7 @@ class Recording:
         return None
 
     def overlooked(self) -> str | None:
-        """How the file's opening holds commands or evidence that are not read, to follow its name."""
+        """Words to follow the file's name, if it has commands, digests or states that will not be read."""
         if (layout := self.layout) is None:
             return None
         commands = lookup(self.header, layout.commands) if layout.command is None else None
@@ -87,6 +87,7 @@ class Recording:
         yield from read_records(self.path, fractions=fractions, skip=self.header_lines)
 
     def stretches(self) -> Iterator[Stretch]:
+        """Its ticks, in batches."""
         return in_stretches(self.ticks())
 
     def case(self, steps: int | None = None) -> Case:

@@ -1,4 +1,4 @@
-"""The JSON objects on the lines of a file, and the fields in them."""
+"""Reads the JSON objects on the lines of a file."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice

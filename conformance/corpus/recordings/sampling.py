@@ -1,4 +1,4 @@
-"""Recordings as whole cases, for games to start from."""
+"""Reads a sample of recordings as cases, for `fuzz` to start games from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,11 +15,13 @@ from .opening import open_recording
 MAX_COMMANDS = 100_000
 """For one suite. Every worker holds them all."""
 
-MAX_MATCHES = 500
+MAX_MATCHES = 500  # For one suite, since each has to be played before any game can start from it.
 
 
 @dataclass
 class Sample:
+    """The recordings that were read, and those that could not be."""
+
     cases: dict[str, list[Case]] = field(default_factory=dict)
     """By suite."""
     problems: dict[Path, InputError] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Turning the lines of a recording into commands, and into what each tick should come to."""
+"""Turns the lines of a recording into ticks: commands, with the digest and state that they led to."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,11 +8,11 @@ from ...core.values import Json, compact
 from ...project.layout import Layout
 from .records import Records, getter
 
-STRETCH_TICKS = 1000
-MAX_FILLED_TICKS = 1_000_000
+STRETCH_TICKS = 1000  # Enough to make a request worth its cost, and few enough to bound the memory.
+MAX_FILLED_TICKS = 1_000_000  # Hours of play. A longer gap is more likely a wrong number.
 
-_STRETCH_STATES = 100
-_DIGEST_BITS = 64
+_STRETCH_STATES = 100  # A state may be far larger than a digest.
+_DIGEST_BITS = 64  # The widest integer checksum that engines commonly keep.
 _SETTINGS_HINT = "Say where your format keeps it, under [recordings] in suite.toml; see docs/verify.md."
 
 Tick = tuple[int, list[Json], str | None, Json]
@@ -21,7 +21,7 @@ Tick = tuple[int, list[Json], str | None, Json]
 
 @dataclass
 class Stretch:
-    """Some consecutive ticks. A step counts commands from the start of the match."""
+    """A batch of consecutive ticks. A step counts commands from the start of the match."""
 
     first: int
     """The step before its commands."""
@@ -36,11 +36,12 @@ class Stretch:
 
     @property
     def last(self) -> int:
+        """The step after its commands."""
         return self.first + len(self.commands)
 
 
 def in_stretches(ticks: Iterator[Tick]) -> Iterator[Stretch]:
-    """At least one stretch. Where a file is damaged, all that comes before is given before the error."""
+    """The ticks in one batch or more. Those before any damage are given before the error is raised."""
     stretch = Stretch(0)
     try:
         for tick, commands, digest, state in ticks:
@@ -69,7 +70,7 @@ def read_ticks(records: Records, layout: Layout, source: str) -> Iterator[Tick]:
 
 
 def read_logged(records: Records, layout: Layout, source: str, required: set[str]) -> Iterator[Tick]:
-    """What each line holds. Each of the `required` settings must find something in some line."""
+    """A tick for each line. Each of the `required` settings must find something in some line."""
     single = layout.command is not None
     pointers = {
         "tick": layout.tick,
@@ -123,6 +124,7 @@ def _listed(commands: Json, single: bool, place: str) -> list[Json]:
 
 
 def digest_text(digest: Json, place: str) -> str:
+    """A recorded digest as a string. An error names its `place`."""
     if type(digest) is str or (type(digest) is int and digest.bit_length() <= _DIGEST_BITS):
         return str(digest)
     raise InputError(

@@ -11,6 +11,7 @@ __all__ = ["Channel", "Link", "channel_to"]
 
 
 def channel_to(implementation: Implementation, launcher: Launcher) -> Channel:
+    """The channel that an implementation's settings call for."""
     if implementation.in_memory:
         return MemoryChannel(implementation, launcher)
     if implementation.browser:

@@ -1,4 +1,4 @@
-"""What every way of reaching an adapter has in common."""
+"""The interfaces for reaching an adapter: a `Channel` opens `Link`s to it."""
 
 from abc import ABC, abstractmethod
 
@@ -8,7 +8,7 @@ from ..protocol import HELLO, AdapterFault, Hello
 from ..replies import parse_hello, quoted
 from ..streams import LineStream
 
-MAX_BANNER_LINES = 200
+MAX_BANNER_LINES = 200  # Room for what an engine prints as it starts, but not for an endless log.
 
 
 class Link(ABC):
@@ -64,6 +64,7 @@ class Channel(ABC):
 
 
 def answer_to_hello(stream: LineStream, deadline: float) -> Hello:
+    """Send `hello`, and read past any start-up output to the answer."""
     stream.write(HELLO)
     for _ in range(MAX_BANNER_LINES + 1):
         line = stream.read_line(deadline)

@@ -9,7 +9,7 @@ from .channel import Channel, Link, answer_to_hello
 
 
 class MemoryChannel(Channel):
-    """It cannot stop an engine that hangs, so it is for engines that are trusted, as those of tests are."""
+    """Calls an adapter in this process. It cannot stop an engine that hangs, so it is for tests."""
 
     def open(self, locale: str | None, *, fresh: bool = True) -> Link:
         assert self.implementation.in_memory
@@ -17,6 +17,8 @@ class MemoryChannel(Channel):
 
 
 class MemoryLink(Link):
+    """A link to a function that answers each line."""
+
     def __init__(self, reply: Callable[[bytes], bytes]) -> None:
         self.stream = _Answered(reply)
 

@@ -7,11 +7,15 @@ from .channel import Channel, Link, answer_to_hello
 
 
 class PipeChannel(Channel):
+    """Starts a process for each link."""
+
     def open(self, locale: str | None, *, fresh: bool = True) -> Link:
         return PipeLink(self.launcher, self.launcher.start(self.implementation, locale))
 
 
 class PipeLink(Link):
+    """A link over the pipes of one process."""
+
     def __init__(self, launcher: Launcher, process: Process) -> None:
         self.stream = self.process = process
         self._launcher = launcher

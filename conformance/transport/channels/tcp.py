@@ -19,12 +19,14 @@ from ..sockets import SocketStream
 from ..streams import LineStream
 from .channel import Channel, Link, answer_to_hello
 
-_RETRY_SECONDS = 0.02
-_EXIT_SECONDS = 0.2
-_PORT_RELEASE_SECONDS = 2
+_RETRY_SECONDS = 0.02  # Short beside the start of any program.
+_EXIT_SECONDS = 0.2  # A process that crashes closes its socket just before it exits.
+_PORT_RELEASE_SECONDS = 2  # A port may stay open for a moment after its process is ended.
 
 
 class TcpChannel(Channel):
+    """Reaches an adapter at a TCP address. The subclasses differ in who starts the adapter."""
+
     def __init__(self, implementation: Implementation, launcher: Launcher, address: Address) -> None:
         super().__init__(implementation, launcher)
         self.address = address
@@ -38,6 +40,8 @@ class TcpChannel(Channel):
 
 
 class TcpLink(Link):
+    """One TCP connection, which is made when `hello` is first called."""
+
     def __init__(self, channel: TcpChannel, locale: str | None, fresh: bool) -> None:
         self.locale = locale
         self.fresh = fresh
@@ -49,6 +53,7 @@ class TcpLink(Link):
 
     @property
     def connected(self) -> bool:
+        """Whether the other side has ever accepted the connection."""
         return isinstance(self.stream, SocketStream)
 
     @property
@@ -79,6 +84,7 @@ class TcpLink(Link):
             time.sleep(_RETRY_SECONDS)
 
     def dial_own_process(self, deadline: float) -> Hello:
+        """Connect to a program that the harness has started, waiting for it to listen."""
         try:
             return self.dial(deadline, deadline)
         except OSError as error:
@@ -91,6 +97,7 @@ class TcpLink(Link):
             raise AdapterFault("timeout", "did not start to listen in time", hint) from None
 
     def give_way(self) -> None:
+        """Hang up so that another link can connect, keeping any reply that is on its way."""
         self.displaced = True
         if isinstance(self.stream, SocketStream):
             self.stream.hang_up(time.monotonic() + self._channel.launcher.timeouts.reply)
@@ -113,7 +120,7 @@ class TcpLink(Link):
 
 
 class OwnPortChannel(TcpChannel):
-    """`command`, and port 0: each link has a process of its own, on a free port."""
+    """For a `command` and port 0: each link has a process of its own, on a free port."""
 
     def open(self, locale: str | None, *, fresh: bool = True) -> TcpLink:
         link = super().open(locale)
@@ -136,6 +143,8 @@ class OwnPortChannel(TcpChannel):
 
 
 class _ExclusiveChannel(TcpChannel):
+    """A channel to a fixed address, which one link holds at a time."""
+
     exclusive = True
     _holder: TcpLink | None = None
 
@@ -148,7 +157,7 @@ class _ExclusiveChannel(TcpChannel):
 
 
 class SharedPortChannel(_ExclusiveChannel):
-    """`command`, and a fixed port: there is room for one process at a time."""
+    """For a `command` and a fixed port: one process runs at a time."""
 
     def reach(self, link: TcpLink, deadline: float) -> Hello:
         if (previous := self._hand_over(link)) and (process := previous.process):
@@ -176,7 +185,7 @@ class SharedPortChannel(_ExclusiveChannel):
 
 
 class AttachedChannel(_ExclusiveChannel):
-    """No `command`: somebody else started the adapter, and it goes on after the run."""
+    """For no `command`: somebody else started the adapter, and it goes on after the run."""
 
     restartable = False
     _reached = False

@@ -1,4 +1,4 @@
-"""A user's ES module in a real, headless browser.
+"""Runs a user's ES module in a real, headless browser.
 
 One browser serves the whole run. Its `Gateway` makes it look like an adapter on a TCP port, which starts a
 fresh Web Worker for each connection:
@@ -22,6 +22,8 @@ from .math_calls import WatchedMath
 
 
 class BrowserChannel(Channel):
+    """Reaches engines in a browser, with a fresh Web Worker for each link."""
+
     def __init__(self, implementation: Implementation, launcher: Launcher) -> None:
         super().__init__(implementation, launcher)
         self._gateway = Gateway(implementation, launcher)
@@ -31,6 +33,7 @@ class BrowserChannel(Channel):
 
     @contextmanager
     def watched_math(self) -> Iterator[WatchedMath]:
+        """A fresh worker that records its calls of `Math`."""
         stream, timeouts = self._fresh_worker(math=True), self.launcher.timeouts
         try:
             yield WatchedMath(stream, timeouts.startup + timeouts.reply)

@@ -28,7 +28,7 @@ _SILENT = logging.Logger(__name__, logging.CRITICAL + 1)
 
 
 class Gateway:
-    """The page keeps one spare worker on an open WebSocket, and makes another when that is taken."""
+    """A TCP server in front of the browser. The page keeps a spare worker ready for each next client."""
 
     def __init__(self, implementation: Implementation, launcher: Launcher) -> None:
         self.address: Address | None = None
@@ -43,6 +43,7 @@ class Gateway:
         self._closing: Future[None] = Future()
 
     def started(self) -> Address:
+        """The server's address. The first call starts it and the browser."""
         with self._starting:
             self._launcher.check_open()
             if self.address is None:

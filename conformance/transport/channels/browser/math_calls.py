@@ -1,4 +1,4 @@
-"""Playing a case in a browser whose `Math` is watched, and can be told what to return."""
+"""Plays a case in a browser while recording its calls of `Math`, or overriding one."""
 
 import json
 import time
@@ -11,13 +11,15 @@ from ...streams import LineStream
 
 
 class MathCall(NamedTuple):
+    """One call of a function of `Math`."""
+
     name: str
     arguments: list[float]
     result: float
 
 
 class WatchedMath:
-    """The other end is math.mjs. Its methods raise `AdapterFault`, or whatever reading the stream does."""
+    """The client of math.mjs. Its methods raise `AdapterFault`, or whatever reading the stream does."""
 
     def __init__(self, stream: LineStream, seconds: float) -> None:
         self._stream = stream

@@ -1,4 +1,4 @@
-"""Finding a browser, and starting it headless, on a throwaway profile, with no traffic of its own."""
+"""Finds a browser, and starts it headless, on a throwaway profile, with no traffic of its own."""
 
 import json
 import os
@@ -85,7 +85,7 @@ _LONGEST_TEMPORARY_PATH = 24
 """Chromium makes a socket some 80 bytes further down, and Linux allows a socket's path 107."""
 _SNAP = re.compile(r"/snap/bin/([\w-]+)")
 _FLATPAK = re.compile(r"\bflatpak\b.*?[\s/]((?:org|com|io)\.[\w.-]+\.[\w-]+)")
-_LAUNCHER_BYTES = 2**14
+_LAUNCHER_BYTES = 2**14  # Enough for a wrapper script, without reading all of a binary.
 
 
 def folder_for_profiles(command: Sequence[str]) -> TemporaryDirectory[str]:

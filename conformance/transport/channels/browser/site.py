@@ -19,7 +19,7 @@ _NO_OTHER_HOST = "default-src 'self' blob: data: 'unsafe-eval'"
 
 
 class Site:
-    """Every path begins with a secret, so that no other page or user of this machine can read the project."""
+    """Answers the browser's requests. Every path has a secret, so that nobody else can read the project."""
 
     def __init__(self, implementation: Implementation) -> None:
         project, start = implementation.folder.resolve(), implementation.working_folder.resolve()
@@ -48,6 +48,7 @@ class Site:
         self.socket = f"/{self._secret}/socket"
 
     def response(self, url: str) -> Response:
+        """The file at a URL, or a 404 whose reason is kept in `refusals`."""
         _, secret, area, *parts = (*PurePosixPath(unquote(urlsplit(url).path)).parts, "", "", "")
         try:
             if secret != self._secret or area not in self._roots:
