@@ -20,7 +20,7 @@ from ..render.wording import visible
 from ..session.opening import open_session
 from ..session.saving import saved
 from ..session.session import Selection, Session
-from ..session.substance import require_a_value
+from ..session.vacuity import require_a_value
 from .destinations import RENDERINGS
 from .options import add_case, add_selection, cases_of
 from .output import add_outputs, announce_failure, console, deliver

@@ -12,8 +12,8 @@ from ..core.board import Board
 from ..core.errors import InputError
 from ..core.report import Baseline, Failure, Report, Result, Stage, StageName
 from ..corpus.handwritten import current_vectors
+from ..corpus.last_results import LastResults
 from ..corpus.memory import cases_to_certify, current_memory
-from ..corpus.standings import Standings
 from ..corpus.store import Vector
 from ..execution.comparator import MAX_FAULTS, Comparator
 from ..execution.marking import MarkSheet
@@ -289,7 +289,7 @@ class _SuiteCheck:
     def _recall_last_run(self, stored: Sequence[Vector]) -> None:
         if self._is_old:
             return  # These are not the stored outcomes.
-        standings = Standings(self.session.project.scratch / "boards" / f"{self.suite.name}.json", stored)
+        standings = LastResults(self.session.project.scratch / "boards" / f"{self.suite.name}.json", stored)
         for name, marks in self.sheet.marks.items():
             unregistered = self.session.implementations[name].role is Role.UNREGISTERED
             key = f"--adapter {self.session.selection.adapter}" if unregistered else name

@@ -30,7 +30,7 @@ from ..generation.kinds import Kinds
 from ..project.suite import Suite
 from ..session.loop import Progress, RunLoop
 from ..session.session import Session
-from ..session.substance import require_substance_without_vectors
+from ..session.vacuity import refuse_vacuous_pass_without_vectors
 from ..session.verdict import final_report, suite_report
 from ..transport.protocol import REPLY_BYTES, Answers, Request
 from ..triage.investigation import investigate, unconfirmed
@@ -92,7 +92,7 @@ def explore(
             )
         failures = investigate(session, suite, search.tally.mismatches)
         if not failures:
-            require_substance_without_vectors(session, suite, search.deepest)
+            refuse_vacuous_pass_without_vectors(session, suite, search.deepest)
     failures = unconfirmed(search.tally.mismatches) if failures is None else failures
 
     states, transitions = len(search.seen), max(search.tally.cases - 1, 0)

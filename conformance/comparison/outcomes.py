@@ -8,7 +8,7 @@ from ..core.cases import Case, Outcome
 from ..core.differences import differences
 from ..core.draws import Misdraw
 from ..core.equality import EXACT, Gaps
-from ..core.forgiveness import Ledger
+from ..core.forgiveness import ForgivenCounts
 from ..core.report import Failure, Frame
 from ..core.states import unlike_pairs
 from ..core.thrown import without_numbers
@@ -29,7 +29,7 @@ _LONG_NUMBER = b"0" * 16
 
 
 def agree(
-    suite: Suite, expected: Outcome, actual: Outcome, name: str = "", forgiven: Ledger | None = None
+    suite: Suite, expected: Outcome, actual: Outcome, name: str = "", forgiven: ForgivenCounts | None = None
 ) -> bool:
     """Whether two outcomes say the same.
 

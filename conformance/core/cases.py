@@ -80,7 +80,7 @@ class Outcome:
     """Where a replaying port asked for other draws than it was given."""
 
     @classmethod
-    def astray(cls, misdraw: Misdraw) -> Self:
+    def of_misdraw(cls, misdraw: Misdraw) -> Self:
         """The outcome of a port that asked for the wrong draw. It has an error and no states."""
         return cls(error="other_draws", message=misdraw.sentence, misdraw=misdraw)
 

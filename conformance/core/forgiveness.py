@@ -26,7 +26,7 @@ class Forgiven:
     """For a known difference, what the project says of it."""
 
 
-class Ledger:
+class ForgivenCounts:
     """Adds up what was forgiven, over states, batches or shards."""
 
     def __init__(self, entries: Iterable[Forgiven] = ()) -> None:
@@ -55,10 +55,10 @@ class Ledger:
             entry = replace(entry, states=earlier.states + entry.states, gap=max(earlier.gap, entry.gap))
         self._entries[key] = entry
 
-    def take(self, other: "Ledger") -> None:
+    def take(self, other: "ForgivenCounts") -> None:
         """Add another's counts to these."""
         for entry in other.entries:
             self._add(entry)
 
-    def __add__(self, other: "Ledger") -> "Ledger":
-        return Ledger([*self.entries, *other.entries])
+    def __add__(self, other: "ForgivenCounts") -> "ForgivenCounts":
+        return ForgivenCounts([*self.entries, *other.entries])

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from .account import Account
 from .coverage import Coverage, FileCoverage
-from .forgiveness import Ledger
+from .forgiveness import ForgivenCounts
 from .reach import Reach
 from .report import Report, Result, Status
 
@@ -40,7 +40,7 @@ def add_up(reports: Sequence[Report]) -> Report:
         ignored=_by_key((one.ignored for one in reports), _first),
         reach=_by_key((one.reach for one in reports), lambda parts: sum(parts, Reach())),
         coverage=_by_key((one.coverage for one in reports), _one_coverage),
-        forgiven=Ledger(chain(*(one.forgiven for one in reports))).entries,
+        forgiven=ForgivenCounts(chain(*(one.forgiven for one in reports))).entries,
         notes=tuple(dict.fromkeys(chain(*(one.notes for one in reports)))),
         warnings=tuple(dict.fromkeys(chain(*(one.warnings for one in reports)))),
     ).leaving_out(*chain(*(one.account.omissions for one in reports)))

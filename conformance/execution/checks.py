@@ -7,7 +7,7 @@ from functools import partial
 from ..comparison.moves import missing_and_extra
 from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome, Resume
-from ..core.forgiveness import Ledger
+from ..core.forgiveness import ForgivenCounts
 from ..core.report import Baseline, Failure
 from ..core.states import decode
 from ..core.values import ABSENT, Json
@@ -205,7 +205,7 @@ class _RoundCheck:
         )
         expected = [game.outcome(game.first, game.last_traced) for game in games]
         for name, reply in self._comparator.run(request, ORIGIN, names, cases.__getitem__).items():
-            forgiven, pairs = Ledger(), zip(expected, reply.outcomes, strict=True)
+            forgiven, pairs = ForgivenCounts(), zip(expected, reply.outcomes, strict=True)
             if all(got is None or agree(self._suite, wanted, got, name, forgiven) for wanted, got in pairs):
                 self._tally.forgiven.take(forgiven)
             else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Outcome
-from ..core.forgiveness import Ledger
+from ..core.forgiveness import ForgivenCounts
 from ..core.report import Failure
 from ..core.values import encoded
 from ..project.suite import Suite
@@ -56,7 +56,7 @@ class Lockstep:
     expected: Playback
     actual: Playback
     inspect: Inspect = lambda outcome, first: None
-    forgiven: Ledger | None = None
+    forgiven: ForgivenCounts | None = None
 
     def by_states(self, first: int, last: int) -> Failure | None:
         while True:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..core.forgiveness import Ledger
+from ..core.forgiveness import ForgivenCounts
 from ..core.reach import Reach
 from ..transport.protocol import Answers, Request
 from .mismatch import Mismatch
@@ -22,7 +22,7 @@ class Tally:
     reach: Reach = field(default_factory=Reach)
     reasons: Counter[str] = field(default_factory=Counter)
     """Why the reference refused generated set-ups, in its own words."""
-    forgiven: Ledger = field(default_factory=Ledger)
+    forgiven: ForgivenCounts = field(default_factory=ForgivenCounts)
 
     def count(self, request: Request, expected: Answers, answered: Mapping[str, int]) -> None:
         """Add a request, given the reference's reply and how many cases each implementation answered."""

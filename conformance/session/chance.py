@@ -6,17 +6,19 @@ from ..core.errors import InputError
 from ..corpus.store import read_vector_file, vector_files
 from ..project.project import Implementation, Project
 from ..transport.protocol import Hello
-from .roster import Duty, Greeting
+from .roster import Assignment, Greeting
 
 _HOW_TO = "docs/how-to/replay-chance.md shows how."
 
 
 def chance_warnings(
-    project: Project, roster: Mapping[str, Mapping[str, Duty]], greetings: Mapping[str, Greeting]
+    project: Project, roster: Mapping[str, Mapping[str, Assignment]], greetings: Mapping[str, Greeting]
 ) -> Iterator[str]:
     """A sentence for each replaying port that runs. One that could not replay anything is an error."""
     for port in project.implementations.values():
-        suites = [suite for suite, duties in roster.items() if duties.get(port.name) is Duty.RUNS]
+        suites = [
+            suite for suite, assignments in roster.items() if assignments.get(port.name) is Assignment.RUNS
+        ]
         if port.replays_chance and suites:
             _require_capability(port, greetings[port.name], suites)
             _require_a_draw(port, project)

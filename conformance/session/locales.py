@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cache
 
-from ..core.forgiveness import Ledger
+from ..core.forgiveness import ForgivenCounts
 from ..core.report import Detail
 from ..execution.comparator import Comparator
 from ..transport.environment import LOCALE_VARIABLE
@@ -42,7 +42,7 @@ def in_another_locale(
     def keep(fresh: Comparator, names: Sequence[str]) -> None:
         comparator.mismatches.extend(found for found in fresh.mismatches if found.implementation in names)
         comparator.tally.forgiven.take(
-            Ledger(one for one in fresh.tally.forgiven.entries if one.implementation in names)
+            ForgivenCounts(one for one in fresh.tally.forgiven.entries if one.implementation in names)
         )
         comparator.faults.update({name: fresh.faults[name] for name in names})
 

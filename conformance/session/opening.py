@@ -20,7 +20,7 @@ from .chance import chance_warnings
 from .connector import Connector
 from .narrowing import left_out, narrowed
 from .reference import choose_reference
-from .roster import Duty, Greeting, Roll
+from .roster import Assigner, Assignment, Greeting
 from .session import Selection, Session
 
 
@@ -80,9 +80,9 @@ def _session(
         spares=spares if keep_started else None,
     )
     greetings = greet(started, required if selection.skips else started)
-    roll = Roll(started | references, greetings, named_suites, selection.implementations)
+    assigner = Assigner(started | references, greetings, named_suites, selection.implementations)
     roster = {
-        suite.name: roll.duties(suite, [suite.reference] if references_only else list(subjects))
+        suite.name: assigner.assignments(suite, [suite.reference] if references_only else list(subjects))
         for suite in suites
     }
     suites = [suite for suite in suites if _is_wanted(suite, roster[suite.name], selection)]
@@ -90,9 +90,9 @@ def _session(
     late = {suite.reference: called[suite.reference] for suite in led if suite.reference not in started}
     greetings |= greet(late, late)
     for suite in led:
-        [duty] = roll.duties(suite, [suite.reference]).values()
-        if duty is not Duty.RUNS and Duty.RUNS in roster[suite.name].values():
-            roster[suite.name][suite.reference] = duty  # Not a subject, but its failure stops theirs.
+        [assignment] = assigner.assignments(suite, [suite.reference]).values()
+        if assignment is not Assignment.RUNS and Assignment.RUNS in roster[suite.name].values():
+            roster[suite.name][suite.reference] = assignment  # Not a subject, but its failure stops theirs.
     left_undone = [] if selection.vectors_only else _checks_left_out(started | late, greetings, launcher)
     implementations = started | late | {suite.reference: references[suite.reference] for suite in suites}
     return Session(
@@ -117,12 +117,12 @@ def _session(
 
 def _twins(
     suites: Iterable[Suite],
-    roster: Mapping[str, Mapping[str, Duty]],
+    roster: Mapping[str, Mapping[str, Assignment]],
     implementations: Mapping[str, Implementation],
 ) -> Iterator[Omission]:
     """An omission for each implementation with the same command as another, whose own code never runs."""
     for suite in suites:
-        running = (name for name, duty in roster[suite.name].items() if duty is Duty.RUNS)
+        running = (name for name, assignment in roster[suite.name].items() if assignment is Assignment.RUNS)
         group = [implementations[name] for name in dict.fromkeys([suite.reference, *running])]
         for original, copy in combinations(group, 2):
             if copy.role is Role.REGISTERED and copy.starts_as(original):
@@ -171,9 +171,13 @@ def _subjects(project: Project, selection: Selection) -> dict[str, Implementatio
     return {adapter.name: adapter}
 
 
-def _is_wanted(suite: Suite, duties: Mapping[str, Duty], selection: Selection) -> bool:
+def _is_wanted(suite: Suite, assignments: Mapping[str, Assignment], selection: Selection) -> bool:
     """Whether to run a suite. An included one is run only if an implementation of the project takes it."""
-    if not suite.included or selection.adapter is not None or set(duties.values()) - {Duty.EXCUSED}:
+    if (
+        not suite.included
+        or selection.adapter is not None
+        or set(assignments.values()) - {Assignment.EXCUSED}
+    ):
         return True
     if suite.name in selection.suites:
         hint = "Add it to an implementation's `suites`, or start a binding on it with `conformance new`."

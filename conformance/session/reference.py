@@ -14,7 +14,7 @@ from ..transport.launcher import Launcher
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenReference:
     """A project in which the chosen reference is that of every suite that it has."""
 
     project: Project
@@ -25,12 +25,12 @@ class Choice:
 
 def choose_reference(
     project: Project, name: str | None, against: str | None, named_suites: Collection[str], launcher: Launcher
-) -> Choice:
+) -> ChosenReference:
     """The reference that `--reference` (`name`) and `--against` ask for, built if it is an old one."""
     if against is not None:
         return _at_revision(project, name, against, named_suites, launcher)
     if name is None or name == project.reference:
-        return Choice(project)
+        return ChosenReference(project)
     reference = project.implementation(name)
     taken = [suite for suite in project.suites if reference.lists(suite) or suite in named_suites]
     return replace(_choice(project, reference, taken, named_suites), notes=(f"The reference is {name}.",))
@@ -38,7 +38,7 @@ def choose_reference(
 
 def _choice(
     project: Project, reference: Implementation, taken: Collection[str], named_suites: Collection[str]
-) -> Choice:
+) -> ChosenReference:
     """An included suite that the reference does not take keeps its own. Any other is left out."""
     require_own_chance(reference)
     if reference.known_failures:
@@ -60,14 +60,14 @@ def _choice(
         Omission("suites", name, f"{reference.name} does not have the suite {name}.", remedy, suite=name)
         for name in lacking
     )
-    return Choice(
+    return ChosenReference(
         replace(project, implementations=implementations, suites=suites), omissions=tuple(omissions)
     )
 
 
 def _at_revision(
     project: Project, name: str | None, against: str, named_suites: Collection[str], launcher: Launcher
-) -> Choice:
+) -> ChosenReference:
     if project.builtin:
         raise InputError("the built-in project has no revisions", "Use --against in a checkout.")
     revision = Revision.find(project.root, against)

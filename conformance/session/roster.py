@@ -13,7 +13,7 @@ from ..transport.protocol import AdapterFault, Hello
 Greeting: TypeAlias = Hello | AdapterFault | MissingProgram
 
 
-class Duty(Enum):
+class Assignment(Enum):
     """What one implementation does about one suite."""
 
     RUNS = auto()
@@ -30,27 +30,27 @@ class Duty(Enum):
 
 
 @dataclass(frozen=True)
-class Roll:
-    """Decides each implementation's part in each suite. The named ones are those that the user asked for."""
+class Assigner:
+    """Assigns implementations to suites. The named ones are those that the user asked for."""
 
     implementations: Mapping[str, Implementation]
     greetings: Mapping[str, Greeting]
     named_suites: Collection[str]
     named_implementations: Collection[str]
 
-    def duties(self, suite: Suite, subjects: Sequence[str]) -> dict[str, Duty]:
-        """The part of each of the subjects in one suite."""
-        return {name: self._duty(name, suite, subjects) for name in subjects}
+    def assignments(self, suite: Suite, subjects: Sequence[str]) -> dict[str, Assignment]:
+        """What each of the subjects does about one suite."""
+        return {name: self._assignment(name, suite, subjects) for name in subjects}
 
-    def _duty(self, name: str, suite: Suite, subjects: Sequence[str]) -> Duty:
+    def _assignment(self, name: str, suite: Suite, subjects: Sequence[str]) -> Assignment:
         greeting, offered = self.greetings[name], self._offers(name, suite)
         if not self._is_expected(name, suite, subjects):
-            return Duty.UNLISTED if offered else Duty.EXCUSED
+            return Assignment.UNLISTED if offered else Assignment.EXCUSED
         if isinstance(greeting, AdapterFault):
-            return Duty.BROKEN
+            return Assignment.BROKEN
         if isinstance(greeting, MissingProgram):
-            return Duty.SKIPPED
-        return Duty.RUNS if offered else Duty.MISSING
+            return Assignment.SKIPPED
+        return Assignment.RUNS if offered else Assignment.MISSING
 
     def _is_expected(self, name: str, suite: Suite, subjects: Sequence[str]) -> bool:
         implementation, named = self.implementations[name], suite.name in self.named_suites

@@ -19,7 +19,7 @@ from ..transport.launcher import Launcher, Timeouts
 from ..transport.protocol import AdapterFault, Hello
 from .connector import Connector
 from .narrowing import by_option
-from .roster import Duty, Greeting
+from .roster import Assignment, Greeting
 
 _UNLISTED = "not checked: its adapter offers this, but its `suites` in conformance.toml do not"
 _OFFER_IT = "Add it to the adapter's reply to hello, or list what the port has under `suites`."
@@ -64,8 +64,8 @@ class Session:
     """The implementations under test. A reference that is not among them is started all the same."""
     implementations: Mapping[str, Implementation]
     greetings: Mapping[str, Greeting]
-    roster: Mapping[str, Mapping[str, Duty]]
-    """By suite, the duty of each subject, and of a reference that cannot do its part."""
+    roster: Mapping[str, Mapping[str, Assignment]]
+    """By suite, the assignment of each subject, and of a reference that cannot do its part."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     omissions: tuple[Omission, ...] = ()
@@ -125,7 +125,7 @@ class Session:
 
     def subjects_of(self, suite: Suite) -> list[str]:
         """The subjects that will run a suite."""
-        return [name for name, duty in self.roster[suite.name].items() if duty is Duty.RUNS]
+        return [name for name, assignment in self.roster[suite.name].items() if assignment is Assignment.RUNS]
 
     def participants(self, suite: Suite) -> list[str]:
         """The reference and then the subjects, or nobody without a subject and a working reference."""
@@ -139,14 +139,14 @@ class Session:
     def absences(self, suite: Suite) -> tuple[list[Result], list[Failure]]:
         """The results of those who do not run a suite, and the failures among them."""
         results, failures = [], []
-        for name, duty in self.roster[suite.name].items():
+        for name, assignment in self.roster[suite.name].items():
             greeting = self.greetings[name]
-            if duty in (Duty.EXCUSED, Duty.UNLISTED):
-                note = _UNLISTED if duty is Duty.UNLISTED else ""
+            if assignment in (Assignment.EXCUSED, Assignment.UNLISTED):
+                note = _UNLISTED if assignment is Assignment.UNLISTED else ""
                 results.append(Result(name, suite.name, "not-offered", note=note))
             elif isinstance(greeting, MissingProgram):
                 results.append(Result(name, suite.name, "skipped", note=greeting.message))
-            elif duty is not Duty.RUNS:
+            elif assignment is not Assignment.RUNS:
                 results.append(Result(name, suite.name, "failed"))
                 failures.append(
                     failure_of(greeting, name, suite.name)

@@ -14,7 +14,7 @@ from .omissions import beyond_the_rules
 from .reaching import judged_by_reach, require_play
 from .saving import saved
 from .session import Session
-from .substance import require_substance
+from .vacuity import refuse_vacuous_pass
 
 
 def suite_report(
@@ -92,7 +92,7 @@ def final_report(
             _require_a_state(report, parts)
             require_play(report, (suite.name for suite in session.suites if not suite.settings.setup_only))
         for suite in session.suites:
-            require_substance(session, suite)
+            refuse_vacuous_pass(session, suite)
     report = judged_by_reach(report) if whole and not session.selection.is_narrowed else report
     if without_ports is not None:
         report = _with_lone_references(session, report, without_ports)

@@ -142,7 +142,7 @@ class ReplayingConnection(Connection):
         sent, firsts = self._owed.pop(request.id)
         reply = super().receive(sent)
         outcomes = [
-            Outcome.astray(outcome.misdraw.later_by(first)) if outcome.misdraw else outcome
+            Outcome.of_misdraw(outcome.misdraw.later_by(first)) if outcome.misdraw else outcome
             for outcome, first in zip(reply.outcomes, firsts, strict=True)
         ]
         return replace(reply, outcomes=outcomes)

@@ -8,7 +8,7 @@ from typing import Self
 from ..core.cases import Case, Outcome
 from ..project.project import Implementation
 from .channels import Link, channel_to
-from .history import History
+from .history import PlayedCases
 from .launcher import Launcher
 from .protocol import AdapterFault, Hello, Reply, ReplyTooLong, Request
 from .replies import parse_reply, quoted
@@ -23,7 +23,7 @@ class Connection:
         self.channel = channel_to(implementation, launcher)
         self.locale = locale
         self.timeout = launcher.timeouts.reply
-        self.history = History()
+        self.history = PlayedCases()
         """What the adapter has played since it was last started."""
         self._launcher = launcher
         self._link: Link | None = None
@@ -40,7 +40,7 @@ class Connection:
         if self._link:
             self._link.end(politely=politely)
         self._link = self._hello = None
-        self.history = History()
+        self.history = PlayedCases()
 
     def start(self) -> Link:
         """Start the adapter without waiting for it, so that several can start at once."""

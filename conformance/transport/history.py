@@ -13,7 +13,7 @@ _MOST_CONFIGS = 200
 _COMMANDS_A_CONFIG = 100
 
 
-class History:
+class PlayedCases:
     """The last few requests, and the first case of each config.
 
     An engine's leaked variable comes from a recent case, and a stale cache from the first with its config.

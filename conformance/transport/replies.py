@@ -147,7 +147,7 @@ def _recorded(result: Json, case: dict[str, Json], request: Request) -> Outcome:
 def _replayed(result: Json, case: dict[str, Json], request: Request) -> Outcome:
     """The harness compares the labels itself, so it does not rest on the port's word that they were right."""
     if type(result) is dict and (misdraw := _misdraw(result, case, request)):
-        return Outcome.astray(misdraw)
+        return Outcome.of_misdraw(misdraw)
     outcome = _outcome(result, case, request)
     _require_every_step(_steps(result, "drawn"), "drawn", case, outcome)
     return outcome

@@ -7,7 +7,7 @@ from typing import Self
 
 from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome
-from ..core.forgiveness import Ledger
+from ..core.forgiveness import ForgivenCounts
 from ..core.report import Baseline, Failure
 from ..core.values import ABSENT
 from ..execution.isolation import failure_of
@@ -40,7 +40,7 @@ class Reproducer:
         self.name = name
         self.reference = session.connect(suite.reference)
         self.subject = session.connect(name)
-        self.forgiven = Ledger()
+        self.forgiven = ForgivenCounts()
         self.sampled = False
         """Whether `examine_in_full` could get only some of a case's digests or lists of moves."""
         self.state_bytes = 0

@@ -133,7 +133,7 @@ def test_a_misdraw_agrees_with_no_reference_and_groups_by_its_kind_of_draw(tmp_p
     suite = suite_in(tmp_path)
 
     def failure(recorded, label, expected):
-        actual = Outcome.astray(Misdraw(1, 0, [[recorded, 1]], [label]))
+        actual = Outcome.of_misdraw(Misdraw(1, 0, [[recorded, 1]], [label]))
         assert not agree(suite, expected, actual)
         return divergence(suite, "port", CASE, expected, actual)
 

@@ -1,12 +1,12 @@
 from conformance.core.cases import Case
-from conformance.transport.history import History
+from conformance.transport.history import PlayedCases
 from conformance.transport.protocol import Request
 
 FAILING = Case("sums", "last", 99, [5])
 
 
 def history_of(*requests):
-    history = History()
+    history = PlayedCases()
     for request in requests:
         history.note(request)
     return history

@@ -63,11 +63,11 @@ def compare_logs(
             raise InputError(f"{log.name}: {problem}", "Nothing of it was compared.")
     report = report_of(comparison, reading, excuses or {})
     if not report.failures:
-        _require_substance(comparison)
+        _refuse_vacuous_pass(comparison)
     return report
 
 
-def _require_substance(comparison: Comparison) -> None:
+def _refuse_vacuous_pass(comparison: Comparison) -> None:
     """Logs that agree have not passed if nothing, or only the lesser part of them, was compared."""
     if not comparison.saw_a_field:
         if comparison.judge.rules.ignore:

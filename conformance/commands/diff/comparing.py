@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import starmap
 
 from ...core.errors import InputError
-from ...core.forgiveness import Ledger
+from ...core.forgiveness import ForgivenCounts
 from ...core.values import keys_of, walk
 from ...session.loop import RunLoop
 from .commas import ambiguous_cells
@@ -85,7 +85,7 @@ class Comparison:
         self.saw_a_field = False
         self.ambiguous: dict[str, tuple[str, str]] = {}
         """By column, the first two cells, such as 3,10 and 3,1, that are equal only as numbers."""
-        self.forgiven = Ledger()
+        self.forgiven = ForgivenCounts()
         self.rows: deque[tuple[int, Row]] = deque(maxlen=_FRAMES)
         self.damage: InputError | None = None
         self._going = list(logs)

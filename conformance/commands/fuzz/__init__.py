@@ -24,7 +24,7 @@ from ...render.wording import counted
 from ...session.loop import Progress, RunLoop
 from ...session.opening import open_session
 from ...session.session import Selection, Session
-from ...session.substance import require_substance_without_vectors
+from ...session.vacuity import refuse_vacuous_pass_without_vectors
 from ...session.verdict import final_report, suite_report
 from ...session.workers import PortableSession, Shard, Workers, local_workers
 from ...triage.investigation import investigate, unconfirmed
@@ -108,7 +108,7 @@ def fuzz(
                     campaign.run(workers, loop, Sightings(session, found).note)
             if not any(campaign.tally.mismatches for campaign in campaigns):
                 for campaign in campaigns:
-                    require_substance_without_vectors(session, campaign.suite, campaign.discoveries)
+                    refuse_vacuous_pass_without_vectors(session, campaign.suite, campaign.discoveries)
         notes = [
             *session.notes,
             *loop.reasons,

@@ -11,7 +11,7 @@ from ...comparison.outcomes import agree, divergence
 from ...core.cases import Case
 from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
-from ...core.forgiveness import Ledger
+from ...core.forgiveness import ForgivenCounts
 from ...core.locking import locked
 from ...core.report import Baseline, Failure, Report, Result
 from ...core.values import same
@@ -170,7 +170,7 @@ def _regenerate_suite(
         # The lists add to what is stored, and nothing that is stored has drifted for want of them.
         vectors = [replace(vector, moves={}) for vector in vectors]
         notes = [*notes, f"{suite.name}: the vectors hold no legal moves. `conformance vectors` adds them."]
-    forgiven, earlier = Ledger(), {vector.id: vector for vector in stored}
+    forgiven, earlier = ForgivenCounts(), {vector.id: vector for vector in stored}
     vectors = [_steadied(suite, earlier.get(vector.id), vector, forgiven) for vector in vectors]
     groups = groupby(vectors, key=lambda vector: vector.id.partition("/")[0])
     texts = {suite.vector_folder / f"{group}.json": render(suite, members) for group, members in groups}
@@ -270,7 +270,7 @@ def _unrepeatable(session: Session, suite: Suite, vectors: Sequence[Vector]) -> 
     ]
 
 
-def _steadied(suite: Suite, old: Vector | None, new: Vector, forgiven: Ledger) -> Vector:
+def _steadied(suite: Suite, old: Vector | None, new: Vector, forgiven: ForgivenCounts) -> Vector:
     """Keep the stored outcome if only a rule sets it apart, or each machine would rewrite the file."""
     if (
         not old
@@ -278,7 +278,7 @@ def _steadied(suite: Suite, old: Vector | None, new: Vector, forgiven: Ledger) -
         or old.digests.keys() != new.digests.keys()
     ):
         return new
-    steps, needed = len(new.case.commands), Ledger()
+    steps, needed = len(new.case.commands), ForgivenCounts()
     agrees = agree(suite, old.outcome(0, steps), new.outcome(0, steps), suite.reference, needed)
     if not (agrees and needed.entries) or _changed_outcome(suite, old, new):
         return new

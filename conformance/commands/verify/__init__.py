@@ -19,7 +19,7 @@ from ...session.loop import Progress, RunLoop
 from ...session.opening import open_session
 from ...session.saving import command_line
 from ...session.session import Selection, Session
-from ...session.substance import require_a_value, require_change
+from ...session.vacuity import require_a_value, require_change
 from ...session.verdict import final_report
 from ...session.workers import PortableSession, Shard, local_workers
 from .desync import judge_clients, read_clients

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ...core.cases import Outcome
 from ...core.differences import differences
-from ...core.forgiveness import Ledger
+from ...core.forgiveness import ForgivenCounts
 from ...core.report import Baseline, Failure
 from ...core.values import ABSENT, Difference
 from ...corpus.recordings import Stretch
@@ -25,7 +25,7 @@ _NO_DIGEST = "Give its engine a `digest`, or name the state's field as `checksum
 class Follower:
     """It is given the stretches of a match in turn. Its failures have a step, and as yet no tick or case."""
 
-    def __init__(self, script: Script, connection: Connection, forgiven: Ledger) -> None:
+    def __init__(self, script: Script, connection: Connection, forgiven: ForgivenCounts) -> None:
         self.name = connection.implementation.name
         self.connection = connection
         self.departure: Failure | None = None

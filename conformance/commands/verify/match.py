@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...core.errors import InputError
-from ...core.forgiveness import Ledger
+from ...core.forgiveness import ForgivenCounts
 from ...core.report import Failure
 from ...core.values import encoded
 from ...corpus.recordings import Recording, Stretch
@@ -34,7 +34,7 @@ class Match:
         self.script = Script(recording)
         if self.script.checksum and self._records_the_engines_digest(connections):
             self.script.checksum = ()
-        self.forgiven = Ledger()
+        self.forgiven = ForgivenCounts()
         self.followers = [Follower(self.script, connection, self.forgiven) for connection in connections]
         self.reference, *self.ports = self.followers
         self.evidence = Evidence()

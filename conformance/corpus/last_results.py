@@ -15,7 +15,7 @@ _Passes = dict[str, dict[str, bool]]
 """By implementation, and then by the fingerprint of a vector's case, since a new search reuses the ids."""
 
 
-class Standings:
+class LastResults:
     """One suite's last results. A file that is lost, damaged or read-only costs only that comparison."""
 
     def __init__(self, path: Path, vectors: Sequence[Vector]) -> None:

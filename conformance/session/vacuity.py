@@ -18,7 +18,7 @@ from .session import Session
 _NARROW = "Its known differences and the suite's tolerances forgive all that changes. Narrow them."
 
 
-def require_substance(session: Session, suite: Suite) -> None:
+def refuse_vacuous_pass(session: Session, suite: Suite) -> None:
     """Refuse a suite whose vectors show nothing that a port could get wrong."""
     lenient = _lenient_subjects(session, suite)
     if not lenient and not suite.settings.setup_only:
@@ -31,8 +31,8 @@ def require_substance(session: Session, suite: Suite) -> None:
             raise _could_not_fail(name, suite, _NARROW)
 
 
-def require_substance_without_vectors(session: Session, suite: Suite, played: Sequence[Case]) -> None:
-    """As `require_substance` for a suite without vectors, on cases that the run has `played`."""
+def refuse_vacuous_pass_without_vectors(session: Session, suite: Suite, played: Sequence[Case]) -> None:
+    """As `refuse_vacuous_pass` for a suite without vectors, on cases that the run has `played`."""
     if played and _lenient_subjects(session, suite) and not vector_files(suite):
         require_change(session, suite, played, _NARROW)
 
