@@ -15,35 +15,37 @@ def boards(report: Report) -> list[str]:
     return [
         visible("\n".join(_lines(f"{result.implementation} on {result.suite}", result.board)))
         for result in report.results
-        if result.board and _has_news(result.board)
+        if result.board and has_news(result.board)
     ]
 
 
 def agreement(report: Report) -> str:
     """One sentence for all the boards, if none has more to tell."""
     every = [(result.suite, result.board) for result in report.results if result.board]
-    if not every or any(_has_news(board) for _, board in every):
+    if not every or any(has_news(board) for _, board in every):
         return ""
-    return f"{_score(sum((board.score for board in dict(every).values()), Score()))}."
+    return f"{scored(sum((board.score for board in dict(every).values()), Score()))}."
 
 
-def _has_news(board: Board) -> bool:
+def has_news(board: Board) -> bool:
+    """Whether a board says more than that every vector agrees, as it did before."""
     return board.score.passed < board.score.total or bool(board.mended or board.split)
 
 
 def _lines(title: str, board: Board) -> Iterator[str]:
-    yield f"{title}: {_score(board.score)}"
+    yield f"{title}: {scored(board.score)}"
     for label, ids in (("mended", board.mended), ("broken", board.broken)):
         if ids:
             yield f"  {len(ids):,} {label} since the last run: {_some(ids)}"
     labels = [f"{part.path}={spelled(part.value)[:_WIDEST_VALUE]}" for part in board.split]
     for label, part in zip(labels, board.split, strict=True):
-        yield f"  {label:<{max(map(len, labels))}}   {_score(part.score)}"
+        yield f"  {label:<{max(map(len, labels))}}   {scored(part.score)}"
     for group in board.groups:
         yield f"  {len(group.vectors):>4,}  {_symptom(group)}  ({_example(group)})"
 
 
-def _score(score: Score) -> str:
+def scored(score: Score) -> str:
+    """A score as "3 of 4 vectors and 70 of 90 steps agree"."""
     vectors, steps = counted(score.total, "vector"), counted(score.steps, "step")
     return f"{score.passed:,} of {vectors} and {score.agreed:,} of {steps} agree"
 

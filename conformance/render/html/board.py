@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 
 from ...core.board import Board, Group, Score
 from ...core.report import Report, Result
-from ..wording import clipped, counted, exposed, spelled
+from ..board import has_news, scored
+from ..wording import clipped, exposed, spelled
 from .charts import Bar, bars
 from .markup import folded, prose, section, table, tag
 
@@ -18,26 +19,17 @@ def parts(report: Report) -> Iterator[Element]:
         return
     calm: defaultdict[str, Score] = defaultdict(Score)
     for result, board in boards:
-        if not _has_news(board):
+        if not has_news(board):
             calm[result.implementation] += board.score
-    eventful = {result.implementation for result, board in boards if _has_news(board)}
+    eventful = {result.implementation for result, board in boards if has_news(board)}
     yield section(
         "Board",
-        *(_board(report, result, board) for result, board in boards if _has_news(board)),
+        *(_board(report, result, board) for result, board in boards if has_news(board)),
         *(
-            tag("p", tag("b", name), " on its other suites" * (name in eventful), f": {_agreement(score)}.")
+            tag("p", tag("b", name), " on its other suites" * (name in eventful), f": {scored(score)}.")
             for name, score in calm.items()
         ),
     )
-
-
-def _has_news(board: Board) -> bool:
-    return board.score.passed < board.score.total or bool(board.mended or board.split)
-
-
-def _agreement(score: Score) -> str:
-    vectors, steps = counted(score.total, "vector"), counted(score.steps, "step")
-    return f"{score.passed:,} of {vectors} and {score.agreed:,} of {steps} agree"
 
 
 def _board(report: Report, result: Result, board: Board) -> Element:
@@ -50,7 +42,7 @@ def _board(report: Report, result: Result, board: Board) -> Element:
         Bar(
             exposed(f"{part.path}={clipped(spelled(part.value))}"),
             part.score.passed / max(part.score.total, 1),
-            _agreement(part.score),
+            scored(part.score),
         )
         for part in board.split
     ]

@@ -52,13 +52,14 @@ def _suspect(report: Report, failure: Failure, suspect: Suspect) -> Element:
 
 
 def _what_to_try(report: Report, failure: Failure) -> Iterator[str]:
+    if report.vectors_only:
+        yield "Run `certify` without `--vectors-only`, which neither shrinks nor explains a failure."
+        return
     if failure.kind == "divergence" and failure.aspect == "state" and (failure.frames or failure.match):
         yield _FOLLOW
     if advice := _advice(failure):
         yield advice
-    if report.vectors_only:
-        yield "Run `certify` without `--vectors-only`, which neither shrinks nor explains a failure."
-    elif report.command == "diff":
+    if report.command == "diff":
         yield "`diff` has only the logs. To look for a cause, give the match's inputs to `verify`."
         yield "If the field is no part of the game, such as a time of day, leave it out with `--ignore`."
     elif failure.tick is not None and not failure.case:

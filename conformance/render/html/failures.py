@@ -24,6 +24,7 @@ _SHORT_CASE = 300
 """The characters of a case that take about four lines. A longer one is folded."""
 _FIELDS_IN_A_HEADING = 3
 """More would not fit one line."""
+_NO_MATCH = "What follows is the small case that this match was shrunk to. It has steps, and no ticks."
 _SAME_STATES = {"moves": "the lists of moves", "digest": "the digests"}
 
 
@@ -35,6 +36,7 @@ def parts(report: Report, limit: int) -> Iterator[Element]:
         yield tag(
             "details.failure",
             _title(report, failure, number),
+            tag("p.muted", _NO_MATCH) if IN_THE_CASE in failure.message and not failure.match else None,
             *(tables.parts(seen) if seen else ()),
             paragraph(failure.hint) if failure.hint else None,
             tag("div", tag("h3", "Standard error"), tag("pre", failure.stderr)) if failure.stderr else None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from ...core.report import Report
+from ...core.report import Detail, Report
 from ...core.values import Json
 from ..mutants import HOW_TO_KEEP, percentage, unreached_places
 from ..wording import counted
@@ -46,7 +46,7 @@ def _scores(report: Report) -> Iterator[Element]:
         if score["mutants"]
     )
     yield facts({result.suite: result.note for result in report.results}, "meanings")
-    yield from map(paragraph, report.notes)
+    yield from (paragraph(note) for note in report.notes if not isinstance(note, Detail))
 
 
 def _survivors(survivors: Sequence[Json]) -> Iterator[Element]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from ...core.report import Report, Result
+from ...core.report import Detail, Report, Result
 from ..claims import STAGES, allowances, checks, exceptions
 from ..mutants import status_of
+from ..table import figures, headings
 from ..wording import counted, matrix
 from .markup import facts, folded, paragraph, prose, section, table, tag
 
@@ -17,9 +18,9 @@ def results(report: Report) -> Iterator[Element]:
     """
     lone = report.command in ("diff", "replay") and len(report.results) == 1 and not report.results[0].note
     shown = report.results and not lone and "scores" not in report.extra
-    if (shown or report.notes) and "scores" not in report.extra:
-        notes = map(paragraph, report.notes)
-        yield section("Results", _matrix(report) if shown else None, *notes)
+    notes = [note for note in report.notes if not isinstance(note, Detail)]
+    if (shown or notes) and "scores" not in report.extra:
+        yield section("Results", _matrix(report) if shown else None, *map(paragraph, notes))
 
 
 def _matrix(report: Report) -> Element:
@@ -40,15 +41,23 @@ def _matrix(report: Report) -> Element:
             tag("div.muted", *prose(result.note)) if result.note else None,
         )
 
-    names, suites = matrix(report)
-    headings = [f"{name} (reference)" if name in report.references.values() else name for name in names]
-    rows = [tag("tr", tag("th", suite, scope="row"), *map(cell, cells)) for suite, cells in suites.items()]
-    return tag("div.scrolls", table("matrix", ["Suite", *headings], rows))
+    # Each share of code is in its implementation's cell, so it needs no column.
+    columns = {name.capitalize(): texts for name, texts in figures(report).items() if name != "code run"}
+    rows = (
+        tag(
+            "tr",
+            tag("th", suite, scope="row"),
+            *map(cell, results),
+            *(tag("td.count", texts[row]) for texts in columns.values()),
+        )
+        for row, (suite, results) in enumerate(matrix(report)[1].items())
+    )
+    return tag("div.scrolls", table("matrix", ["Suite", *headings(report), *columns], rows))
 
 
 def what_was_checked(report: Report) -> Iterator[Element]:
     """The checks that ran, what was ignored or forgiven, and the versions."""
-    if not report.cases and not report.versions:
+    if not (report.cases or report.versions or report.notes):
         return
     versions = {name: text for name, text in report.versions.items() if text}
     identity = versions | {f"schemas of {suite}": digest for suite, digest in report.spec.items()}
@@ -56,6 +65,7 @@ def what_was_checked(report: Report) -> Iterator[Element]:
         "What was checked",
         _stages(report) if report.stages else tag("p", checks(report)),
         *(() if report.command == "mutate" else _allowances(report)),
+        *(paragraph(note) for note in report.notes if isinstance(note, Detail)),
         folded("Versions and hashes", facts(identity, "whole")) if identity else None,
     )
 

@@ -1,6 +1,7 @@
 """What differs in a failure, as tables: fields, lists of legal moves, and entries of a log."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from ...core.differences import differences_at
@@ -9,7 +10,6 @@ from ...core.values import ABSENT, Difference, Json
 from ..wording import clipped, counted, exposed, foremost, spelled
 from .contrast import MarkedText, marked
 from .markup import folded, table, tag
-from .timeline import showing_ignored
 
 _FIELDS_AT_FIRST = 8
 """More would push the cause and the suspects off the first screen."""
@@ -59,7 +59,9 @@ def _log_entries(failure: Failure, log: Difference) -> Element | None:
     """The two entries, and below them the fields in which they part. An ignored field is not among those."""
     if log.expected is log.actual is ABSENT:
         return None
-    places = differences_at(log.path, log.expected, log.actual, showing_ignored(failure.rules))
+    # The log as a whole is ignored too. As known differences, only the paths within an entry take effect.
+    rules = replace(failure.rules, ignore=(), known=(*failure.rules.known, *failure.rules.ignore))
+    places = differences_at(log.path, log.expected, log.actual, rules)
     rows = [_difference(place, "log") for place in places]
     if all(place.path != log.path for place in places):
         heading = tag("th", exposed(log.path), scope="row")

@@ -8,7 +8,6 @@ import base64
 import gzip
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from ...core.alignment import id_field
 from ...core.differences import Pair, item_noun
@@ -28,7 +27,7 @@ def timeline(frames: Iterable[Frame], rules: Rules, focus: int | None, limit: in
     Past `limit` bytes, the chunks furthest from the step `focus`, or else from the end, are left out.
     """
     lists = _ListsWithIds()
-    chunks = deque(_chunks(frames, showing_ignored(rules), lists))
+    chunks = deque(_chunks(frames, rules, lists))
     size = sum(len(chunk["data"]) for chunk in chunks)
     reached = sum(focus is None or chunk["first"] <= focus for chunk in chunks)
     before, after = max(0, reached - 1), len(chunks) - max(1, reached)
@@ -38,11 +37,6 @@ def timeline(frames: Iterable[Frame], rules: Rules, focus: int | None, limit: in
         else:
             size, after = size - len(chunks.pop()["data"]), after - 1
     return {"chunks": list(chunks), "lists": lists.found}
-
-
-def showing_ignored(rules: Rules) -> Rules:
-    """Rules that judge alike, but leave ignored fields in the states, as they do known differences."""
-    return replace(rules, ignore=(), known=(*rules.known, *rules.ignore))
 
 
 class _ListsWithIds:

@@ -1,5 +1,6 @@
 """What the page says without its script: a failure's explanation, the board and the code."""
 
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,8 @@ from playwright.sync_api import expect
 from conformance.core.board import Board, Group, Part, Score
 from conformance.core.coverage import FileCoverage, Share, SuspectLine, SuspectValue, UnreachedFunction
 from conformance.core.equality import Rules
-from conformance.core.report import Cause, Frame, Report, Result
+from conformance.core.reach import Reach
+from conformance.core.report import IN_THE_CASE, Cause, Detail, Frame, Report, Result
 from conformance.core.values import ABSENT, Difference
 
 MARKUP = "</script><img src=x> `a` &amp;"
@@ -101,6 +103,23 @@ def test_the_moves_that_each_side_lacks_are_listed(show, alone):
 def test_a_broken_invariant_has_no_expected_side(show, cells, alone):
     page = show(alone(kind="invariant", differences=(Difference("/hp", ABSENT, -1),)))
     assert cells(page, ".differences tr") == [["Field", "port"], ["/hp", "-1"]]
+
+
+def test_what_the_terminal_leaves_to_verbose_is_on_the_page(show, cells, passing):
+    reach = Reach(Counter(roll=40), Counter(roll=30), longest=12, strides=2000)
+    page = show(replace(passing, reach={"dice": reach}, notes=(Detail("A locale is not installed."),)))
+    assert [row[-2:] for row in cells(page, ".matrix tr")[:2]] == [
+        ["Commands", "Longest game"],
+        ["2,040", "12"],
+    ]
+    assert "A locale is not installed." in page.locator("#what-was-checked").inner_text()
+    assert "75% of 40 commands had an effect" in page.locator("#how-far-play-went").inner_text()
+
+
+def test_a_shrunk_case_without_its_match_says_that_it_has_no_ticks(show, alone):
+    page = show(alone(message=f"diverges at tick 9{IN_THE_CASE}diverges at step 2", tick=9))
+    assert page.locator("h1").inner_text() == "port diverges at tick 9: /hp"
+    expect(page.get_by_text("It has steps, and no ticks.")).to_be_visible()
 
 
 def test_the_board_has_the_score_the_split_and_the_groups(show, cells, alone):

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from conformance.core import history
+from conformance.core.differences import differences
 from conformance.core.equality import Rules
 from conformance.core.report import Frame, Report
+from conformance.core.values import same
 from conformance.render import html
 
 
@@ -241,32 +243,35 @@ VALUES = st.recursive(
 )
 
 
-def test_the_script_unpacks_the_states_that_were_packed(show):
-    """Through the page's own history of the whole state, which lists the values on both sides."""
+def test_the_script_shows_the_states_that_were_packed_and_the_differences_that_were_found(show):
+    """The states are read from the page's history of the whole state, which lists those of both sides."""
     pairs = []
 
-    @settings(max_examples=150)
+    @settings(max_examples=100)
     @given(VALUES, VALUES)
     def draw(ours, theirs):
         pairs.append((ours, theirs))
 
     draw()
+    # An ignored field must not sway which items are taken for partners.
+    pairs.append(([{"a": [1, 2], "x": 1}, {"a": 0, "x": 2}], [{"a": 0, "x": 3}]))
+    rules = Rules(unordered=("/1/a",), ignore=("/1/*/a",))
     frames = [Frame(step, "x", [step, ours], [step, theirs]) for step, (ours, theirs) in enumerate(pairs)]
-    page = show(Report("replay", frames=frames), "#step=0&field=")
+    page = show(Report("replay", frames=frames, rules=rules), "#step=0&field=")
     expect(page.locator(".changes")).to_be_visible()
     shown = page.evaluate(
         """async (count) => {
-          const viewer = document.querySelector(".viewer"), texts = [];
-          while (texts.length < count) {
-            const cells = viewer.querySelectorAll(".changes [aria-current=true] td");
-            texts.push([...cells].map((cell) => cell.textContent));
+          const viewer = document.querySelector(".viewer"), steps = [];
+          const texts = (selector) => [...viewer.querySelectorAll(selector)].map((one) => one.textContent);
+          while (steps.length < count) {
+            steps.push([texts(".changes [aria-current=true] td"), texts(".fields .differs .field")]);
             viewer.querySelector("[data-move='1']").click();
             do await new Promise(setTimeout); while (viewer.ariaBusy === "true");
           }
-          return texts;
+          return steps;
         }""",
         len(frames),
     )
-    assert [[json.dumps(json.loads(text), sort_keys=True) for text in row] for row in shown] == [
-        [json.dumps(state, sort_keys=True) for state in (frame.expected, frame.actual)] for frame in frames
-    ]
+    for frame, (states, paths) in zip(frames, shown, strict=True):
+        assert same(list(map(json.loads, states)), [frame.expected, frame.actual])
+        assert sorted(paths) == sorted(one.path for one in differences(frame.expected, frame.actual, rules))
