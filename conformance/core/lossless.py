@@ -1,9 +1,12 @@
 """How a value keeps what a parser would lose: the digits of a long fraction, and a repeated key."""
 
+import re
 from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal, InvalidOperation
 
 from .values import Json, encoded
+
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|\\u(d[89a-f]..)", re.IGNORECASE)
 
 
 class LongFraction(str):
@@ -45,6 +48,11 @@ def every_member(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
     if len(members) == len(pairs):
         return members
     return dict(zip(distinct(name for name, _ in pairs), (value for _, value in pairs), strict=True))
+
+
+def without_half_characters(text: str) -> str:
+    """JSON text with each lone surrogate, which UTF-8 cannot hold, as U+FFFD, `u` and its number."""
+    return _ESCAPE.sub(lambda escape: f"\ufffdu{escape[1].lower()}" if escape[1] else escape[0], text)
 
 
 def writes_back(value: Json, text: str) -> bool:

@@ -15,6 +15,8 @@ from .values import MAX_DEPTH, Json, decoded, encoded, same, too_deep
 
 _NEARLY_WHOLE = re.compile(rb"\.(?:0{4,}+[1-9]|9{4}|(?<=[0-9]{12}\.)0*+[1-9])[0-9]*")
 """The fraction of any numeral that a double rounds to a whole number, and of few others."""
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
+_BACKSLASH, _POINT = b"\\."  # As integers, which `in` looks for several times as quickly as it does bytes.
 _WHOLE_DIGITS = 20  # A double with more digits before its point has no fraction anyway.
 
 
@@ -80,11 +82,11 @@ def require_shallow(text: bytes) -> None:
 def may_have_lost(text: bytes, written: bytes) -> bool:
     """Whether decoding may have dropped a member or rounded a fraction away, given the value written again.
 
-    A member that was dropped takes its colon with it, unless an escaped colon makes up the number.
+    A member that was dropped takes its colon with it. An escaped colon could make up the number.
     """
-    if text.count(b":") != written.count(b":") or b"\\u003" in text:
+    if text.count(b":") != written.count(b":") or (_BACKSLASH in text and _ESCAPED_COLON.search(text)):
         return True
-    for tail in _NEARLY_WHOLE.finditer(text) if b"." in text else ():
+    for tail in _NEARLY_WHOLE.finditer(text) if _POINT in text else ():
         before = text[max(0, tail.start() - _WHOLE_DIGITS) : tail.start()]
         if float(before[len(before.rstrip(b"0123456789")) :] + tail[0]).is_integer():
             return True

@@ -1,4 +1,6 @@
 import gzip
+import subprocess
+import sys
 
 import pytest
 
@@ -58,3 +60,12 @@ def test_the_lines_before_a_bad_byte_are_read(tmp_path, pack, ending, error, mes
     assert [next(lines), next(lines)] == [(1, "a\n"), (2, "b\n")]
     with pytest.raises(error, match=message):
         next(lines)
+
+
+@pytest.mark.parametrize(("suffix", "form"), [("jsonl", '{"t":"%s"}\n'), ("csv", 'n,t\n1,"[""%s""]"\n')])
+def test_diff_compares_lone_surrogates(tmp_path, suffix, form):
+    for name, escape in (("a", r"\ud83d"), ("b", r"\uD83D"), ("c", r"\ud83e")):
+        (tmp_path / f"{name}.{suffix}").write_text(form % escape)
+    command = [sys.executable, "-m", "conformance", "diff", f"a.{suffix}"]
+    runs = (subprocess.run([*command, f"{name}.{suffix}"], cwd=tmp_path) for name in "bc")
+    assert [run.returncode for run in runs] == [0, 1]

@@ -4,7 +4,7 @@ import json
 import math
 import re
 
-from ...core.lossless import every_member, fraction
+from ...core.lossless import every_member, fraction, without_half_characters
 from ...core.values import Json, too_deep
 
 # No leading zeros, and an exponent only with a point or a sign: 0E10 and 0E20 are different hexadecimals.
@@ -31,7 +31,12 @@ def value_of(text: str, *, decimal_comma: bool = False) -> Json:
 def json_in(text: str) -> Json:
     """The list or object that some text spells, or `None`. A number that no double can hold stays a word."""
     try:
-        value = json.loads(text, object_pairs_hook=every_member, parse_constant=str, parse_float=_number)
+        value = json.loads(
+            without_half_characters(text),
+            object_pairs_hook=every_member,
+            parse_constant=str,
+            parse_float=_number,
+        )
     except (ValueError, RecursionError):
         return None
     return None if too_deep(value) else value

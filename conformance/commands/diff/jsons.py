@@ -9,14 +9,13 @@ from typing import NoReturn
 
 from ...core.errors import InputError
 from ...core.lines import MAX_LINE
-from ...core.lossless import every_member, fraction, writes_back
+from ...core.lossless import every_member, fraction, without_half_characters, writes_back
 from ...core.values import ABSENT, MAX_DEPTH, Json, decoded, too_deep
 from .lines import Line, Lines
 from .reading import Record
 
 # `[1] jump` is text, though it may open like an array.
 _OPENING = re.compile(r'\s*(?:\[\s*(?:$|[\["{]|-?[\d.]+\s*,\s*(?:$|-?\d))|\{\s*(?:$|["}]))')
-_ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|\\u(d[89a-f]..)", re.IGNORECASE)
 _SPACE = re.compile(r"\s*")
 _HINT = "Leave out lines that are not JSON with --match, or compare the lines as they are with --format text."
 
@@ -77,7 +76,7 @@ class _Reader:
                 yield self._record(number, text, state)
                 continue
             # The slow way is exact, and says what is wrong.
-            self._text, self._at, self._line = _without_half_characters(text), 0, number
+            self._text, self._at, self._line = without_half_characters(text), 0, number
             while self._text[self._at :].strip():
                 self._skip_space()
                 if (record := self._value(more=False)) is None:
@@ -131,7 +130,7 @@ class _Reader:
             self._refuse(self._at, f"This value is over {MAX_LINE // 2**20} MiB")
         for number, text in self._lines:
             self._line = self._line or number
-            texts.append(_without_half_characters(text))
+            texts.append(without_half_characters(text))
             if (size := size + len(text)) > waiting:
                 break
         if texts:
@@ -179,11 +178,6 @@ class _Reader:
         line = self._line + self._text.count("\n", self._at, place)
         column = place - self._text.rfind("\n", 0, place)
         raise InputError(f"{self._source.name}: line {line}, column {column}: {problem}", hint) from None
-
-
-def _without_half_characters(text: str) -> str:
-    """UTF-8 cannot hold a lone surrogate, so the escape of one becomes U+FFFD, `u` and its number."""
-    return _ESCAPE.sub(lambda escape: f"\ufffdu{escape[1].lower()}" if escape[1] else escape[0], text)
 
 
 def _is_unfinished(error: json.JSONDecodeError) -> bool:
