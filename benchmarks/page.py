@@ -17,6 +17,7 @@ from conformance.render.html import render
 UNITS = 200
 LENGTHS = (10, 5000)
 RUNS = 3
+"""With the median of three, one slow run does not count."""
 NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -39,6 +40,7 @@ def battle(steps: int) -> Iterator[Frame]:
 
 
 def timed(page: Page, action: Callable[[], object], shown: str) -> float:
+    """The seconds from an action until the page has an element that matches `shown`."""
     started = time.perf_counter()
     action()
     page.wait_for_function("shown => document.querySelector(shown)", arg=shown, timeout=0)
@@ -46,6 +48,7 @@ def timed(page: Page, action: Callable[[], object], shown: str) -> float:
 
 
 def visit(page: Page, file: Path) -> tuple[float, float, float]:
+    """The seconds to open a page, to jump to its last step, and to follow a field."""
     page.goto("about:blank")
     drawn = ".viewer[aria-busy=false] .fields tbody tr"
     return (

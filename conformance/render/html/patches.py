@@ -23,6 +23,7 @@ _Sources = Sequence[int | None]
 
 
 def patch(before: Json, after: Json) -> Json:
+    """The changes that make `after` from `before`. They save space, and do not say which item is which."""
     if isinstance(before, dict) and isinstance(after, dict):
         changes = _changes((key, before.get(key, ABSENT), value) for key, value in after.items())
         return changes | {key: [] for key in before.keys() - after.keys()}
