@@ -26,12 +26,14 @@ _MOST_JOBS_ON_WINDOWS = 61
 
 
 def positive_integer(text: str) -> int:
+    """The value of an option that takes a whole number from 1 up."""
     if not text.replace("_", "").isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
 
 
 def positive_seconds(text: str) -> float:
+    """The value of an option that takes a finite time above 0."""
     try:
         seconds = float(text)
     except ValueError:
@@ -52,6 +54,7 @@ def time_limit(text: str) -> float:
 def add_selection(
     parser: ArgumentParser, *, implementations: bool = True, timeout: float = Timeouts.reply
 ) -> None:
+    """Add the options that choose the project, the suites and the implementations."""
     group = parser.add_argument_group("what to run")
     where = group.add_mutually_exclusive_group()
     where.add_argument("--project", type=Path, metavar="DIR", help="the folder that holds conformance.toml")
@@ -103,6 +106,7 @@ def add_selection(
 
 
 def add_where(parser: ArgumentParser) -> None:
+    """Add `--where`, which narrows a run to some configs."""
     parser.add_argument(
         "--where",
         action="append",
@@ -113,6 +117,7 @@ def add_where(parser: ArgumentParser) -> None:
 
 
 def add_case(parser: ArgumentParser) -> None:
+    """Add the arguments that name one case: its file, and `--case`."""
     parser.add_argument(
         "file",
         type=Path,
@@ -125,6 +130,7 @@ def add_case(parser: ArgumentParser) -> None:
 
 
 def add_jobs(parser: ArgumentParser) -> None:
+    """Add `--jobs`, the number of worker processes."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     parser.add_argument(
         "--jobs", type=_jobs, default=str(cores), metavar="J", help="workers (default: one a core)"
@@ -137,6 +143,7 @@ def _jobs(text: str) -> int:
 
 
 def add_shard(parser: ArgumentParser) -> None:
+    """Add `--shard`, which runs one part of the work."""
     parser.add_argument("--shard", type=_shard, metavar="I/N", help="run only part I of N, counted from 1")
 
 
@@ -148,16 +155,19 @@ def _shard(text: str) -> Shard:
 
 
 def add_keep(parser: ArgumentParser) -> None:
+    """Add `--keep`, which makes vectors of failures."""
     parser.add_argument(
         "--keep", action="store_true", help="make each shrunk failure a permanent regression vector"
     )
 
 
 def project_of(arguments: Namespace) -> Project:
+    """The project that the options name."""
     return builtin_project() if arguments.builtin else find_project(arguments.project)
 
 
 def selection_of(arguments: Namespace) -> Selection:
+    """The suites, implementations and limits that the options name."""
     usual_startup = math.inf if arguments.timeout == math.inf else Timeouts.startup
     timeouts = Timeouts(arguments.timeout, arguments.startup_timeout or usual_startup)
     return Selection(
@@ -192,6 +202,7 @@ def cases_of(arguments: Namespace) -> tuple[Project, Reported]:
 
 
 def case_of(arguments: Namespace) -> tuple[Project, Selection, Case]:
+    """The one case that the arguments name. A report of several failures needs `--case`."""
     project, named = cases_of(arguments)
     if len(named.cases) > 1:
         hint = "Choose one by its number, with --case."

@@ -20,7 +20,7 @@ def stages(toy):
         {
             "id": f"to-{goal}",
             "catches": "A fault",
-            "config": {"goal": goal},
+            "config": {"goal": goal} | ({"name": "first"} if goal == 21 else {}),
             "commands": ["roll", "reset", {"add": 2}],
         }
         for goal in range(21, 29)
@@ -45,7 +45,7 @@ def test_every_vector_gets_a_result_and_a_group_whatever_the_others_do(stages):
         "    if config['goal'] == 25: raise KeyError('lava')\n"
     )
     stages.edit("port.py", START, START + faults, RESET, "        total = int(config['goal'] < 28)\n")
-    run = stages.report(*ONLY, "--by", "/goal")
+    run = stages.report(*ONLY, "--by", "/goal", "--by", "/name")
     assert result_of(run)["vectors"] == {"total": 8, "passed": 1, "steps": 32, "agreed": 4 + 2 + 2}
     assert groups_of(run) == [
         (4, "NotImplementedError: goal 21", "rules/to-21"),
@@ -53,7 +53,7 @@ def test_every_vector_gets_a_result_and_a_group_whatever_the_others_do(stages):
         (1, "KeyError: 'lava'", "rules/to-25"),
     ]
     split = [(one.get("value"), one["vectors"]["passed"]) for one in result_of(run)["split"]]
-    assert split == [(goal, int(goal == 28)) for goal in range(21, 29)]
+    assert split == [*((goal, int(goal == 28)) for goal in range(21, 29)), ("first", 0), (None, 1)]
     assert "port on climb: 1 of 8 vectors and 8 of 32 steps agree" in run.err
     assert "2  differ in /total  (rules/to-26, step 2)" in run.err
     assert Report.from_json(run.report).to_json() == run.report

@@ -26,9 +26,10 @@ class _NotFinite(ValueError):
 
 def first_line(sample: Sequence[Line]) -> int | None:
     """Where the JSON begins in a log that starts with these lines, if the log is JSON."""
-    top = sample[0].text
-    opens = top.lstrip().startswith(("{", "[")) and (_is_json(top) or _OPENING.match(top))
-    if opens or all(_is_json(line.text) for line in sample):
+    number, top = next((line for line in sample if not line.text.startswith(("#", "//"))), sample[0])
+    if top.lstrip().startswith(("{", "[")) and (_is_json(top) or _OPENING.match(top)):
+        return number
+    if all(_is_json(line.text) for line in sample):
         return sample[0].number
     starts = [line.number for line in sample if line.text.startswith("{") and _OPENING.match(line.text)]
     below = [line for line in sample if starts and line.number >= starts[0]]

@@ -41,6 +41,7 @@ _EXPERIMENTS = (
 
 
 def diagnose(evidence: Evidence) -> Cause | None:
+    """The cause of a failure, or `None` if the evidence shows none."""
     failure = _index_by_index(evidence.failure)
     evidence = replace(evidence, failure=failure)
     if failure.case is None or failure.kind not in ("divergence", "nondeterminism", "crash"):

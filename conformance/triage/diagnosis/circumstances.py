@@ -57,6 +57,7 @@ _UNSEEDED = family(
 
 
 def circumstance(experiments: Experiments) -> Cause | None:
+    """The cause, if the case fails only after others, in a locale, when resumed, or in some processes."""
     case = experiments.whole
     if experiments.failure.against is Baseline.FIRST_RUN:
         return _unrepeatable(experiments)

@@ -60,7 +60,7 @@ _FORMATS = [_Format(precision, notation) for precision in range(5, 16) for notat
 
 
 def cut_decimals(experiments: Experiments) -> Cause | None:
-    """One precision must predict every nearby value of the field, those that agree included."""
+    """The cause, if printing with one precision predicts every nearby value of a field."""
     places = experiments.failure.differences if experiments.failure.aspect == "state" else ()
     if not places or not all(_are_numbers(place.expected, place.actual) for place in places):
         return None

@@ -48,6 +48,7 @@ def parts_of(case: Case) -> Iterator[tuple[Keys, Json]]:
 
 
 def numeric_inputs(case: Case) -> Iterator[NumericInput]:
+    """Each number in a case that an experiment can change, those of the last commands first."""
     for keys, part in parts_of(case):
         if type(part) is int:
             yield NumericInput(keys, part)
@@ -60,10 +61,12 @@ def numeric_inputs(case: Case) -> Iterator[NumericInput]:
 
 
 def with_part(case: Case, keys: Keys, part: Json) -> Case:
+    """The case with another value at these keys."""
     return replace(case, **replaced(inputs_of(case), keys, part))
 
 
 def inputs_of(case: Case) -> Json:
+    """A case's config, seed and commands as one JSON value."""
     return {"config": case.config, "seed": case.seed, "commands": list(case.commands)}
 
 

@@ -49,10 +49,12 @@ def math_library(failure: Failure) -> Cause | None:
 
 
 def library_cause(name: str, evidence: str) -> Cause:
+    """The cause for a function of `Math` whose last bit differs between runtimes."""
     return Cause("math-library", f"Math.{name} gives another last bit in another runtime", evidence, _FIX)
 
 
 def call_text(name: str, arguments: Sequence[float]) -> str:
+    """A call as it is written, such as `pow(2, 0.5)`."""
     return f"{name}({', '.join(repr(argument).removesuffix('.0') for argument in arguments)})"
 
 

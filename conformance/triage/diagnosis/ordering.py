@@ -82,6 +82,7 @@ def _sorted_as_text(expected: Json, actual: Json) -> bool:
 
 
 def text_sort(experiments: Experiments) -> Cause | None:
+    """The cause, if one side has a list in order of value and the other in order of spelling."""
     path, expected, actual = next(
         (found for found in _containers(experiments) if _sorted_as_text(*found[1:])), ("", None, None)
     )
@@ -94,6 +95,7 @@ def text_sort(experiments: Experiments) -> Cause | None:
 
 
 def reordered_ties(experiments: Experiments) -> Cause | None:
+    """The cause, if two sorted lists differ only in the order of items that tie."""
     for path, expected, actual in _containers(experiments):
         if not _reordered(expected, actual):
             continue
@@ -138,7 +140,7 @@ def _follows(rising: Sample, falling: Sample, path: str) -> bool:
 
 
 def removal_while_iterating(experiments: Experiments) -> Cause | None:
-    """Of n neighbours that should all go, every second one stays."""
+    """The cause, if every second one stays of some neighbours that should all leave a list."""
     for path, expected, actual in _containers(experiments):
         if not isinstance(expected, list) or abs(len(actual) - len(expected)) != 1:
             continue
@@ -169,7 +171,7 @@ def _excess(sample: Sample | None, path: str) -> tuple[int, int] | None:
 
 
 def shared_container(experiments: Experiments) -> Cause | None:
-    """A list or object that should have stayed as it was, and changed just as its equal did."""
+    """The cause, if a list or object that should stay as it was changes just as an equal one does."""
     if len(experiments.failure.frames) < 2:
         return None
     before, now = experiments.failure.frames[-2].expected, experiments.failure.frames[-1]

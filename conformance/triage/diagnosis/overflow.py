@@ -20,6 +20,7 @@ _ODDS = 1000
 
 
 def narrow_intermediate(experiments: Experiments) -> Cause | None:
+    """The cause, if the fault sets in where an input makes a product too large for a common type."""
     seed = [NumericInput(("seed",), experiments.case.seed)] if type(experiments.case.seed) is int else []
     variables = sorted([*experiments.variables, *seed], key=lambda variable: -abs(variable.value))[:4]
     operands = _operands(experiments, experiments.case)

@@ -70,6 +70,7 @@ _Sweep = Sequence[_Point]
 
 
 def rounding(experiments: Experiments) -> Cause | None:
+    """The cause, if a result changes with an input as it does when it is rounded another way."""
     paths = sorted(experiments.failure.differences, key=lambda place: _number(place.expected) is None)
     sweeps: dict[tuple[NumericInput, str], _Sweep] = {}
     variables = [variable for variable in experiments.variables if _matters(experiments, variable)]

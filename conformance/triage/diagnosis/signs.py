@@ -19,7 +19,7 @@ _CONVINCING = 8
 
 
 def remainder_sign(experiments: Experiments) -> Cause | None:
-    """4 for -1 on a map of 5. Any two numbers are some way apart, so the same gap must explain the rest."""
+    """The cause, if the sides are always one modulus apart, as 4 and -1 are on a map of 5."""
     for place in experiments.failure.differences[:_PLACES]:
         if (modulus := _gap(place.expected, place.actual)) and (seen := _wraps(experiments, place, modulus)):
             return MODULO(f"{place.path} is {place.actual} for {place.expected}. {seen}")
@@ -81,7 +81,7 @@ def _played_on(experiments: Experiments, path: str, modulus: int) -> set[int] | 
 
 
 def quotient_sign(experiments: Experiments) -> Cause | None:
-    """A result, or its change, that is off by one only below zero, and not always there."""
+    """The cause, if a result or its change is off by one only below zero, and not always there."""
     failing = experiments.departure(experiments.case)
     suspects = [
         (path, relative)

@@ -51,6 +51,7 @@ _KEY_ORDERS: dict[str, Callable[[str], Json]] = {
 
 
 def misspelled(failure: Failure) -> Cause | None:
+    """The cause, if two texts spell the same JSON or the same characters in different ways."""
     texts = [(place.expected, place.actual) for place in failure.differences]
     if not texts or not all(isinstance(text, str) for pair in texts for text in pair):
         return None

@@ -36,6 +36,7 @@ _DEFAULTS = (1, 2, 3, 4, 5, 6, 10, 20, 50, 100, 1000)
 
 
 def inherited_name(experiments: Experiments) -> Cause | None:
+    """The cause, if the fault needs a name that every JavaScript object has, such as `constructor`."""
     case = experiments.case
     text = json.dumps([case.config, list(case.commands)])
     for name in dict.fromkeys(_INHERITED_NAME.findall(text)):
@@ -58,6 +59,7 @@ def _fails(experiments: Experiments, case: Case) -> bool:
 
 
 def falsy_zero(experiments: Experiments) -> Cause | None:
+    """The cause, if the port treats an input of 0 as one other value."""
     for variable in experiments.variables:
         if (
             variable.value

@@ -72,7 +72,7 @@ def narrowed(place: Difference) -> Cause | None:
 
 
 def narrow_result(experiments: Experiments) -> Cause | None:
-    """A difference that shows the type it went through."""
+    """The cause, if one side's number is what a narrower type makes of the other's."""
     for place in experiments.failure.differences if experiments.failure.aspect == "state" else ():
         if (cause := _sign(experiments, place)) and _recurs(experiments, place, cause):
             return cause
@@ -133,7 +133,7 @@ def _always_float32(pairs: Sequence[tuple[Json, Json]]) -> bool:
 
 
 def integer(value: Json) -> int | None:
-    """Integers that JSON cannot carry travel as strings."""
+    """A whole number, also one that is sent as decimal text, or else `None`."""
     if isinstance(value, str) and re.fullmatch("-?[0-9]{1,40}", value):
         return int(value)
     return int(value) if type(value) in (int, float) and value == int(value) else None
@@ -144,6 +144,7 @@ def _is_small_integer(number: float) -> bool:
 
 
 def float32(number: float) -> float:
+    """The nearest number in single precision."""
     return float(struct.unpack("f", struct.pack("f", number))[0]) if abs(number) < 3e38 else math.inf
 
 
@@ -161,4 +162,5 @@ def short_float32(number: float) -> float:
 
 
 def close_as_float32(a: float, b: float) -> bool:
+    """Whether two numbers differ by no more than a few roundings to single precision."""
     return math.isclose(a, b, rel_tol=_FLOAT32_ERROR)

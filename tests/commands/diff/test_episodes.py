@@ -41,6 +41,11 @@ def test_each_log_has_its_own_line(compare):
     assert compare(a, b).failures[0].hint == "See line 1 of a and line 5 of b."
 
 
+def test_a_comment_may_stand_above_an_episode(compare):
+    a, b = (json.dumps({"steps": steps(wrong)}, indent=1) for wrong in (None, 3))
+    assert compare(a, "// Saved by the server\n" + b).failures[0].step == 3
+
+
 def test_an_episode_can_be_compared_with_its_steps_as_lines(compare):
     assert compare(json.dumps({"game": {"steps": steps()}}), "\n".join(map(json.dumps, steps()))).ok
 
