@@ -19,6 +19,7 @@ from .output import add_outputs, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument("a", type=Path, metavar="A", help="a log: JSON, a table or text, gzipped or not")
     parser.add_argument("others", type=Path, nargs="+", metavar="B", help="the logs to compare with it")
     parser.add_argument("--all", action="store_true", help="list every tick that differs, not only the first")
@@ -78,6 +79,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     reading = Reading(**{field.name: getattr(arguments, field.name) for field in fields(Reading)})
     rules = Rules(tuple(arguments.ignore), dict(arguments.tolerance), tuple(arguments.unordered))
     paths = [arguments.a, *arguments.others]

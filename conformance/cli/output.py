@@ -27,6 +27,7 @@ from .options import project_of, selection_of
 _SECONDS_A_REDRAW = 0.1
 _SECONDS_TO_THE_FIRST_LINE = 6
 _SECONDS_A_LINE = 10
+"""In a log, a short run prints no progress, and a long one just enough to show that it is alive."""
 
 
 def add_outputs(parser: ArgumentParser) -> None:

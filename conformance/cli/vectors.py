@@ -12,6 +12,7 @@ from .output import add_outputs, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--check", action="store_true", help="write nothing, and fail if the vectors would change"
@@ -31,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     project, selection = project_of(arguments), selection_of(arguments)
     if project.builtin and not arguments.check:
         raise InputError("the built-in project is never written to", "Add --check, or work in a checkout.")

@@ -16,6 +16,8 @@ _OFTEN_ENOUGH = 100
 
 
 class _Goal(Protocol):
+    """What is needed of a suite's goal, whose class is in a higher layer."""
+
     @property
     def name(self) -> str: ...
 

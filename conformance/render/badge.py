@@ -15,10 +15,12 @@ _COLOURS = {
     "unchecked": "#6e7781",
 }
 _CHARACTER_WIDTH = 6.4
+"""In pixels, about the mean for Verdana at size 11."""
 _PADDING = 7
 
 
 def render(report: Report) -> str:
+    """The badge as an SVG document."""
     message = _message(report)
     left, right = _width(_LABEL), _width(message)
     return f"""\

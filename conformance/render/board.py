@@ -8,6 +8,7 @@ from .wording import counted, spelled, visible
 
 _NAMED_VECTORS = 3
 _WIDEST_VALUE = 40
+"""With `_NAMED_VECTORS`, it keeps each of a board's entries on one line."""
 
 
 def boards(report: Report) -> list[str]:

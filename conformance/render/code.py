@@ -15,9 +15,12 @@ Locate = Callable[[str], str]
 
 NO_SUSPECTS = "no line or value stands out"
 _WIDEST_LINE_OF_CODE = 70
+"""This leaves room on a line for the file's path."""
 
 
 class _Uncalled(NamedTuple):
+    """A function that no game called, and where it is."""
+
     implementation: str
     file: str
     function: UnreachedFunction

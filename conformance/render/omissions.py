@@ -7,6 +7,7 @@ from ..core.account import Account, Omission, ProjectKind
 from ..core.values import compact
 
 _SHOWN_OF_A_KIND = 5
+"""A folder can hold thousands of stray files, and a few show the pattern."""
 
 
 def unexcused(account: Account) -> Iterator[str]:
@@ -23,6 +24,7 @@ def unexcused(account: Account) -> Iterator[str]:
 
 
 def excused(account: Account) -> Iterator[str]:
+    """A sentence for each omission that has an excuse, with its reason."""
     reasons = {one: reason for one in account.omissions if (reason := account.excuse(one.kind, one.name))}
     for group in _by_kind(list(reasons)):
         yield from (f"Excused ({reasons[one]}): {one.problem}" for one in group[:_SHOWN_OF_A_KIND])

@@ -11,6 +11,7 @@ from ..core.report import Cause, Failure, Report, Result
 from ..core.values import ABSENT, Difference, Json, compact, keys_of
 
 _MAX_VALUE = 400
+"""About four lines of a terminal."""
 # Controls, line separators, direction overrides, and what XML cannot hold.
 _UNSHOWABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _NOT_ASCII = re.compile("[^ -~]")
@@ -20,6 +21,7 @@ _PRINTS_NOTHING = re.compile(
 )
 _PLACES_IN_A_HEADING = 3
 _NAMES_IN_A_SENTENCE = 8
+"""Past this and `_PLACES_IN_A_HEADING`, the names would not fit on a line."""
 
 
 def visible(text: str) -> str:
@@ -41,6 +43,7 @@ def _escaped(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """A count with its noun, as in "1 case" and "1,200 cases"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -53,6 +56,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def spelled(value: Json) -> str:
+    """A value as JSON with its blank characters escaped, or a word for one that is absent."""
     return "(absent)" if value is ABSENT else exposed(compact(value))
 
 
@@ -87,6 +91,7 @@ def log_entries(failure: Failure) -> list[tuple[str, str]]:
 
 
 def field_name(failure: Failure, place: Difference) -> str:
+    """The path of a difference, with its name in words if it has one."""
     name = place.path or failure.aspect or "state"
     return exposed(f"{name} ({place.note})" if place.note else name)
 
@@ -135,10 +140,12 @@ def matrix(report: Report) -> tuple[list[str], dict[str, list[Result | None]]]:
 
 
 def cause_title(cause: Cause) -> str:
+    """The heading of a cause, which says whether only the kind of fault is known."""
     return f"{'Kind of fault' if cause.family else 'Cause'}: {cause.title}"
 
 
 def shrinking(failure: Failure) -> str:
+    """How much shorter shrinking made a failure's case, or nothing if it did not."""
     if failure.case is None or (failure.shrunk_from or 0) <= len(failure.case.commands):
         return ""
     return f"shrunk from {failure.shrunk_from:,} commands to {len(failure.case.commands):,}"

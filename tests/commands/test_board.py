@@ -53,7 +53,7 @@ def test_every_vector_gets_a_result_and_a_group_whatever_the_others_do(stages):
         (1, "KeyError: 'lava'", "rules/to-25"),
     ]
     split = [(one.get("value"), one["vectors"]["passed"]) for one in result_of(run)["split"]]
-    assert split == [*((goal, int(goal == 28)) for goal in range(21, 29)), ("first", 0), (None, 1)]
+    assert split == [*((goal, int(goal == 28)) for goal in range(21, 29)), (None, 1), ("first", 0)]
     assert "port on climb: 1 of 8 vectors and 8 of 32 steps agree" in run.err
     assert "2  differ in /total  (rules/to-26, step 2)" in run.err
     assert Report.from_json(run.report).to_json() == run.report

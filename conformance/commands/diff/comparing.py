@@ -18,7 +18,9 @@ from .ticks import Entry
 
 SUITE = "log"
 _FRAMES = 10
+"""The steps that a failure keeps, which bounds the memory of a comparison."""
 _ROWS_A_REPORT = 5000
+"""Progress is reported this seldom, so that it costs nothing."""
 
 Row = dict[Log, Entry]
 """What each log has for one step."""

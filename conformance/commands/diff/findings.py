@@ -22,6 +22,7 @@ from .ticks import Entry
 def report_of(
     comparison: Comparison, reading: Reading, excuses: Excuses, *, interrupted: bool = False
 ) -> Report:
+    """The report of a comparison that has ended or was interrupted."""
     courses = comparison.courses
     _, second, *others = courses
     failures = [

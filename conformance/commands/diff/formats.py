@@ -9,10 +9,12 @@ from .reading import Reading, Record
 
 _SAMPLE_LINES = 50
 _SAMPLE_CHARACTERS = 2**20
+"""With `_SAMPLE_LINES`, enough to see past a title, and little enough to hold in memory."""
 _TABLE_SUFFIXES = {".csv", ".tsv"}
 
 
 def records(source: Lines, reading: Reading) -> Iterator[Record]:
+    """A log's records, in the format that was named or that its first lines show."""
     lines = _chosen(source, reading)
     start = _first_lines(lines)
     sample = [line for line in start if line.text.strip()]

@@ -21,7 +21,7 @@ _HINT = "Leave out lines that are not JSON with --match, or compare the lines as
 
 
 class _NotFinite(ValueError):
-    pass
+    """The text has NaN or an infinity."""
 
 
 def first_line(sample: Sequence[Line]) -> int | None:
@@ -56,6 +56,8 @@ def records(
 
 
 class _Reader:
+    """Reads JSON values from a stream of lines, and knows the line of each."""
+
     def __init__(self, source: Lines, lines: Iterator[Line], allow_nan: bool) -> None:
         self._source = source
         self._lines = lines

@@ -9,6 +9,8 @@ from .ticks import Entry
 
 
 class Judge:
+    """Compares the entries of two logs under the user's rules."""
+
     def __init__(self, rules: Rules, repeats: Repeats) -> None:
         self.rules = rules
         self._any_order = repeats == "any-order"
@@ -45,6 +47,7 @@ class Judge:
 
 
 def has_several(*entries: Entry) -> bool:
+    """Whether any of the entries has more than one record."""
     return any(len(entry.records) > 1 for entry in entries)
 
 

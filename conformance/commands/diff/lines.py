@@ -10,6 +10,8 @@ from ...core.lines import CutOff, NotText, read_lines
 
 
 class Line(NamedTuple):
+    """One line of a log, numbered from 1."""
+
     number: int
     text: str
     """With its line feed, which only the last line of a file can lack."""

@@ -12,6 +12,8 @@ from .ticks import Entry, Gatherer
 
 
 class Log:
+    """One log's entries, of which the next few can be read before they are taken."""
+
     def __init__(self, path: Path, reading: Reading, rules: Rules, encoding: str | None = None) -> None:
         self.lines = Lines(path, encoding)
         self.name = self.lines.name

@@ -12,9 +12,11 @@ from .judging import Judge
 from .log import Log
 
 _SHOWN_RANGES = 8
+"""As many as fit on a line."""
 
 
 def omissions_of(comparison: Comparison) -> Iterator[Omission]:
+    """All that a finished comparison did not compare."""
     yield from _headers(comparison)
     for column, (one, other) in comparison.ambiguous.items():
         yield Omission(
@@ -32,6 +34,7 @@ def omissions_of(comparison: Comparison) -> Iterator[Omission]:
 
 
 def spans(ranges: Sequence[list[int]]) -> str:
+    """Runs of ticks, as in "0 to 9, 11"."""
     return ", ".join(str(first) if first == last else f"{first} to {last}" for first, last in ranges)
 
 

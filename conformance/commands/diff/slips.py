@@ -8,12 +8,15 @@ from .log import Log
 from .ticks import Entry
 
 MAX_SLIP = 16
+"""About a quarter of a second at 60 frames a second. A longer gap is reported as a divergence."""
 _CONVINCING = 8
 """The frames that must agree after a slip, unless both logs end sooner."""
 
 
 @dataclass(frozen=True)
 class Slip:
+    """Frames that one log repeats, adds or drops."""
+
     surplus: int
     """How many frames more than the other the suspect has here. Below 0 if it has fewer."""
     sentence: str

@@ -22,7 +22,9 @@ _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;]*\s*')
 _NAME = re.compile(r"(?![-+.]?\d|[0-9a-fA-F]*\d[0-9a-fA-F]*$)[^=:]*")
 _NOT_A_CELL = re.compile(r"[^\W\d]\w*[=:]|\S\s+\S")
 _MOST_ROWS = 0.8
+"""The share of the first lines that must look like rows, which allows for a few stray messages."""
 _WIDEST_TITLE = 2
+"""A title has at most a label and a value. A wider line is data."""
 
 Span = tuple[int, int]
 """Where a word begins and ends in its line."""
@@ -30,6 +32,8 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Layout:
+    """How a table's cells are parted, and where its columns are named."""
+
     delimiter: str
     names_line: int | None
     """The number of the line that names the columns. Without one, they are called 1, 2 and so on."""

@@ -29,6 +29,7 @@ _EMPTY_BRACKETS = re.compile(r"[\[({]\s*[\])}]")
 
 
 def records(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
+    """A record for each line of text that is not blank."""
     tick = keys_of(reading.tick)[0] if reading.tick else None
     for number, text in lines:
         if reading.match and reading.match.groupindex and (found := reading.match.search(text)):

@@ -14,9 +14,12 @@ from . import episodes
 from .reading import Reading, Record
 
 MAX_HEADER = 10_000
+"""The header is held in memory, so the search for the first tick ends here."""
 MAX_ROLLBACK = 256
+"""The ticks that are held back in case they are replaced: four seconds at 60 a second."""
 
 _SAMPLE = 200
+"""The records in which a hexadecimal tick must show a letter, even with 20 records a tick."""
 _DECIMAL = re.compile(r"-?[0-9]{1,40}")
 _MARKED_HEXADECIMAL = re.compile(r"(?:0x|\$)([0-9a-f]{1,40})", re.IGNORECASE)
 _HEXADECIMAL = re.compile(r"[0-9a-f]{1,40}", re.IGNORECASE)

@@ -28,6 +28,8 @@ _Pair = tuple[float, float]
 
 @dataclass(frozen=True)
 class _Format:
+    """A way to print a number with fewer digits."""
+
     precision: int
     notation: str
 

@@ -15,7 +15,9 @@ from .inputs import NumericInput, numeric_inputs
 # Effort is counted in runs of a small case, not in seconds, so that any machine names the same cause.
 _EFFORT = 2500
 _EFFORT_OF_A_BREAKDOWN = 900
+"""A crash or a hang costs a new process, so three of them end an experiment."""
 _BYTES_A_RUN = 10_000
+"""So many bytes of states count as one more run, so that large games get fewer."""
 _MAX_INPUTS = 24
 _TAILS = ("2345678912345678", "7320508075688772", "2360679774997896")
 

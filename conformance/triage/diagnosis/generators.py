@@ -122,7 +122,8 @@ def draws_ahead(expected: Sequence[Json], actual: Sequence[Json], constants: Seq
         for ours, theirs in dict.fromkeys(
             zip(_readings(expected, *shape), _readings(actual, *shape), strict=True)
         ):
-            if ours and theirs:
+            # Numbers that fill only the low bits belong to a narrower generator, or to none.
+            if ours and theirs and max(*ours, *theirs) > generator.modulus >> 24:
                 if draws := generator.draws_between(ours, theirs):
                     return draws
                 if draws := generator.draws_between(theirs, ours):

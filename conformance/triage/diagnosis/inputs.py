@@ -10,6 +10,7 @@ from ...core.values import Json, Keys, lookup, pointer, replaced, walk
 
 _NUMERAL = re.compile(r"-?(?:[0-9]{1,20}(?:\.[0-9]{1,6})?|\.[0-9]{1,6})")
 _LAST_COMMANDS = 50
+"""The operands of a fault are seldom earlier, and each input costs experiments."""
 
 
 @dataclass(frozen=True)

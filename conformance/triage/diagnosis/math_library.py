@@ -19,8 +19,11 @@ _EXACT_POWERS = (-1, 0.5, 2)
 """These are as likely to be a division, a square root or a product, which every runtime rounds alike."""
 _MAX_OPERANDS = 20
 _MAX_PLACES = 3
+"""With `_MAX_OPERANDS`, it keeps the calls that are tried too few for one to fit by chance."""
 _CLOSE = 1e-9
+"""Numbers that are relatively further apart differ by more than a last bit can explain."""
 _CONSTANT_DIGITS = 4
+"""A factor with more digits could be fitted to any two numbers."""
 
 
 def math_library(failure: Failure) -> Cause | None:

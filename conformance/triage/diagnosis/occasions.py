@@ -12,6 +12,7 @@ from .experiments import Experiments, Step
 _SEEDS = 48
 _GAMES = 120
 _OTHER_COMMANDS = 40
+"""These counts give dozens of occasions, for a small part of an experiment's budget."""
 
 
 def occasions(experiments: Experiments) -> Iterator[Step]:

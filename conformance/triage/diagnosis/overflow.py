@@ -14,7 +14,9 @@ from .widths import FLOAT32, PAST_2_53, WRAP, close_as_float32, float32, integer
 _WIDTHS = (31, 32, 63)
 _SCALES = (1, 2, 10, 100, 1000, 10_000)
 _SAMPLES = 24
+"""The values that are tried in a range: enough for a fault that shows in a quarter of them."""
 _LARGE = 2**16
+"""A number that is smaller shows no sign of an overflow."""
 _ODDS = 1000
 """A factor that is only a guess must be this many times smaller than the threshold that it explains."""
 

@@ -57,6 +57,8 @@ _CONVINCING = 8
 
 @dataclass(frozen=True)
 class _Point:
+    """Both sides' results for one value of an input."""
+
     setting: int
     expected: Json
     actual: Json

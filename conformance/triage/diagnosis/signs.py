@@ -14,6 +14,7 @@ from .rounding import DIVISION, MODULO
 
 _PLACES = 3
 _MOST_REPEATS = 200
+"""With `_PLACES`, it keeps the experiments within their budget."""
 _CONVINCING = 8
 """The fewest steps on each side of zero that must fit."""
 

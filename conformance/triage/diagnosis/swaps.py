@@ -26,6 +26,7 @@ _DRAW_ORDER = family(
 )
 
 _SEEDS = 24
+"""Two coins differ on half of the seeds, which must still leave `_CONVINCING` failures."""
 _CONVINCING = 5
 """The different failures that must show one pattern. Even for two coins, that is seldom a coincidence."""
 _MOST_FIELDS = 8

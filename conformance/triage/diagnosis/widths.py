@@ -44,6 +44,7 @@ _LAST_BITS = partial(
 )
 
 _LAST_PLACES = 8
+"""The rounding error that a few operations in another order can add up to."""
 _FLOAT32_ERROR = 2**-21
 
 
