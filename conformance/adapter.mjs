@@ -26,10 +26,14 @@
 /** @typedef {Start & { commands: unknown[], picks?: number[], digests?: number[], draws?: Draw[][] }} Case */
 /** @typedef {{ trace?: boolean, from?: number, moves?: boolean, checksum?: string[], chance?: string }} Wishes */
 /** @typedef {Wishes & { config: unknown, cases: Case[] }} Run */
+/** @typedef {{ ran(): number[], newPoints(): unknown[] }} Counter */
 /** @typedef {Map<number | undefined, [unknown, unknown]>} Games The config and state of each kept game. */
 
 /** A pick is a place in the list of legal moves, as a whole number of this many parts. */
 const PICKS = 2 ** 16;
+
+/** The global name under which the harness leaves its counter, in a process that it starts for `coverage`. */
+const COUNTER = Symbol.for("conformance.counter");
 
 /** Thrown by an engine to refuse a whole case, with a code that the suite's rules define. */
 export class Refusal extends Error {
@@ -116,7 +120,11 @@ export async function* replies(engines, chunks, options) {
     if (request.op === "hello") {
       yield `${JSON.stringify(hello)}\n`;
     } else if (engine) {
-      yield `{"id":${request.id},"results":[${run(engine, request, games, refusal)}]}\n`;
+      const counter = request.coverage ? Reflect.get(globalThis, COUNTER) : undefined;
+      const earlier = counter?.ran();
+      const results = run(engine, request, games, refusal, counter);
+      const counts = counter ? `,"ran":[${earlier}],"points":${JSON.stringify(counter.newPoints())}` : "";
+      yield `{"id":${request.id},"results":[${results}]${counts}}\n`;
     } else {
       throw new Error(`no engine for the suite ${request.suite}`);
     }
@@ -132,7 +140,7 @@ function restores(engine) {
 function capabilitiesOf(engine) {
   const restore = restores(engine);
   const { moves } = engine;
-  const always = { continue: true, digests: true, draws: true };
+  const always = { continue: true, coverage: true, digests: true, draws: true };
   const offers = { ...always, moves, picks: moves, restore, retry: !restore };
   return Object.entries(offers).flatMap(([name, offered]) => (offered ? [name] : []));
 }
@@ -160,8 +168,9 @@ async function* lines(chunks) {
  * @param {Run} request
  * @param {Games} games
  * @param {RefusalClass} refusal
+ * @param {Counter} [counter]
  */
-function run(engine, request, games, refusal) {
+function run(engine, request, games, refusal, counter) {
   const firstTraced = request.trace ? (request.from ?? 0) : Number.POSITIVE_INFINITY;
   /** @param {unknown} state */
   const saved = (state) => (engine.save ? engine.save(state) : state);
@@ -191,8 +200,9 @@ function run(engine, request, games, refusal) {
   /**
    * @param {Case} played
    * @param {string[]} states
+   * @param {number[][]} ran
    */
-  function play(played, states) {
+  function play(played, states, ran) {
     let [config, state] = begin(played);
     const digests = [];
     const { commands, picks = [] } = played;
@@ -208,10 +218,13 @@ function run(engine, request, games, refusal) {
         // The engine gets a copy, just as it would if the harness had sent the command.
         state = rules.step(config, state, JSON.parse(command));
       } else if (step > 0) {
+        // So that this code is counted as it runs in a real game.
+        if (counter && request.moves) Array.from(engine.moves?.(config, state) ?? []);
         state = rules.step(config, state, commands[step - 1]);
       }
       // Encoded at once: the next step may change the state in place.
       if (step >= firstTraced) states.push(encode(saved(state)));
+      if (step >= firstTraced && counter) ran.push(counter.ran());
       if (step === played.digests?.[digests.length]) digests.push(encode(digestOrChecksum(config, state)));
     }
     let result = `{"states":[${states.length ? states : encode(saved(state))}]`;
@@ -223,12 +236,15 @@ function run(engine, request, games, refusal) {
     return `${result}}`;
   }
 
-  /** @param {Case} played */
-  function resultOf(played) {
+  /**
+   * @param {Case} played
+   * @param {number[][]} ran
+   */
+  function resultOf(played, ran) {
     /** @type {string[]} */
     const states = [];
     try {
-      return play(played, states);
+      return play(played, states, ran);
     } catch (error) {
       if (tape?.astray) return `{"states":[${states}]}`;
       if (!(error instanceof refusal)) throw error;
@@ -237,9 +253,12 @@ function run(engine, request, games, refusal) {
   }
 
   return request.cases.map((played) => {
-    if (!tape) return resultOf(played);
-    tape.rewind(played.draws);
-    return `${resultOf(played).slice(0, -1)},${tape.field()}}`;
+    /** @type {number[][]} */
+    const ran = [];
+    tape?.rewind(played.draws);
+    let result = resultOf(played, ran);
+    if (counter) result = `${result.slice(0, -1)},"ran":${JSON.stringify([...ran, counter.ran()])}}`;
+    return tape ? `${result.slice(0, -1)},${tape.field()}}` : result;
   });
 }
 

@@ -6,6 +6,7 @@ interpreter that does not have the harness. `adapter.mjs` is the same library fo
 
 from __future__ import annotations
 
+import builtins
 import datetime
 import gc
 import json
@@ -27,6 +28,9 @@ _T = TypeVar("_T")
 
 _PICKS = 2**16
 """A pick is a place in the list of legal moves, as a whole number of this many parts."""
+
+_COUNTER = "__conformance_counter__"
+"""The built-in name of the counter that the harness puts into a process which it starts for `coverage`."""
 
 _RESUMED_FROM_JSON = (
     "The game was resumed from its JSON, in which an array or tuple is a list, an Enum is its value and "
@@ -119,8 +123,13 @@ def conversation(
         request = json.loads(line)
         if request["op"] == "hello":
             return encode(hello) + b"\n"
-        results = _run(engines[request["suite"]], request, games, refusal, encode)
-        return b'{"id":%b,"results":[%b]}\n' % (encode(request["id"]), b",".join(results))
+        counter = getattr(builtins, _COUNTER, None) if request.get("coverage") else None
+        earlier = counter and counter.ran()
+        results = b",".join(_run(engines[request["suite"]], request, games, refusal, encode, counter))
+        counts = (
+            b',"ran":%b,"points":%b' % (encode(earlier), encode(counter.new_points())) if counter else b""
+        )
+        return b'{"id":%b,"results":[%b]%b}\n' % (encode(request["id"]), results, counts)
 
     return reply
 
@@ -149,6 +158,7 @@ def _capabilities(engine: Engine) -> list[str]:
     restores = hasattr(engine, "restore") or not hasattr(engine, "save")
     offers = {
         "continue": True,
+        "coverage": True,
         "digests": True,
         "draws": True,
         "moves": hasattr(engine, "moves"),
@@ -244,6 +254,7 @@ def _run(
     games: _Games,
     refusal: type[Exception],
     encode: Callable[[object], bytes],
+    counter: Any,
 ) -> Iterator[bytes]:
     """The JSON of each case's result."""
     check_seed = getattr(engine, "check_seed", lambda seed: None)
@@ -254,7 +265,6 @@ def _run(
     moves: Callable[[Any, Any], Iterable[Any]] | None = getattr(engine, "moves", None)
     tape = _Tape(engine, encode) if request.get("chance") else None
     rules = tape or engine
-    step = rules.step
     loaded = cache(lambda: load(request["config"]))
     first_traced = request.get("from", 0) if request.get("trace") else sys.maxsize
 
@@ -274,7 +284,13 @@ def _run(
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
-    def play(case: dict[str, Any], states: list[bytes]) -> bytes:
+    def listing_step(config: Any, state: Any, command: Any) -> Any:
+        list(moves(config, state) if moves else ())  # So that this code is counted as it runs in a real game.
+        return rules.step(config, state, command)
+
+    step = listing_step if counter and request.get("moves") else rules.step
+
+    def play(case: dict[str, Any], states: list[bytes], ran: list[list[int]]) -> bytes:
         config, state = begin(case)
         commands, digested = case["commands"], set(case.get("digests", ()))
         unseen = min(first_traced, len(commands), *digested)
@@ -295,6 +311,8 @@ def _run(
                 state = step(config, state, commands[number - 1])
             if number >= first_traced:
                 states.append(encode(save(state)))  # At once: the next step may change it in place.
+                if counter:
+                    ran.append(counter.ran())
             if number in digested:
                 digests.append(encode(digest_or_checksum(config, state)))
         result = b'{"states":[%b]' % b",".join(states or [encode(save(state))])
@@ -312,10 +330,11 @@ def _run(
 
     for case in request["cases"]:
         states: list[bytes] = []
+        ran: list[list[int]] = []
         if tape:
             tape.rewind(case.get("draws"))
         try:
-            result = play(case, states)
+            result = play(case, states, ran)
         except _Astray:
             result = b'{"states":[%b]}' % b",".join(states)
         except refusal as error:
@@ -324,6 +343,8 @@ def _run(
             if "state" in case and not hasattr(engine, "restore"):
                 print(_RESUMED_FROM_JSON, file=sys.stderr)
             raise
+        if counter:
+            result = b'%b,"ran":%b}' % (result[:-1], encode([*ran, counter.ran()]))
         yield b"%b,%b}" % (result[:-1], tape.field()) if tape else result
 
 

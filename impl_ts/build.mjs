@@ -21,6 +21,7 @@ const { outputFiles } = await createRequire(import.meta.url)("esbuild").build({
   format: "esm",
   platform: "node",
   target: "node20",
+  sourcemap: true,
   write: false,
 });
 

@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.toy.fixtures", "tests.toy.large"]
+pytest_plugins = ["tests.toy.fixtures", "tests.toy.large", "tests.toy.starter"]
 
 ROOT = Path(__file__).parent.parent
 

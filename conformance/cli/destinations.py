@@ -25,6 +25,7 @@ RENDERINGS = {
     "html": "a self-contained page",
     "markdown": "a summary for a CI page",
     "badge": "an SVG badge",
+    "lcov": "the lines of code that ran, for editors and CI",
 }
 
 _REPLAYED = (b'{"states": [', b'{"error": "')

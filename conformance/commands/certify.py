@@ -3,18 +3,21 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
 from ..core.board import Board
+from ..core.cases import Case
 from ..core.errors import InputError
 from ..core.report import Baseline, Failure, Report, Result, Stage, StageName
 from ..corpus.handwritten import current_vectors
 from ..corpus.last_results import LastResults
 from ..corpus.memory import cases_to_certify, current_memory
 from ..corpus.store import Vector
+from ..coverage.counter import can_count
+from ..coverage.measuring import Measurement, measure, with_coverage
 from ..execution.comparator import MAX_FAULTS, Comparator
 from ..execution.marking import MarkSheet
 from ..execution.mismatch import Mismatch
@@ -37,6 +40,7 @@ from ..session.verdict import final_report, suite_report
 from ..session.workers import PortableSession, local_workers
 from ..triage.investigation import investigate, unconfirmed
 from ..triage.sightings import Found, Sightings
+from ..triage.suspects import with_suspects
 from .fuzz.batch import FEWEST_BATCHES
 from .fuzz.campaign import Campaign
 from .fuzz.starts import pool_within
@@ -72,6 +76,7 @@ def certify(
 ) -> Report:
     """Check the selected implementations on the selected suites. Interrupted, it reports what it has."""
     selection, plan, loop = selection or Selection(), plan or Plan(), RunLoop(progress)
+    measurements: dict[str, Measurement] = {}
     progress("building")
     with open_session(project, selection, keep_started=selection.vectors_only) as session:
         require_config_fields(session.suites, plan.by)
@@ -85,6 +90,8 @@ def certify(
                 list(loop.in_order(lambda check: threads.submit(check.check_vectors), checks, width))
                 _play(session, checks, loop, session.jobs(plan.jobs or 1))
                 list(loop.in_order(lambda check: threads.submit(check.investigate), checks, width))
+                progress("counting the code that ran")
+                measurements = _measure(session, checks, loop, threads)
         finally:
             session.launcher.close()
             threads.shutdown(cancel_futures=True)
@@ -95,7 +102,29 @@ def certify(
     ]
     parts = [*(check.report() for check in checks), Report("", failures=tuple(strays))]
     report = final_report(session, "certify", parts, without_ports="only its vectors were checked")
-    return report if selection.vectors_only else replace(report, seed=FIXED_SEED)
+    return report if selection.vectors_only else replace(with_coverage(report, measurements), seed=FIXED_SEED)
+
+
+def _measure(
+    session: Session, checks: Sequence["_SuiteCheck"], loop: RunLoop, threads: Executor
+) -> dict[str, Measurement]:
+    """Count what each implementation runs in games that were compared. One that has failed is not counted."""
+    games: dict[str, dict[Suite, list[Case]]] = {}
+    for check in checks:
+        if campaign := check.campaign:
+            failed = {failure.implementation for failure in check.failures or ()}
+            cases = [
+                *(vector.case for vector in check.sheet.vectors),
+                *campaign.discoveries,
+                *campaign.sample,
+            ]
+            for name in campaign.active:
+                if name not in failed and can_count(session, check.suite, name):
+                    games.setdefault(name, {})[check.suite] = cases
+    measured = loop.in_order(
+        lambda name: threads.submit(measure, session, name, games[name]), games, len(games)
+    )
+    return dict(zip(games, measured, strict=True))
 
 
 def _play(session: Session, checks: Sequence["_SuiteCheck"], loop: RunLoop, jobs: int) -> None:
@@ -175,6 +204,7 @@ class _SuiteCheck:
         if self._mismatches():
             self.progress(f"shrinking failures of {self.suite.name}")
         self.failures = investigate(self.session, self.suite, self._mismatches())
+        self.failures = with_suspects(self.session, self.suite, self.failures, self.sheet.vectors)
 
     def report(self) -> Report:
         # The campaign began with the breakdowns so far, so they are counted there.

@@ -15,6 +15,7 @@ from ..session.verdict import suite_report
 from ..triage.investigation import explained
 from ..triage.reproducer import Reproducer
 from ..triage.shrinking import shrink as shrink_failure
+from ..triage.suspects import with_suspects
 
 _EFFORT = 20
 
@@ -52,6 +53,7 @@ def shrink(session: Session, case: Case, loop: RunLoop, seconds: float | None = 
                     reproducer, best[name], loop, effort=_EFFORT, fresh=fresh, improved=partial(keep, name)
                 )
                 best[name] = explained(reproducer, small)
+        best = dict(zip(best, with_suspects(session, suite, list(best.values())), strict=True))
     failures = [replace(failure, shrunk_from=len(case.commands)) for failure in best.values()]
     tally = Tally(cases=1, commands=len(case.commands), ran=Counter(names))
     report = session.report("shrink", [suite_report(session, suite, tally, failures)])

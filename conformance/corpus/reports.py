@@ -15,6 +15,7 @@ _OPENING = re.compile(
     rb"""\{\s*"format":\s*\d+,\s*"ok":\s*(?:true|false),\s*"complete":
       | \#\#\ conformance\ \S+:\s
       | <\?xml\ [^>]*>\s*<testsuites\ name="conformance\s
+      | TN:conformance\n
       | <svg\ [^>]*>\s*<title>conformance:\s
       | <!doctype\ html>\s*<html\ lang="en"><head>(?:<meta\ [^>]*>)*<title>conformance\ \S+:\s""",
     re.VERBOSE,

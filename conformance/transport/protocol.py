@@ -96,6 +96,8 @@ class Request:
     """Whether to leave the reply's states as text, since most of them will only be compared as that."""
     chance: Literal["record", "replay"] | None = None
     """Whether the adapter is to give its draws, or to take them from each case."""
+    coverage: bool = False
+    """Whether the adapter is to say which of its code each step ran."""
     id: int = field(default_factory=lambda: next(_REQUEST_IDS))
 
     @classmethod
@@ -126,6 +128,8 @@ class Request:
             fields["checksum"] = self.checksum
         if self.chance:
             fields["chance"] = self.chance
+        if self.coverage:
+            fields["coverage"] = True
         resumed = any("state" in case for case in self.cases)
         fields["cases"] = cases = [*map(_as_sent, self.cases)] if resumed else self.cases
         with suppress(TypeError):  # An integer past 64 bits.

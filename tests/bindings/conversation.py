@@ -114,14 +114,14 @@ def check_capabilities(command, folder, *, listens=False, picks=False):
     hello, *replies = map(json.loads, received)
     assert not hello.get("capabilities")
     offered = hello["suiteCapabilities"]["tally"]
-    assert [name for name in offered if name not in ("picks", "draws")] == [
+    assert [name for name in offered if name not in ("picks", "draws", "coverage")] == [
         "continue",
         "digests",
         "moves",
         "restore",
     ]
     assert "picks" in offered or not picks
-    assert {*hello["suiteCapabilities"]["hidden"]} - {"retry", "draws"} == {"continue", "digests"}
+    assert {*hello["suiteCapabilities"]["hidden"]} - {"retry", "draws", "coverage"} == {"continue", "digests"}
     for reply, (request, expected) in zip(replies, conversation, strict=True):
         for result, fields in zip(reply["results"], expected, strict=True):
             if result.get("moves", False) in (None, {}):  # How Go and Lua write an empty list.

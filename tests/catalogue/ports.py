@@ -20,7 +20,7 @@ USERS_GAME = "caravan"
 _BUNDLE = """
 const [entry, outfile] = process.argv.slice(1);
 const { buildSync } = require("esbuild");
-buildSync({ entryPoints: [entry], outfile, bundle: true, format: "esm", platform: "node" });
+buildSync({ entryPoints: [entry], outfile, bundle: true, format: "esm", platform: "node", sourcemap: true });
 """
 
 

@@ -31,6 +31,7 @@ def test_a_run_that_exits_2_leaves_no_green_report(toy, logs, mistake):
     assert json.loads(texts.pop("json"))["ok"] is False
     assert "<error " in texts.pop("junit")
     assert "conformance: incomplete" in texts.pop("badge")
+    assert texts.pop("lcov") == "TN:conformance\n"
     assert all("The run gave no verdict" in text for text in texts.values())
 
 

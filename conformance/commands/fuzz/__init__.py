@@ -29,6 +29,7 @@ from ...session.verdict import final_report, suite_report
 from ...session.workers import PortableSession, Shard, Workers, local_workers
 from ...triage.investigation import investigate, unconfirmed
 from ...triage.sightings import Found, Sightings
+from ...triage.suspects import with_suspects
 from ..merge import continued, require_same_campaign
 from .batch import Batch, Task
 from .campaign import Campaign
@@ -39,6 +40,8 @@ DEFAULT_FACTOR = 10
 """Without a number of cases or seconds, each suite gets this many times what `certify` gives it."""
 _LEAST_SHARE_OF_PLAY = 0.1
 """Of `seconds`, how long the games go on even if building and drawing values have used up the rest."""
+_SECONDS_FOR_SUSPECTS = 3
+"""For each failure. With less of a time limit left, none are looked for."""
 _LAST_SHARE = 0.03
 """Of `seconds`, what is left for the games in progress to end."""
 
@@ -222,6 +225,8 @@ def _parts(
         for suite in (suite for suite in by_suite if failures[suite]):
             loop.progress(f"shrinking failures of {suite.name} (Ctrl-C skips this)")
             failures[suite] = investigate(session, suite, by_suite[suite].tally.mismatches, deadline)
+            if deadline is None or deadline - time.time() > _SECONDS_FOR_SUSPECTS * len(failures[suite]):
+                failures[suite] = with_suspects(session, suite, failures[suite])
     parts = []
     for suite in session.suites:
         if (campaign := by_suite.get(suite)) is None:

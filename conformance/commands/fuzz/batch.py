@@ -23,6 +23,8 @@ from ...triage.investigation import worth_following
 
 FEWEST_BATCHES = 8
 """A campaign has at least this many, and between them they play all the stored routes."""
+SAMPLED_SHARE = 0.05
+"""Of a batch's commands. Counting them, the vectors and the discoveries must add little to `certify`."""
 
 _FEWEST_ROUNDS = 12
 _ROUNDS_A_THOROUGH_CHECK = 12
@@ -61,6 +63,8 @@ class Batch:
     """Its best cases, each with the cells that it reaches and the campaign's starting points do not."""
     late: bool = False
     """Whether the deadline came before its last case."""
+    sample: Sequence[Case] = ()
+    """Some of its games, spread evenly, for measuring coverage."""
 
 
 def play_batch(task: Task, known: Knowledge, connections: Mapping[str, Connection]) -> Batch:
@@ -71,7 +75,8 @@ def play_batch(task: Task, known: Knowledge, connections: Mapping[str, Connectio
     events = knowledge.archives[Events.name].cells
     left, finds, search, late = task.cases, Finds(), None, False
     stored, longest = _stored(task, known), FEWEST_BATCHES * task.cases * suite.settings.commands
-    began = time.time()
+    sample: list[Case] = []
+    began, sampled = time.time(), 0
     for number in count():
         if left and task.late and (number or not task.first):
             late = True
@@ -96,12 +101,16 @@ def play_batch(task: Task, known: Knowledge, connections: Mapping[str, Connectio
         if not played.round.fault:
             tally.reach.add(played.reach)
         left -= len(played.round.games)
+        if sampled < SAMPLED_SHARE * tally.commands and not played.round.fault:
+            game = played.round.games[0]
+            sample.append(Case(suite.name, played.round.config, game.seed, game.commands))
+            sampled += len(game.commands) + 1
         finds.note(islice(reversed(events), len(events) - before), task.cases_before + task.cases - left)
         if _has_news(task, tally, began):
             break
     tally.reach.finds = finds
     tally.mismatches = worth_following(tally.mismatches)
-    return Batch(tally, _discoveries(knowledge, known), late)
+    return Batch(tally, _discoveries(knowledge, known), late, sample)
 
 
 def _games(task: Task, played: int, began: float) -> int:

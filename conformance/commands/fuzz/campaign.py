@@ -41,6 +41,8 @@ class Campaign:
     tally: Tally = field(default_factory=Tally)
     finished: bool = False
     discoveries: list[Case] = field(default_factory=list)
+    sample: list[Case] = field(default_factory=list)
+    """Some games of the first batches, for measuring coverage."""
     _discovered: set[str] = field(default_factory=set)
     _reserve: float = 0
     _cut_short: bool = False
@@ -127,6 +129,7 @@ class Campaign:
         )
         self.tally = replace(total, mismatches=worth_following(total.mismatches))
         self.batches += not self._cut_short
+        self.sample += batch.sample if self.batches <= FEWEST_BATCHES else ()
         for case, features in batch.discoveries:
             if not features <= self._discovered and len(self.discoveries) < _DISCOVERIES_A_CAMPAIGN:
                 self._discovered |= features

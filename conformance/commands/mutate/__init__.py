@@ -51,7 +51,7 @@ def mutate(
         vectors = {suite: _vectors(suite, suite.name in chosen) for suite in session.suites}
         variants = ReferenceVariants(reference, Path(scratch).resolve())
         covered = measure_coverage(session.launcher, variants, vectors, progress)
-        scope = find_scope(reference, covered, chosen, excluded, variants.scratch)
+        scope = find_scope(reference, covered, chosen, excluded)
         possible = _by_owner(scope.targets)
         planted = [
             pair for owner, pairs in possible.items() for pair in _sampled(pairs, sample, f"{seed}/{owner}")

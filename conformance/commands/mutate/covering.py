@@ -1,13 +1,14 @@
-"""What each suite's vectors run of the reference, as coverage.py sees it."""
+"""What each suite's vectors run of the reference."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from coverage import CoverageData
+import msgspec
 
 from ...core.errors import InputError
 from ...corpus.store import Vector
+from ...coverage.counter import Counts, Point
 from ...project.suite import Suite
 from ...session.loop import Progress
 from ...transport.channels.pipe import PipeLink
@@ -16,25 +17,44 @@ from ...transport.launcher import Launcher
 from .trials import rehearse
 from .variants import ReferenceVariants
 
-_SLOWDOWN = 10
+_SLOWDOWN = 3
+"""Counting slows an engine by less than this."""
+
+_Files = Mapping[Path, Mapping[Point, bool]]
+"""For each file that a process loaded, whether each of its points ran."""
 
 
 @dataclass(frozen=True)
 class VectorCoverage:
-    """coverage.py's record of a process that only said hello, and of one for each suite's vectors."""
+    """What ran in a process that only said hello, and in one for each suite's vectors."""
 
-    start: CoverageData
-    suites: Mapping[str, CoverageData]
+    start: _Files
+    suites: Mapping[str, _Files]
 
     def loading(self, path: Path) -> tuple[str, ...]:
-        return tuple(name for name, data in self.suites.items() if str(path) in data.measured_files())
+        """The suites whose process loaded the file."""
+        return tuple(name for name, files in self.suites.items() if path in files)
 
     def running(self, path: Path) -> tuple[str, ...]:
-        """The suites whose vectors run a line of the file that starting up does not."""
-        at_start = set(self.start.lines(str(path)) or ())
-        return tuple(
-            name for name, data in self.suites.items() if set(data.lines(str(path)) or ()) - at_start
-        )
+        """The suites whose vectors run a part of the file that starting up does not."""
+        at_start = _ran(self.start, path)
+        return tuple(name for name, files in self.suites.items() if _ran(files, path) - at_start)
+
+    def unreached(
+        self, path: Path, suites: Sequence[str]
+    ) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]]:
+        """The lines that none of some suites runs, and the other lines' branches that none takes."""
+        ran = set().union(*(_ran(self.suites[name], path) for name in suites))
+        missed = {point for name in suites for point in self.suites[name].get(path, ())} - ran
+        lines = {point.line for point in missed} - {point.line for point in ran}
+        branches = {
+            (point.line, point.to) for point in missed if point.to is not None and point.line not in lines
+        }
+        return tuple(sorted(lines)), tuple(sorted(branches))
+
+
+def _ran(files: _Files, path: Path) -> set[Point]:
+    return {point for point, ran in files.get(path, {}).items() if ran}
 
 
 def measure_coverage(
@@ -43,9 +63,11 @@ def measure_coverage(
     vectors: Mapping[Suite, Sequence[Vector]],
     progress: Progress,
 ) -> VectorCoverage:
-    def measure(suite: Suite, played: Sequence[Vector]) -> CoverageData:
+    """Hold a counting reference to the vectors, just as its mutants will be."""
+
+    def measure(suite: Suite, played: Sequence[Vector]) -> _Files:
         progress(f"measuring what the vectors of {suite.name} reach")
-        path = variants.scratch / f"{suite.name}-{len(played)}.coverage"
+        path = variants.scratch / f"{suite.name}-{len(played)}.counts"
         with Connection(launcher, variants.measured(path)) as connection:
             connection.timeout *= _SLOWDOWN
             rehearse(connection, suite, played)
@@ -56,9 +78,16 @@ def measure_coverage(
         if not path.exists():
             hint = "It must exit at end of input, by returning or with sys.exit."
             raise InputError(f"the reference, {suite.reference}, left no record of what it ran", hint)
-        data = CoverageData(path)
-        data.read()
-        return data
+        return _by_file(msgspec.json.decode(path.read_bytes(), type=Counts))
 
     start = measure(next(iter(vectors)), ())
     return VectorCoverage(start, {suite.name: measure(suite, played) for suite, played in vectors.items()})
+
+
+def _by_file(counts: Counts) -> _Files:
+    files: dict[Path, dict[Point, bool]] = {}
+    ran = set(counts.ran)
+    for numbered in counts.points:
+        points = files.setdefault(Path(numbered.file), {})
+        points[numbered.point] = points.get(numbered.point, False) or numbered.id in ran
+    return files

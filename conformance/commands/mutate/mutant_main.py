@@ -1,4 +1,4 @@
-"""Starts a Python reference with one source file swapped for a mutated copy, or under coverage.py.
+"""Starts a Python reference with one source file swapped for a mutated copy, or to see what it runs.
 
     python mutant_main.py PLAN (-m MODULE | SCRIPT) [ARGUMENTS]
 
@@ -12,6 +12,7 @@ import runpy
 import sys
 import traceback
 from contextlib import suppress
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from os.path import realpath
 from pathlib import Path
@@ -84,18 +85,16 @@ def run(arguments: list[str]) -> None:
         SourceFileLoader("__main__", script).exec_module(module)
 
 
-def run_measured(arguments: list[str], data_file: str, site_packages: str, include: list[str]) -> None:
-    sys.path.append(site_packages)
-    from coverage import Coverage
-
-    sys.path.pop()
-    coverage = Coverage(data_file, branch=True, config_file=False, include=include)
-    coverage.start()
+def run_measured(arguments: list[str], record: str, counter_folder: str) -> None:
+    """Write what the harness's counter saw to a file, so that an adapter needs no capability for this."""
+    sys.path.insert(0, counter_folder)
+    counter = import_module("conformance_counter").install()
+    sys.path.remove(counter_folder)
     try:
         run(arguments)
     finally:
-        coverage.stop()
-        coverage.save()
+        counts = {"ran": counter.ran(), "points": counter.new_points()}
+        Path(record).write_text(json.dumps(counts), encoding="utf-8")
 
 
 def run_mutated(arguments: list[str], original: str, copy: str) -> None:
@@ -120,8 +119,8 @@ def main(plan_file: str, *arguments: str) -> None:
     sys.dont_write_bytecode = False
     forbid_writes(plan["project"], plan["scratch"])
     limit_memory()
-    if "coverage" in plan:
-        run_measured(list(arguments), *plan["coverage"])
+    if "record" in plan:
+        run_measured(list(arguments), *plan["record"])
     else:
         run_mutated(list(arguments), *plan["substitute"])
 

@@ -1,12 +1,10 @@
 """Decides which of the reference's files are mutated, and whose vectors must catch each file's mutants."""
 
 import ast
-import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-
-from coverage import Coverage, CoverageData
 
 from ...core.errors import InputError
 from ...core.files import shown
@@ -15,7 +13,8 @@ from .covering import VectorCoverage
 from .operators import parsed
 
 SHARED = "(shared)"
-_HARNESS = Path(__file__).resolve().parents[2]
+_EMPTY = re.compile(rb'\s*("""((?!""").)*""")?\s*', re.DOTALL)
+"""A module that holds a docstring at most. It has nothing to count, so it cannot be seen to load."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Target:
     suites: tuple[str, ...]
     unreached_lines: tuple[int, ...]
     unreached_branches: tuple[tuple[int, int], ...]
-    """Pairs of lines. A negative second one leaves the function."""
+    """Pairs of lines. A second one of 0 leaves the function."""
     spared_lines: frozenset[int]
     """Those that only list the legal moves, which no vector holds a port to."""
 
@@ -45,7 +44,6 @@ def find_scope(
     covered: VectorCoverage,
     chosen: Collection[str],
     excluded: Collection[Path],
-    scratch: Path,
 ) -> Scope:
     """Files that none of the `chosen` suites answers for are passed over in silence."""
     targets, left_out = [], {}
@@ -59,7 +57,7 @@ def find_scope(
         elif set(suites := _responsible(path, reference.folder, covered)) <= set(chosen):
             owner = suites[0] if len(suites) == 1 else SHARED
             tree = parsed(path)
-            lines, branches = _unreached(path, (covered.suites[name] for name in suites), scratch)
+            lines, branches = covered.unreached(path, suites)
             spared = frozenset(_listing_moves(tree, lines))
             lines = tuple(line for line in lines if line not in spared)
             targets.append(Target(path, owner, suites, lines, branches, spared))
@@ -69,21 +67,15 @@ def find_scope(
 
 
 def _source_files(reference: Implementation, covered: VectorCoverage) -> list[Path]:
-    if not reference.sources:
-        loaded = {Path(name) for data in covered.suites.values() for name in data.measured_files()}
-        return sorted(path for path in loaded if path.suffix == ".py" and not _is_library(path))
-    files = set()
-    for source in (reference.folder / name for name in reference.sources):
-        if not source.exists():
+    """Those that the adapter loaded, and any others under `sources` that have code in them."""
+    files = {path for loaded in covered.suites.values() for path in loaded}
+    for name in reference.sources:
+        source = reference.folder / name
+        if not (source.exists() or any(name.split(".")[0] in (*path.parts, path.stem) for path in files)):
             hint = f"Mend `sources` of {reference.name} in conformance.toml."
-            raise InputError(f"{shown(source)} does not exist", hint)
+            raise InputError(f"{shown(source)} does not exist, and the adapter loads no such package", hint)
         files |= {path.resolve() for path in (source, *source.rglob("*.py")) if path.suffix == ".py"}
-    return sorted(files)
-
-
-def _is_library(path: Path) -> bool:
-    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return installed or path.is_relative_to(_HARNESS)
+    return sorted(path for path in files if covered.loading(path) or not _EMPTY.fullmatch(path.read_bytes()))
 
 
 def _responsible(path: Path, folder: Path, covered: VectorCoverage) -> tuple[str, ...]:
@@ -103,16 +95,3 @@ def _listing_moves(tree: ast.Module, unreached: Collection[int]) -> Iterator[int
             statements = node.body[ast.get_docstring(node) is not None :]
             if all(statement.lineno in unreached for statement in statements):
                 yield from range(node.lineno, (node.end_lineno or node.lineno) + 1)
-
-
-def _unreached(
-    path: Path, records: Iterable[CoverageData], scratch: Path
-) -> tuple[tuple[int, ...], tuple[tuple[int, int], ...]]:
-    coverage = Coverage(data_file=None, branch=True, config_file=False)
-    coverage.clear_exclude()  # A `no cover` comment is about the tests, not the vectors.
-    for data in records:
-        coverage.get_data().add_arcs({str(path): data.arcs(str(path)) or ()})
-    coverage.json_report([str(path)], outfile=str(scratch / "reach.json"))
-    [file] = json.loads((scratch / "reach.json").read_bytes())["files"].values()
-    lines = tuple(file["missing_lines"])
-    return lines, tuple((start, end) for start, end in file["missing_branches"] if start not in lines)

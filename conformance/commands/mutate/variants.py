@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import coverage
-
 from ...core.errors import InputError
 from ...core.values import Json
+from ...coverage.counter import COVERAGE_VARIABLE, PYTHON_COUNTER, wanted_files
 from ...project.project import Implementation
 from . import mutant_main
 
@@ -22,12 +21,10 @@ class ReferenceVariants:
     reference: Implementation
     scratch: Path
 
-    def measured(self, data_file: Path) -> Implementation:
-        """The reference under coverage.py, which writes `data_file` at end of input."""
-        # By default coverage.py passes over installed packages, which is where `sources` may be.
-        include = ["*"] if self.reference.sources else []
-        site_packages = Path(coverage.__file__).parents[1]
-        return self._variant(data_file.with_suffix(".json"), coverage=[data_file, site_packages, include])
+    def measured(self, record: Path) -> Implementation:
+        """The reference with its code counted. It writes the `record` of that at end of input."""
+        variant = self._variant(record.with_suffix(".json"), record=[record, PYTHON_COUNTER])
+        return replace(variant, env={**variant.env, COVERAGE_VARIABLE: wanted_files(self.reference)})
 
     @contextmanager
     def mutated(self, path: Path, source: bytes) -> Iterator[Implementation]:

@@ -29,6 +29,7 @@ from ...corpus.store import (
     require_readable,
     vector_files,
 )
+from ...coverage.counter import CountingAdapter
 from ...execution.comparator import MAX_FAULTS, Comparator
 from ...execution.vectors import check_every_step, check_untraced
 from ...project.project import Project
@@ -139,10 +140,10 @@ def _regenerate_suite(
     memory = read_memory(suite) if suite.settings.generated else None
     memory = memory and refitted(memory, suite)
     interrupted = False
-    with session.connect(name) as reference:
+    with session.connect(name) as reference, CountingAdapter.of(session, suite, name) as counter:
         vectors, failures = record_all(suite, reference, sources + kept)
         if (draw or adopt) and suite.settings.generated and not failures:
-            search = VectorSearch(session, suite, reference, vectors)
+            search = VectorSearch(session, suite, reference, vectors, counter)
             if adopt:
                 search.adopt(Discoveries.of(session.project, suite).cases, memory)
             else:
@@ -150,7 +151,6 @@ def _regenerate_suite(
                 failures = search.play(memory.counts if memory else None, rehearse, progress)
             if (interrupted := search.interrupted) and not (failures or lacks_generated(suite)):
                 return _set_aside(session, suite, search), {}
-            notes, memory = [*search.notes, *[f"{suite.name}: {_KEPT}"] * interrupted], search.memory
             progress(f"recording what the search of {suite.name} found")
             last = max(
                 (int(one.id.partition("/")[2]) for one in kept if one.id.partition("/")[2].isdecimal()),
@@ -160,6 +160,7 @@ def _regenerate_suite(
                 CaseDefinition(f"{GENERATED}/{number:03}", catches, case)
                 for number, (case, catches) in enumerate([] if failures else search.choices(), last + 1)
             ]
+            notes, memory = [*search.notes, *[f"{suite.name}: {_KEPT}"] * interrupted], search.memory
             found, breakdowns = record_all(suite, reference, chosen)
             vectors, failures = vectors + found, failures + breakdowns
     failures = (

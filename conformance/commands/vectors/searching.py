@@ -11,6 +11,8 @@ from ...core.report import Failure
 from ...core.values import compact
 from ...corpus.memory import Counts, Memory
 from ...corpus.store import Vector
+from ...coverage.branches import BranchLog
+from ...coverage.counter import CountingAdapter, can_count
 from ...execution.checks import check_round
 from ...execution.comparator import Comparator
 from ...execution.games import Round
@@ -62,8 +64,16 @@ class VectorSearch:
     """`known` are the vectors that there are already. Only what goes beyond them is chosen."""
 
     def __init__(
-        self, session: Session, suite: Suite, reference: Connection, known: Sequence[Vector]
+        self,
+        session: Session,
+        suite: Suite,
+        reference: Connection,
+        known: Sequence[Vector],
+        counter: CountingAdapter,
     ) -> None:
+        self._counts = can_count(session, suite, suite.reference)
+        self._branches = BranchLog(counter, suite.name, counts=self._counts)
+        self._known = [vector.case for vector in known if not vector.deep]
         self._suite = suite
         self._reference = reference
         self._knowledge = Knowledge(suite, load_pool(session, suite, FIXED_SEED, starting_points(known)))
@@ -85,6 +95,7 @@ class VectorSearch:
     def adopt(self, cases: Sequence[Case], memory: Memory | None) -> None:
         """Take these cases for those that it has found, and add them to the memory of an earlier search."""
         self._search.study(cases)
+        self._branches.add(cases)
         if memory:
             recall(knowledge := Knowledge(self._suite, self._knowledge.pool), memory)
             Search(knowledge, self._reference, self._random).study(cases)
@@ -189,7 +200,34 @@ class VectorSearch:
             (case, f"A port that does not refuse {kind} with {code}")
             for (kind, code), case in islice(self._refusals.items(), max(count // 4, 1) if count else 0)
         ]
-        return [*islice(self._games(count), count - len(refusals)), *refusals]
+        games = list(islice(self._games(count), count - len(refusals)))
+        return self._with_every_branch(games, refusals) if self._counts else [*games, *refusals]
+
+    def _with_every_branch(self, games: Sequence[Choice], refusals: Sequence[Choice]) -> list[Choice]:
+        """Adds a game for each branch that is missed, in place of the last that have none of their own."""
+        log, steps = self._branches, _CHECKED_BYTES // (self._state_bytes + 1)
+        kept = [(choice, log.branches_of(choice[0])) for choice in games]
+        covered = set().union(*map(log.branches_of, (*self._known, *(case for case, _ in refusals))))
+        added = []
+        for case, place in log.games_beyond(covered.union(*(own for _, own in kept)), self._state_bytes):
+            if (steps := steps - len(case.commands)) < 0:
+                self.notes.append(
+                    f"{self._suite.name}: some branches have no vector, since their games are too large."
+                )
+                break
+            added.append((case, f"A fault in the branch at {place}, which no other vector takes"))
+            covered |= log.branches_of(case)
+        if not log.works:
+            self.notes.append(
+                f"{self._suite.name}: the counting process broke down, so a branch may have no vector."
+            )
+        for index in reversed(range(len(kept))):
+            too_many = len(kept) + len(added) + len(refusals) > self._suite.settings.generated
+            if too_many and kept[index][1] <= covered.union(*(own for _, own in kept[:index])):
+                del kept[index]
+            else:
+                covered |= kept[index][1]
+        return [*(choice for choice, _ in kept), *added, *refusals]
 
     def _games(self, count: int) -> Iterator[Choice]:
         """The rarest games, and then ordinary ones, since a simple game has few cells and yet many faults."""
@@ -221,6 +259,7 @@ class VectorSearch:
 
     def _take(self, played: Played) -> None:
         round_, settings = played.round, self._suite.settings
+        self._branches.follow(round_)
         for route in played.routes[:1] if len(self._ordinary) < settings.generated else ():
             case = Position(route, settings.commands).case(self._suite.name)
             self._ordinary += [case] if case.commands and case not in self._ordinary else []

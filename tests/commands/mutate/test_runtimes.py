@@ -4,9 +4,12 @@ from conformance.commands.mutate.operators import mutants_of
 
 # Stands in for a Python that has a statement which today's lack.
 NEWER_PYTHON = """\
-import pathlib
-path = pathlib.Path("rules.py").resolve()
-exec(compile(path.read_text().replace("constant ", ""), str(path), "exec"))
+import ast, importlib.machinery
+parse = ast.parse
+ast.parse = lambda source, path: parse(source.replace(b"constant ", b""), path)
+loader = importlib.machinery.SourceFileLoader
+loader.source_to_code = lambda self, source, path: compile(ast.parse(source, path), path, "exec")
+import rules
 """
 
 

@@ -1,0 +1,118 @@
+"""Following a search on a counting process, so that a game can be kept for every branch that it reaches."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from ..core.cases import Case
+from ..core.states import decode
+from ..core.values import Json
+from ..execution.games import Game, Round
+from ..execution.tracing import cut
+from ..transport.protocol import AdapterFault, Request, Saved, items_a_reply
+from .counter import CountingAdapter
+
+_BRANCHES = ("statement", "branch")
+_BYTES_OF_A_STEPS_POINTS = 4000
+"""Allowed for beside each state, in sizing a reply."""
+
+
+class BranchLog:
+    """For each branch of the reference that has run, the shortest case that ran it.
+
+    If the counting process breaks down, it learns no more: the search itself reports a reference that does.
+    """
+
+    def __init__(self, adapter: CountingAdapter, suite: str, *, counts: bool) -> None:
+        """With a reference that `counts` nothing, it asks for nothing."""
+        self._adapter = adapter
+        self._suite = suite
+        self._shortest: dict[int, Case] = {}
+        self._owed: tuple[Request, list[Case]] | None = None
+        self.works = counts
+        """Whether it has followed everything so far."""
+
+    def follow(self, round_: Round) -> None:
+        """Start on a round's games, which the process plays while the search goes on."""
+        self._collect()
+        pairs = [
+            pair for game in round_.games if not game.ran_away for pair in self._cases(round_.config, game)
+        ]
+        if pairs and self.works:
+            request = Request(self._suite, round_.config, [fields for _, fields in pairs])
+            with self._giving_up_on_a_fault():
+                self._owed = self._adapter.send(request), [case for case, _ in pairs]
+
+    def add(self, cases: Iterable[Case]) -> None:
+        """Note the branches of some whole cases."""
+        for case in cases:
+            self._note(case, self.branches_of(case))
+
+    def branches_of(self, case: Case) -> set[int]:
+        """Those that a case runs."""
+        return {index for ran in self._lists(Request.of([case])) for index in ran}
+
+    def games_beyond(self, covered: set[int], state_bytes: int) -> Iterator[tuple[Case, str]]:
+        """Cases that run all the branches which are not `covered`, each with the place of one."""
+        self._collect()
+        # The longest go first, since they often run on their way what the others would be kept for.
+        for index, whole in sorted(self._shortest.items(), key=self._by_length_and_place):
+            if index not in covered and (case := self._up_to(whole, index, state_bytes)):
+                covered |= self.branches_of(case)
+                point = self._adapter.points[index]
+                yield case, f"{self._adapter.path_of(point.file).name}:{point.line}"
+
+    def _by_length_and_place(self, entry: tuple[int, Case]) -> tuple[int, str, int]:
+        point = self._adapter.points[entry[0]]
+        return -len(entry[1].commands), point.file, point.line
+
+    def _up_to(self, case: Case, index: int, state_bytes: int) -> Case | None:
+        """A case as far as the step that runs a branch, or `None` for a branch that only restoring it ran."""
+        size = items_a_reply(state_bytes + _BYTES_OF_A_STEPS_POINTS)
+        for first in range(0, len(case.commands) + 1, size):
+            request = Request.of([cut(case, first + size - 1)], trace=True, first=first)
+            for step, ran in enumerate(self._lists(request), first):
+                if index in ran:
+                    return cut(case, min(step, first + size - 1))
+        return None
+
+    def _cases(self, config: Json, game: Game) -> Iterator[tuple[Case, dict[str, Json]]]:
+        """A game and its last refusal, each as a whole case and as the fields that play it most cheaply."""
+        refused = [[*game.commands[: one.step], *one.commands] for one in game.refusals[-1:]]
+        for commands in (list(game.commands), *refused):
+            case = Case(self._suite, config, game.seed, commands)
+            if game.save:
+                saved = Saved(decode(game.save.state), case, game.save.step)
+                yield case, {"state": saved, "commands": commands[game.save.step :]}
+            else:
+                yield case, {"seed": game.seed, "commands": commands}
+
+    def _lists(self, request: Request) -> list[set[int]]:
+        self._collect()
+        if self.works:
+            with self._giving_up_on_a_fault():
+                [run] = self._adapter.play(request)
+                return [self._only_branches(ran) for ran in (*run.steps, run.rest)]
+        return []
+
+    def _collect(self) -> None:
+        if self._owed:
+            (request, cases), self._owed = self._owed, None
+            with self._giving_up_on_a_fault():
+                for case, run in zip(cases, self._adapter.receive(request), strict=True):
+                    self._note(case, self._only_branches(run.rest))
+
+    @contextmanager
+    def _giving_up_on_a_fault(self) -> Iterator[None]:
+        try:
+            yield
+        except AdapterFault:
+            self.works = False
+
+    def _only_branches(self, ran: Sequence[int]) -> set[int]:
+        points = self._adapter.points
+        return {index for index in ran if points[index].kind in _BRANCHES}
+
+    def _note(self, case: Case, branches: Iterable[int]) -> None:
+        for index in branches:
+            if index not in self._shortest or len(case.commands) < len(self._shortest[index].commands):
+                self._shortest[index] = case

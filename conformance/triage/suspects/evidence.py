@@ -1,0 +1,89 @@
+"""Gathering failing and passing steps for the failures of one port."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from ...comparison.outcomes import same_fault
+from ...core.cases import Case
+from ...core.report import Failure
+from ...generation.pool import Pool
+from .experiments import Variations, ordinary_games
+from .steps import Experiment, Observation, Pair, Step
+
+_OWN_STEPS = 200
+"""How much of the failing case is traced."""
+_MOST_VARIATIONS = 200
+_ENOUGH_FAILING_STEPS = 60
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Steps that show one fault, the first of them in the reported case, and steps that do not."""
+
+    failing: Sequence[Step]
+    near: Sequence[Step]
+    """The passing steps of that case and its variations."""
+    ordinary: Sequence[Step]
+    """Those of other games."""
+
+
+@dataclass(frozen=True)
+class Gatherer:
+    """Spends `budget` once on ordinary games, and again on the variations of each failure."""
+
+    pair: Pair
+    pool: Pool
+    budget: float
+
+    def steps(self, failure: Failure) -> Steps | None:
+        """There are none for a case that fails only in some circumstance, such as after being restored."""
+        assert failure.case
+        pair = self.pair
+        case = Case(
+            failure.suite, failure.case.config, failure.case.seed, failure.case.commands[: failure.step]
+        )
+        ordinary = (
+            self._ordinary
+        )  # First, so that what an engine does only once is not put down to the failure.
+        pair.breakdowns = 0
+        own = pair.observe(Experiment(case, max(0, len(case.commands) - _OWN_STEPS)), failure.aspect)
+        if not (own.failing and own.failure):
+            return None
+        random, end = Random(0), pair.cost + self.budget
+        variations = Variations(pair.suite, self.pool, random, pair.picks, pair.both_can("restore"))
+        seen = own.failure
+        failing, near, tried = [own.failing], [*own.passing], set()
+        for _ in range(_MOST_VARIATIONS):
+            if pair.cost >= end or not pair.works or len(failing) >= _ENOUGH_FAILING_STEPS:
+                break
+            # Varying the latest again leads ever further from all that does not matter.
+            experiment = variations.of(random.choice(failing[-3:]))
+            if (key := repr((experiment.case, experiment.picks))) in tried:
+                continue
+            tried.add(key)
+            observed = pair.observe(experiment, failure.aspect)
+            near += observed.passing
+            failing += _alike(seen, [observed])
+        return Steps(
+            [*failing, *_alike(seen, ordinary)], near, [step for one in ordinary for step in one.passing]
+        )
+
+    @cached_property
+    def _ordinary(self) -> list[Observation]:
+        pair, observations = self.pair, []
+        end = pair.cost + self.budget
+        for experiment in ordinary_games(pair.suite.name, self.pool, Random(0), picks=pair.picks):
+            if pair.cost >= end or not pair.works:
+                break
+            observations.append(pair.observe(experiment))
+        return observations
+
+
+def _alike(failure: Failure, observations: Sequence[Observation]) -> list[Step]:
+    return [
+        one.failing
+        for one in observations
+        if one.failing and one.failure and same_fault(failure, one.failure)
+    ]

@@ -1,0 +1,83 @@
+"""The cases that show what a failure depends on: ordinary games, and variations of the failing one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from ...core.cases import Case
+from ...core.values import ABSENT, Json, lookup, pointer, replaced, walk
+from ...generation.pool import Pool
+from ...project.suite import Suite
+from ...transport.protocol import PICKS, Saved
+from .steps import Experiment, Step
+
+_LAST_STEPS = 100
+"""How much of an ordinary game is traced. A vector ends at what few games reach."""
+_WINDOW = 16
+"""Commands are varied within so many steps of the failure."""
+_TAIL = 6
+"""A variation goes on for so many more commands, since it may only have put the failure off."""
+_SHORT_CASE = 20
+"""A longer case seldom comes to the same place with another config or seed, so those are tried less often."""
+
+
+def ordinary_games(suite: str, pool: Pool, random: Random, *, picks: bool) -> Iterator[Experiment]:
+    """The last steps of the pool's examples, in random order. Without any, a random game on each config."""
+    for case in random.sample(pool.examples, len(pool.examples)):
+        yield Experiment(case, max(0, len(case.commands) - _LAST_STEPS))
+    for config, commands in () if pool.examples else zip(pool.configs, pool.commands, strict=True):
+        case = Case(suite, config, pool.seed(random), random.choices(commands, k=0 if picks else _SHORT_CASE))
+        yield Experiment(case, picks=[random.randrange(PICKS) for _ in range(_LAST_STEPS if picks else 0)])
+
+
+@dataclass(frozen=True)
+class Variations:
+    """Makes cases like a failing one. Those that fail show what does not matter, and the rest what does."""
+
+    suite: Suite
+    pool: Pool
+    random: Random
+    picks: bool
+    """Whether the reference can choose legal moves."""
+    restores: bool
+
+    def of(self, failing: Step) -> Experiment:
+        """One random variation of the case that ends at a failing step."""
+        random, case = self.random, replace(failing.case, commands=failing.case.commands[: failing.number])
+        first = max(0, len(case.commands) - _WINDOW)
+        if random.random() < 0.7 * _SHORT_CASE / max(len(case.commands), _SHORT_CASE) or not case.commands:
+            if random.random() < 0.25:
+                return Experiment(replace(case, seed=self.pool.seed(random)), first)
+            return Experiment(replace(case, config=self._config_like(case.config)), first)
+        first = max(first, failing.first)
+        state = failing.state(failing.number - first) if self.restores and first else ABSENT
+        commands, picks = self._commands_like(case, first)
+        saved = None if state is ABSENT else Saved(state, case, first)
+        return Experiment(replace(case, commands=commands), first, saved, picks)
+
+    def _config_like(self, config: Json) -> Json:
+        """A valid config with one part taken from another."""
+        places = [keys for keys, _ in walk(config)]
+        for keys in self.random.sample(places, min(len(places), 10)):
+            part = lookup(self.random.choice(self.pool.configs), pointer(keys))
+            if (
+                part is not ABSENT
+                and (varied := replaced(config, keys, part)) != config
+                and self.suite.config.admits(varied)
+            ):
+                return varied
+        return config
+
+    def _commands_like(self, case: Case, first: int) -> tuple[list[Json], list[int]]:
+        random, commands = self.random, list(case.commands)
+        others = commands if random.random() < 0.5 else self.pool.commands_for(case.config) or commands
+        at = len(commands) - 1 - int((len(commands) - first) * random.random() ** 2)
+        kind = random.choice(("replace", "insert", "delete", "leave"))
+        if kind == "leave":
+            tail, commands = len(commands) - at + _TAIL, commands[:at]
+        else:
+            commands[at : at + (kind != "insert")] = [] if kind == "delete" else [random.choice(others)]
+            tail = random.choice((0, _TAIL))
+        if self.picks:
+            return commands, [random.randrange(PICKS) for _ in range(tail)]
+        return [*commands, *random.choices(others, k=tail)], []

@@ -1,0 +1,57 @@
+"""Scoring things by how well they tell failing steps from passing ones."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import Generic, NamedTuple, TypeVar
+
+from .evidence import Steps
+from .steps import Step
+
+T = TypeVar("T", bound=Hashable)
+S_co = TypeVar("S_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Ranked(Generic[S_co]):
+    """A suspect and its score."""
+
+    suspect: S_co
+    score: float
+
+
+class Spread(NamedTuple):
+    """How something, such as a branch or a name, is spread over the steps."""
+
+    score: float
+    """Ochiai's, from 0 to 1, which is for a thing that every failing step has and no passing one."""
+    failing: float
+    """The share of the failing steps that have it."""
+    passing: float
+    """That of the passing steps, with the near and the ordinary ones weighing the same."""
+
+
+def spreads(
+    steps: Steps, things_of: Callable[[Step], Iterable[T]], sample: int | None = None
+) -> dict[T, Spread]:
+    """The spread of each thing that the reported step has, over a `sample` of each kind of passing step."""
+    candidates = set(things_of(steps.failing[0]))
+
+    def shares(some: Sequence[Step]) -> dict[T, float]:
+        counts: Counter[T] = Counter()
+        for step in some:
+            counts.update(candidates.intersection(things_of(step)))
+        return {one: counts[one] / len(some) for one in candidates}
+
+    kinds = [some for some in (steps.near, steps.ordinary) if some]
+    failing = shares(steps.failing)
+    passing = [shares(some[:: 1 + len(some) // sample] if sample else some) for some in kinds]
+
+    def spread(one: T) -> Spread:
+        failed = failing[one] * len(steps.failing)
+        passed = sum(share[one] * len(some) for share, some in zip(passing, kinds, strict=True))
+        score = failed / sqrt(len(steps.failing) * (failed + passed))
+        return Spread(score, failing[one], sum(share[one] for share in passing) / len(kinds))
+
+    return {one: spread(one) for one in candidates} if kinds else {}
