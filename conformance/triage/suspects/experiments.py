@@ -49,7 +49,7 @@ class Variations:
             if random.random() < 0.25:
                 return Experiment(replace(case, seed=self.pool.seed(random)), first)
             return Experiment(replace(case, config=self._config_like(case.config)), first)
-        first = max(first, failing.first)
+        first = min(max(first, failing.first), len(case.commands) - 1)
         state = failing.state(failing.number - first) if self.restores and first else ABSENT
         commands, picks = self._commands_like(case, first)
         saved = None if state is ABSENT else Saved(state, case, first)
@@ -70,7 +70,9 @@ class Variations:
 
     def _commands_like(self, case: Case, first: int) -> tuple[list[Json], list[int]]:
         random, commands = self.random, list(case.commands)
-        others = commands if random.random() < 0.5 else self.pool.commands_for(case.config) or commands
+        others = (
+            case.commands if random.random() < 0.5 else self.pool.commands_for(case.config) or case.commands
+        )
         at = len(commands) - 1 - int((len(commands) - first) * random.random() ** 2)
         kind = random.choice(("replace", "insert", "delete", "leave"))
         if kind == "leave":

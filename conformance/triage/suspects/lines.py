@@ -13,8 +13,8 @@ from .steps import Step
 
 _MOST_FAILING = 0.6
 """Some of the failing steps may be another fault's, so a line need not be run by all."""
-_FEW_PASSING = 0.6
-"""Over a half, since the variations of a short case may all take the way that it takes."""
+_MOST_PASSING = 0.8
+"""A line that more of the passing steps run is one that runs whatever happens."""
 _MOST_TIES = 30
 """Where more lines than this are run by the very same steps, only one that names the field stands out."""
 _WORTH_OF_NAMING_THE_FIELD = 1.02
@@ -33,7 +33,7 @@ def suspect_lines(
         for index, spread in spreads(steps, ran).items()
         if adapter.points[index].value is None
         and spread.failing >= _MOST_FAILING
-        and spread.passing <= _FEW_PASSING
+        and max(spread.passing) <= _MOST_PASSING
     ]
     ties = Counter(spread for spread, *_ in {(spread, point.file, point.line) for point, spread in found})
     source, spellings = cache(lambda file: adapter.text_of(file).split("\n")), set(map(_plain, fields))

@@ -28,8 +28,8 @@ class Spread(NamedTuple):
     """Ochiai's, from 0 to 1, which is for a thing that every failing step has and no passing one."""
     failing: float
     """The share of the failing steps that have it."""
-    passing: float
-    """That of the passing steps, with the near and the ordinary ones weighing the same."""
+    passing: tuple[float, ...]
+    """Those of the near and of the ordinary passing steps, as far as there are any."""
 
 
 def spreads(
@@ -52,6 +52,6 @@ def spreads(
         failed = failing[one] * len(steps.failing)
         passed = sum(share[one] * len(some) for share, some in zip(passing, kinds, strict=True))
         score = failed / sqrt(len(steps.failing) * (failed + passed))
-        return Spread(score, failing[one], sum(share[one] for share in passing) / len(kinds))
+        return Spread(score, failing[one], tuple(share[one] for share in passing))
 
     return {one: spread(one) for one in candidates} if kinds else {}

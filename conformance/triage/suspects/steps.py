@@ -86,7 +86,7 @@ class Pair:
     def observe(self, experiment: Experiment, aspect: Aspect | None = None) -> Observation:
         """Nothing is seen if an adapter breaks down, or the sides have parted by the first traced step.
 
-        What runs after the last state counts as a step too, unless the `aspect` in question is that of states.
+        What runs after the last state counts as a step too, unless the `aspect` in question is a step's.
         """
         try:
             case, expected, actual = self._play(experiment, moves=aspect == "moves")

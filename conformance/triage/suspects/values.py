@@ -1,6 +1,7 @@
 """The suspect values: names, such as a card's, that nearly every failing step involves and few others do."""
 
 from collections.abc import Callable, Iterable, Iterator
+from statistics import mean
 
 from ...core.coverage import SuspectValue
 from ...core.values import ABSENT, Json, walk
@@ -27,7 +28,7 @@ def suspect_values(steps: Steps, entries: Callable[[Step], Iterable[Point]]) -> 
         found += spreads(Steps(steps.failing, near, ordinary), names_of, _SAMPLED_STEPS).items()
     best: dict[str, float] = {}
     for name, spread in sorted(found, key=lambda one: (-one[1].score, one[0])):
-        if spread.failing >= _NEARLY_EVERY and spread.passing < _FEW and 0 < len(name) <= _LONGEST_NAME:
+        if spread.failing >= _NEARLY_EVERY and mean(spread.passing) < _FEW and 0 < len(name) <= _LONGEST_NAME:
             best.setdefault(name, spread.score)
     return [Ranked(SuspectValue(name), score) for name, score in best.items()]
 
