@@ -19,11 +19,15 @@ if TYPE_CHECKING:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """Collect each `conformance.toml`."""
     return ProjectFile.from_parent(parent, path=file_path) if file_path.name == "conformance.toml" else None
 
 
 class ProjectFile(pytest.File):
+    """A `conformance.toml` as pytest collects it, which certifies its project once for all its items."""
+
     def collect(self) -> Iterator[pytest.Item]:
+        """An item for each implementation and each suite that it lists."""
         from .project.project import find_project
 
         try:
@@ -83,6 +87,8 @@ class ProjectFile(pytest.File):
 
 
 class Certification(pytest.Item):
+    """The pytest item for one implementation on one suite."""
+
     parent: ProjectFile
 
     def __init__(self, *, implementation: str, suite: str, **arguments: Any) -> None:
@@ -91,6 +97,7 @@ class Certification(pytest.Item):
         self.suite = suite
 
     def runtest(self) -> None:
+        """Pass, fail or skip as the project's report says."""
         from .render import terminal
 
         report = self.parent.report
@@ -120,6 +127,7 @@ class Certification(pytest.Item):
         return implementation == self.implementation or all(implementation != c[0] for c in self.parent.cells)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        """Where the item is, and its title."""
         return self.path, 0, f"{self.implementation} on {self.suite}"
 
 

@@ -1,4 +1,4 @@
-"""`conformance certify`"""
+"""The options and output of `conformance certify`."""
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -12,11 +12,12 @@ from ..core.report import Report
 from ..project.edits import Edits
 from ..project.project import Project
 from ..render.wording import visible
-from .options import add_jobs, add_keep, add_selection, add_where, project_of, selection_of
+from .options import add_jobs, add_keep, add_repeatable, add_selection, add_where, project_of, selection_of
 from .output import add_outputs, announce, announce_failure, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument(
         "--deep", action="store_true", help=f"add the slow vectors, and fuzz {DEEP_FACTOR} times as much"
     )
@@ -25,13 +26,12 @@ def configure(parser: ArgumentParser) -> None:
         "--vectors-only", action="store_true", help="run only the stored vectors, and start no reference"
     )
     add_where(parser)
-    parser.add_argument(
+    add_repeatable(
+        parser,
         "--by",
-        type=_pointer,
-        action="append",
-        default=[],
-        metavar="POINTER",
-        help="split the board by the config's value at this JSON Pointer, such as /env (repeatable)",
+        "POINTER",
+        "split the board by this field of the config, as /env",
+        _pointer,
     )
     add_jobs(parser)
     add_keep(parser)
@@ -50,6 +50,7 @@ def _plan(arguments: Namespace) -> Plan:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     if arguments.keep and arguments.vectors_only:
         raise InputError("--keep has nothing to add with --vectors-only, whose failures are vectors already")
     project = project_of(arguments)

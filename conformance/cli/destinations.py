@@ -1,4 +1,4 @@
-"""The files that reports go to: never one of the user's, and never left holding an earlier run's verdict."""
+"""Choosing and checking the files that reports go to, so that no user's file or stale verdict is at risk."""
 
 import json
 import os
@@ -33,6 +33,7 @@ _REPLAYED = (b'{"states": [', b'{"error": "')
 
 
 def rendered(name: str, report: Report, as_json: Json = None) -> str:
+    """The text of a report in one of `RENDERINGS`. `as_json` replaces the JSON report, as for `replay`."""
     if name == "json":
         return json.dumps(report.to_json() if as_json is None else as_json, ensure_ascii=False) + "\n"
     text: str = import_module(f"..render.{name}", __package__).render(report)
@@ -57,7 +58,7 @@ def is_a_file(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Destinations:
-    """Read from the bare words of a command line, so that it also serves one that cannot be parsed."""
+    """The files that a run writes its reports to, and those that it reads."""
 
     command: str
     files: Mapping[str, Path]
@@ -68,6 +69,7 @@ class Destinations:
 
     @classmethod
     def of(cls, argv: Sequence[str]) -> Self:
+        """Read them from the bare words of a command line, which need not be a valid one."""
         parser = ArgumentParser(add_help=False, allow_abbrev=False)
         for option in (*RENDERINGS, "resume"):
             parser.add_argument(f"--{option}", nargs="?")
@@ -80,7 +82,7 @@ class Destinations:
         return cls(argv[0], files, inputs, given.resume and Path(given.resume))
 
     def check(self) -> None:
-        """Before the run, so that a long one is not lost at its end."""
+        """Refuse a file that cannot or must not be written, before a long run is spent."""
         for (first, one), (second, other) in combinations(self.files.items(), 2):
             if os.path.realpath(one) == os.path.realpath(other):
                 raise InputError(f"--{first} and --{second} cannot both be written to {one}")

@@ -1,20 +1,20 @@
-"""`conformance diff`"""
+"""The options and output of `conformance diff`."""
 
 import glob
-import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
-from ..commands.diff import Reading, compare_logs
+from ..commands.diff import ReadOptions, compare_logs
 from ..commands.diff.reading import Format, Repeats
 from ..core.account import Excuses
 from ..core.equality import Rules
 from ..core.errors import InputError
 from ..core.files import shown
 from ..core.values import pointer
+from .options import add_repeatable, checked_number, whole_number
 from .output import add_outputs, deliver, progress_line
 
 
@@ -34,43 +34,22 @@ def configure(parser: ArgumentParser) -> None:
         help="which records of one tick to compare: last and last-run are for rollbacks (default: all)",
     )
 
-    group = parser.add_argument_group("what counts as equal", "each is repeatable, and * is any key or index")
-    for name, kind, metavar, effect in (
-        ("--ignore", _field, "FIELD", "leave this field out"),
-        ("--tolerance", _tolerance, "[FIELD=]GAP", "let these numbers, or all, be this far apart"),
-        ("--unordered", _field, "FIELD", "let this list's items come in any order"),
-    ):
-        group.add_argument(name, type=kind, action="append", default=[], metavar=metavar, help=effect)
+    group = parser.add_argument_group("what counts as equal", "* is any key or index")
+    add_repeatable(group, "--ignore", "FIELD", "leave this field out", _field)
+    add_repeatable(group, "--tolerance", "[FIELD=]GAP", "let numbers be this far apart", _tolerance)
+    add_repeatable(group, "--unordered", "FIELD", "let this list's items come in any order", _field)
 
     group = parser.add_argument_group("what may go uncompared")
-    group.add_argument(
-        "--allow-gaps",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="LOG",
-        help="this log may lack ticks that the others have, or end early (repeatable)",
-    )
+    add_repeatable(group, "--allow-gaps", "LOG", "this log may lack ticks, or end early", Path)
     group.add_argument("--ignore-headers", action="store_true", help="what precedes the states may differ")
-    group.add_argument(
-        "--decimal-comma",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="in this column, or * for all, 3,10 and 3,1 are one number (repeatable)",
-    )
+    add_repeatable(group, "--decimal-comma", "COLUMN", "3,10 is 3,1 in this column, or * for all")
 
     group = parser.add_argument_group("reading")
     group.add_argument("--format", choices=get_args(Format), help="the logs' format, if it is mistaken")
+    add_repeatable(group, "--encoding", "NAME", "such as windows-1252, for all logs or for each", _encoding)
     group.add_argument(
-        "--encoding",
-        type=_encoding,
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="such as windows-1252: once for all the logs, or once for each",
+        "--skip", type=whole_number, default=0, metavar="N", help="skip each log's first N lines"
     )
-    group.add_argument("--skip", type=_count, default=0, metavar="N", help="skip each log's first N lines")
     group.add_argument(
         "--match", type=_pattern, metavar="REGEX", help="read only such lines; named groups are their fields"
     )
@@ -80,7 +59,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Run the command, and return its exit status."""
-    reading = Reading(**{field.name: getattr(arguments, field.name) for field in fields(Reading)})
+    reading = ReadOptions(**{field.name: getattr(arguments, field.name) for field in fields(ReadOptions)})
     rules = Rules(tuple(arguments.ignore), dict(arguments.tolerance), tuple(arguments.unordered))
     paths = [arguments.a, *arguments.others]
     with progress_line() as progress:
@@ -116,12 +95,7 @@ def _field(text: str) -> str:
 
 def _tolerance(text: str) -> tuple[str, float]:
     field, equals, number = text.rpartition("=")
-    try:
-        gap = float(number)
-    except ValueError:
-        gap = math.nan
-    if not 0 <= gap < math.inf:
-        raise ArgumentTypeError(f"expected a gap from 0 up, as in x=1e-6, not {text!r}")
+    gap = checked_number(number, lambda gap: gap >= 0, "a gap from 0 up, as in x=1e-6")
     return _field(field) if equals else "", gap
 
 
@@ -131,12 +105,6 @@ def _encoding(name: str) -> str:
     except LookupError:
         raise ArgumentTypeError(f"{name!r} is not a known text encoding") from None
     return name
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"expected a whole number, not {text!r}")
-    return int(text)
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -1,4 +1,4 @@
-"""`conformance draft`"""
+"""The options and output of `conformance draft`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -11,6 +11,7 @@ from .options import positive_seconds
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument(
         "files", type=Path, nargs="+", metavar="PATH", help="a case file, a recording, or a folder of them"
     )
@@ -27,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     done = draft(
         arguments.files,
         project=arguments.project,

@@ -1,4 +1,4 @@
-"""`conformance feed`"""
+"""The options and output of `conformance feed`."""
 
 import math
 import sys
@@ -19,6 +19,7 @@ from .options import add_case, add_selection, case_of
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     add_case(parser)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
@@ -34,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     project, selection, case = case_of(arguments)
     address = arguments.connect and Address.parse(arguments.connect)
     requests = requests_for(project, selection, case)

@@ -1,7 +1,6 @@
-"""`conformance fuzz`"""
+"""The options and output of `conformance fuzz`."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from ..commands.fuzz import fuzz
@@ -9,7 +8,6 @@ from ..commands.merge import read_campaign_report
 from ..commands.vectors.regressions import keep_failures
 from ..core.errors import InputError
 from ..core.report import Report
-from ..project.project import Project
 from ..session.workers import Shard
 from .options import (
     add_jobs,
@@ -26,6 +24,7 @@ from .output import add_outputs, announce_failure, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument("--cases", type=positive_integer, metavar="N", help="cases for each suite")
     parser.add_argument(
         "--seconds",
@@ -62,12 +61,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     earlier = read_campaign_report(arguments.resume) if arguments.resume else None
     if earlier:
-        _default_to(earlier, arguments)
+        _take_options_from(earlier, arguments)
     project, selection = project_of(arguments), selection_of(arguments)
-    if earlier and not selection.suites:
-        selection = replace(selection, suites=_suites_named_for(earlier, project))
     with progress_line() as progress:
         report = fuzz(
             project,
@@ -87,13 +85,7 @@ def run(arguments: Namespace) -> int:
     return deliver(keep_failures(project, selection, report) if arguments.keep else report, arguments)
 
 
-def _suites_named_for(earlier: Report, project: Project) -> list[str]:
-    """Naming a suite demands it of more implementations, so only those that were named are named again."""
-    guess = [] if earlier.spec.keys() == project.suites.keys() else list(earlier.spec)
-    return list(earlier.extra["campaign"].get("named", guess))
-
-
-def _default_to(earlier: Report, arguments: Namespace) -> None:
+def _take_options_from(earlier: Report, arguments: Namespace) -> None:
     campaign = earlier.extra["campaign"]
     if len(campaign["indices"]) > 1:
         raise InputError("a merged report cannot be resumed", "Resume each shard, and merge again.")
@@ -101,4 +93,6 @@ def _default_to(earlier: Report, arguments: Namespace) -> None:
     if arguments.shard not in (None, shard):
         raise InputError(f"that report is of shard {shard.index}/{shard.count}")
     arguments.shard = shard
+    # Naming a suite demands it of more implementations, so only those that were named are named again.
+    arguments.suite = arguments.suite or campaign.get("named", [])
     arguments.seed = earlier.seed if arguments.seed is None else arguments.seed

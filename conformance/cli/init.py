@@ -1,4 +1,4 @@
-"""`conformance init`"""
+"""The options and output of `conformance init`."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
@@ -10,6 +10,7 @@ from ..render.wording import visible
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder, or a repository of yours")
     game = parser.add_mutually_exclusive_group()
     game.add_argument(
@@ -25,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     if arguments.gymnasium is None:
         start = start_project(arguments.folder, sample=arguments.sample)
     else:

@@ -1,7 +1,6 @@
-"""`conformance mutate`"""
+"""The options and output of `conformance mutate`."""
 
-import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,21 +11,23 @@ from ..core.errors import InputError
 from ..core.report import Report
 from ..project.project import Project
 from ..session.session import Selection
-from .options import add_jobs, add_selection, positive_integer, project_of, selection_of
+from .options import (
+    add_jobs,
+    add_repeatable,
+    add_selection,
+    checked_number,
+    positive_integer,
+    project_of,
+    selection_of,
+)
 from .output import add_outputs, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument("--sample", type=positive_integer, metavar="N", help="only N mutants for each suite")
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="the sample's seed (default: 0)")
-    parser.add_argument(
-        "--exclude",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="do not mutate this file or folder (repeatable)",
-    )
+    add_repeatable(parser, "--exclude", "PATH", "do not mutate this file or folder", Path)
     parser.add_argument(
         "--fail-under", type=_percentage, default=0, metavar="PERCENT", help="exit 1 if a suite scores less"
     )
@@ -38,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     project, selection = project_of(arguments), selection_of(arguments)
     if project.builtin and arguments.keep:
         raise InputError("the built-in project is never written to", "Use --fuzz, or work in a checkout.")
@@ -73,10 +75,6 @@ def _kept(project: Project, selection: Selection, report: Report) -> Report:
 
 
 def _percentage(text: str) -> float:
-    try:
-        percent = float(text.removesuffix("%"))
-    except ValueError:
-        percent = math.nan
-    if not 0 <= percent <= 100:
-        raise ArgumentTypeError(f"expected a percentage from 0 to 100, not {text!r}")
-    return percent
+    return checked_number(
+        text.removesuffix("%"), lambda share: 0 <= share <= 100, "a percentage from 0 to 100"
+    )

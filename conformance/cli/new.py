@@ -1,4 +1,4 @@
-"""`conformance new`"""
+"""The options and output of `conformance new`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -10,6 +10,7 @@ from ..scaffold.binding import LANGUAGES
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument("language", metavar="LANGUAGE", help=", ".join(LANGUAGES))
     parser.add_argument(
         "folder", type=Path, metavar="DIR", help="a new or empty folder, which may lie inside your own code"
@@ -19,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     name = arguments.folder.resolve().name if arguments.name is None else arguments.name
     notes = add_binding(project_root(arguments.project), arguments.language, arguments.folder, name)
     print(visible(f"Wrote a {arguments.language} binding in {arguments.folder}, registered as {name}."))

@@ -4,7 +4,8 @@ import math
 import os
 import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -25,30 +26,43 @@ _MOST_JOBS_ON_WINDOWS = 61
 """`ProcessPoolExecutor` refuses more there."""
 
 
-def positive_integer(text: str) -> int:
-    """The value of an option that takes a whole number from 1 up."""
-    if not text.replace("_", "").isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+def whole_number(text: str, least: int = 0) -> int:
+    """The value of an option that takes a whole number from `least` up."""
+    if not text.replace("_", "").isdecimal() or int(text) < least:
+        raise ArgumentTypeError(f"expected a whole number from {least} up, not {text!r}")
     return int(text)
 
 
+def positive_integer(text: str) -> int:
+    """The value of an option that takes a whole number from 1 up."""
+    return whole_number(text, 1)
+
+
+def checked_number(text: str, accepts: Callable[[float], bool], expected: str) -> float:
+    """The value of an option that takes a finite number. `expected` says in words what it `accepts`."""
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)) and accepts(number):
+            return number
+    raise ArgumentTypeError(f"expected {expected}, not {text!r}")
+
+
 def positive_seconds(text: str) -> float:
-    """The value of an option that takes a finite time above 0."""
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
-    return seconds
+    """The value of an option that takes a time above 0."""
+    return checked_number(text, lambda seconds: seconds > 0, "a number of seconds above 0")
 
 
 def time_limit(text: str) -> float:
-    """Seconds, of which 0 means no limit."""
-    with suppress(ValueError):
-        if float(text) == 0:
-            return math.inf
-    return positive_seconds(text)
+    """The value of an option that takes a time, where 0 means no limit."""
+    return checked_number(text, lambda seconds: seconds >= 0, "a number of seconds from 0 up") or math.inf
+
+
+def add_repeatable(
+    parser: _ActionsContainer, option: str, metavar: str, effect: str, kind: Callable[[str], object] = str
+) -> None:
+    """Add an option that can be given many times, and whose values make a list."""
+    parser.add_argument(
+        option, type=kind, action="append", default=[], metavar=metavar, help=f"{effect} (repeatable)"
+    )
 
 
 def add_selection(
@@ -59,17 +73,9 @@ def add_selection(
     where = group.add_mutually_exclusive_group()
     where.add_argument("--project", type=Path, metavar="DIR", help="the folder that holds conformance.toml")
     where.add_argument("--builtin", action="store_true", help="use the project that comes with the harness")
-    group.add_argument(
-        "--suite", action="append", default=[], metavar="NAME", help="only this suite (repeatable)"
-    )
+    add_repeatable(group, "--suite", "NAME", "only this suite")
     if implementations:
-        group.add_argument(
-            "--impl",
-            action="append",
-            default=[],
-            metavar="NAME",
-            help="only this implementation (repeatable)",
-        )
+        add_repeatable(group, "--impl", "NAME", "only this implementation")
         group.add_argument(
             "--adapter", metavar="COMMAND", help="test this adapter in place of the registered ones"
         )
@@ -107,12 +113,11 @@ def add_selection(
 
 def add_where(parser: ArgumentParser) -> None:
     """Add `--where`, which narrows a run to some configs."""
-    parser.add_argument(
+    add_repeatable(
+        parser,
         "--where",
-        action="append",
-        default=[],
-        metavar="POINTER=VALUE",
-        help="only configs with this value at this JSON Pointer, such as /env=empty (repeatable)",
+        "POINTER=VALUE",
+        "only configs with this value, as /env=empty",
     )
 
 

@@ -24,10 +24,9 @@ from ..session.saving import replayed_from
 from .destinations import RENDERINGS, is_a_file, rendered, stream_of
 from .options import project_of, selection_of
 
-_SECONDS_A_REDRAW = 0.1
-_SECONDS_TO_THE_FIRST_LINE = 6
-_SECONDS_A_LINE = 10
-"""In a log, a short run prints no progress, and a long one just enough to show that it is alive."""
+_SECONDS_A_REDRAW = 0.1  # Often enough to look alive.
+_SECONDS_TO_THE_FIRST_LINE = 6  # A short run then prints no progress in a log.
+_SECONDS_A_LINE = 10  # A long run then prints just enough to show that it is alive.
 
 
 def add_outputs(parser: ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""`conformance replay`"""
+"""The options and output of `conformance replay`."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -25,11 +25,12 @@ from .destinations import RENDERINGS
 from .options import add_case, add_selection, cases_of
 from .output import add_outputs, announce_failure, console, deliver
 
-_STEPS_NEAR_THE_END = 10
-_MOST_STEPS_SHOWN = 200
+_STEPS_NEAR_THE_END = 10  # These fit on one screen with the failure.
+_MOST_STEPS_SHOWN = 200  # Nobody scrolls through more.
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     add_case(parser)
     parser.add_argument(
         "--all-steps",
@@ -41,6 +42,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     project, named = cases_of(arguments)
     if len(arguments.impl) > 1:
         raise InputError("replay shows one implementation beside the reference", "Give --impl once.")

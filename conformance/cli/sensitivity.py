@@ -1,4 +1,4 @@
-"""`conformance sensitivity`"""
+"""The options and output of `conformance sensitivity`."""
 
 from argparse import ArgumentParser, Namespace
 from tempfile import TemporaryDirectory
@@ -14,6 +14,7 @@ from .output import add_outputs, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument(
         "--cases",
         type=positive_integer,
@@ -27,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     if arguments.cases < MIN_EDITS:
         raise InputError(
             f"--cases must be {MIN_EDITS} or more: with fewer, a sound engine could fail by chance"

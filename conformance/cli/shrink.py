@@ -1,4 +1,4 @@
-"""`conformance shrink`"""
+"""The options and output of `conformance shrink`."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -10,6 +10,7 @@ from .output import add_outputs, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     add_case(parser)
     parser.add_argument(
         "--seconds", type=positive_seconds, metavar="T", help="stop after this long, and keep the best so far"
@@ -19,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     project, selection, case = case_of(arguments)
     savers = [case.resume.saved_by] if case.resume else []
     with open_session(project, selection, also=savers) as session, progress_line() as progress:

@@ -1,4 +1,4 @@
-"""`conformance vectors`"""
+"""The options and output of `conformance vectors`."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 from ..commands.vectors import regenerate
 from ..core.errors import InputError
 from ..corpus.casefiles import read_case
-from .options import add_selection, project_of, selection_of
+from .options import add_repeatable, add_selection, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
 
 
@@ -19,14 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     mode.add_argument("--redraw", action="store_true", help="search anew for the cases of generated.json")
     mode.add_argument("--adopt", action="store_true", help="add the best cases that `fuzz` has discovered")
-    mode.add_argument(
-        "--add",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="keep this case file as a regression vector (repeatable)",
-    )
+    add_repeatable(mode, "--add", "FILE", "keep this case file as a regression vector", Path)
     add_selection(parser, implementations=False)
     add_outputs(parser)
 

@@ -1,4 +1,4 @@
-"""`conformance verify`"""
+"""The options and output of `conformance verify`."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -6,20 +6,20 @@ from pathlib import Path
 
 from ..commands.verify import verify
 from ..core.errors import InputError
-from .options import add_jobs, add_selection, add_shard, project_of, selection_of
+from .options import add_jobs, add_repeatable, add_selection, add_shard, project_of, selection_of
 from .output import add_outputs, deliver, progress_line
 
 
 def configure(parser: ArgumentParser) -> None:
+    """Add the command's arguments."""
     parser.add_argument(
         "paths", type=Path, nargs="+", metavar="PATH", help="a recording, a case file, or a folder of them"
     )
-    parser.add_argument(
+    add_repeatable(
+        parser,
         "--client",
-        action="append",
-        default=[],
-        metavar="[NAME=]FILE",
-        help="a client's digest log of the match, to find who went wrong in a desync (repeatable)",
+        "[NAME=]FILE",
+        "a client's digest log, to trace a desync",
     )
     parser.add_argument(
         "--all-states", action="store_true", help="compare every state of a match, however large they are"
@@ -31,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    """Run the command, and return its exit status."""
     with progress_line() as progress:
         report = verify(
             project_of(arguments),

@@ -21,11 +21,11 @@ from ..transport.connection import Connection
 from ..transport.launcher import Launcher
 from ..transport.protocol import AdapterFault, Request, Saved, in_requests
 
-STEPS_TRACED = 200
+STEPS_TRACED = 200  # As many as `replay` shows, which keeps the reply to a long case small.
 
 
 def requests_for(project: Project, selection: Selection, case: Case) -> list[Request]:
-    """Those that play a case after any that it needs `before` it. The last asks for its last states."""
+    """The requests that play a case, after any that it needs `before` it."""
     if case.resume:
         saved = Saved(_saved(project, selection, case), case, case.resume.step)
         played: dict[str, Json] = {"state": saved, "commands": case.commands[case.resume.step :]}
@@ -46,7 +46,7 @@ def with_draws(project: Project, selection: Selection, requests: list[Request]) 
 
 
 def feed(address: Address, selection: Selection, case: Case, requests: list[Request]) -> Outcome | Failure:
-    """What the adapter that listens at `address` makes of the last request's last case."""
+    """Send the requests to the adapter at `address`, and return the last outcome or its breakdown."""
     adapter = Implementation(UNREGISTERED, (), Path.cwd(), connect=address, role=Role.UNREGISTERED)
     with Launcher(selection.timeouts) as launcher, Connection(launcher, adapter) as connection:
         try:

@@ -20,7 +20,7 @@ _DISPENSABLE = (".gitignore", "README.md")
 
 
 @dataclass(frozen=True)
-class Start:
+class StartedProject:
     """What starting a project did."""
 
     sample: bool
@@ -29,7 +29,7 @@ class Start:
     """Files that would have been written, had they not been there."""
 
 
-def start_project(folder: Path, *, sample: bool | None = None) -> Start:
+def start_project(folder: Path, *, sample: bool | None = None) -> StartedProject:
     """Write whichever of a project's files are missing, or none of them.
 
     Unless told otherwise, a folder gets the sample game only if it is not in use.
@@ -41,7 +41,7 @@ def start_project(folder: Path, *, sample: bool | None = None) -> Start:
     return _write_missing(texts | {workflow_path(folder): _workflow(folder, texts)}, sample=sample)
 
 
-def start_gymnasium_project(folder: Path, environment_id: str) -> Start:
+def start_gymnasium_project(folder: Path, environment_id: str) -> StartedProject:
     """Write a project whose reference is a Gymnasium environment, or nothing."""
     folder = folder.resolve()
     texts = gymnasium_files(environment_id, folder)
@@ -58,11 +58,11 @@ def _workflow(folder: Path, texts: dict[Path, str]) -> str:
     return new_workflow(folder, settings.get("implementations", {}).values())
 
 
-def _write_missing(texts: dict[Path, str], *, sample: bool) -> Start:
+def _write_missing(texts: dict[Path, str], *, sample: bool) -> StartedProject:
     kept = [path for path in texts if os.path.lexists(path)]
     missing = {path: text for path, text in texts.items() if path not in kept}
     write_together(missing)
-    return Start(sample, list(missing), kept)
+    return StartedProject(sample, list(missing), kept)
 
 
 def _with_vectors(folder: Path) -> dict[Path, str]:

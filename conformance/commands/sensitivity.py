@@ -29,12 +29,13 @@ from ..transport.protocol import Request
 from ..triage.investigation import investigate, unconfirmed
 
 ORIGIN = "sensitivity"
-DEFAULT_EDITS = 300
+DEFAULT_EDITS = 300  # Fifty of each kind.
 MIN_EDITS = 50
 """With fewer, a sound engine could fail by chance."""
 
 
 def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> Report:
+    """Make `count` edits to cases of each suite, and fail an engine that ignores its seed or commands."""
     parts, figures, loop = [], {}, RunLoop(progress)
     for suite in session.suites:
         if loop.interrupted or not (names := session.participants(suite)):
@@ -42,21 +43,21 @@ def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> 
             continue
         failures: list[Failure] = []
         with ExitStack() as stack:
-            trial = _Trial(
+            runner = _EditRunner(
                 Comparator(suite, {name: stack.enter_context(session.connect(name)) for name in names})
             )
             with loop.stage(f"editing cases of {suite.name}"), session.connect(suite.reference) as reference:
-                failures += trial.negative_examples()
+                failures += runner.negative_examples()
                 for edit in _draw_edits(
                     Knowledge(suite, load_pool(session, suite, seed)), reference, count, seed
                 ):
-                    trial.run(edit)
-                failures += [*trial.indifference(), *investigate(session, suite, trial.tally.mismatches)]
+                    runner.run(edit)
+                failures += [*runner.ignored_inputs(), *investigate(session, suite, runner.tally.mismatches)]
         if loop.interrupted:
-            failures += unconfirmed(trial.tally.mismatches)
-        part = suite_report(session, suite, trial.tally, failures, interrupted=loop.interrupted)
-        parts.append(replace(part, notes=(trial.summary(),)))
-        figures[suite.name] = trial.figures()
+            failures += unconfirmed(runner.tally.mismatches)
+        part = suite_report(session, suite, runner.tally, failures, interrupted=loop.interrupted)
+        parts.append(replace(part, notes=(runner.summary(),)))
+        figures[suite.name] = runner.figures()
     report = final_report(session, "sensitivity", parts, without_ports=None)
     return replace(report, seed=seed, extra={"sensitivity": figures})
 
@@ -90,7 +91,9 @@ def _edits_of(kind: str, cases: Iterable[Case], pool: Pool, seed: int) -> Iterat
             yield edit
 
 
-class _Trial:
+class _EditRunner:
+    """Runs edited cases beside their originals, and counts which edits change the result."""
+
     def __init__(self, comparator: Comparator) -> None:
         self.comparator = comparator
         self.suite = comparator.suite
@@ -132,7 +135,7 @@ class _Trial:
         )
         self.unchanged[why_unchanged(edit, original, mutant, lambda: self._finished(edit))] += 1
 
-    def indifference(self) -> Iterator[Failure]:
+    def ignored_inputs(self) -> Iterator[Failure]:
         """An engine that no seed, or no command, makes a difference to."""
         if self.suite.only_seed is ABSENT and (idle := self._all_idle([SEED_EDIT])):
             hint = 'If the game has no randomness, say so with a seed.schema.json of {"const": 0}.'

@@ -22,7 +22,7 @@ from .replay import judge
 
 
 class Watch:
-    """Each round stops at the first of these that fails: the vectors, the last failures, a certification."""
+    """Runs the rounds of `certify --watch`, and remembers the last failures between them."""
 
     def __init__(
         self, selection: Selection, plan: Plan, edits: Edits, *, announce: Callable[[str], None], found: Found
@@ -37,6 +37,7 @@ class Watch:
         """The known failures as they were when those were found."""
 
     def round(self, project: Project, progress: Progress) -> Report:
+        """Check the vectors, the last failures and then everything, stopping at the first that fails."""
         adapters = [unregistered_adapter(self.selection.adapter)] if self.selection.adapter else []
         self.edits.follow([*map(project.implementation, project.own_implementations), *adapters])
         forget_hooks()

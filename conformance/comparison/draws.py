@@ -1,12 +1,13 @@
-"""Putting a draw that went astray to a person, with both sides' draws around it."""
+"""Describing a random draw that a replaying port missed, added or labelled otherwise."""
 
 from collections.abc import Sequence
 
 from ..core.draws import Misdraw
 from ..core.values import ABSENT, Difference, Json, compact
+from ..render.wording import clipped
 
-_AROUND = 4
-_LONGEST_VALUE = 60
+_AROUND = 4  # With so many draws on each side, a hint fits in a few lines.
+_LONGEST_VALUE = 60  # A shuffled deck would crowd out the other draws.
 
 
 def draw_difference(misdraw: Misdraw) -> Difference:
@@ -18,10 +19,11 @@ def draw_difference(misdraw: Misdraw) -> Difference:
 
 def both_sides(misdraw: Misdraw) -> str:
     """Two sentences that list each side's draws in the step, or those near the place where they part."""
-    ours = _near([f"{label} = {_shown(value)}" for label, value in misdraw.recorded], misdraw.index)
-    return (
-        f"In this step the reference drew {ours}. The port asked for {_near(misdraw.labels, misdraw.index)}."
-    )
+    drawn = [
+        f"{label} = {clipped(compact(value), width=_LONGEST_VALUE)}" for label, value in misdraw.recorded
+    ]
+    ours, theirs = _near(drawn, misdraw.index), _near(misdraw.labels, misdraw.index)
+    return f"In this step the reference drew {ours}. The port asked for {theirs}."
 
 
 def same_misdraw(a: Difference, b: Difference) -> bool:
@@ -37,8 +39,3 @@ def _near(entries: Sequence[str], index: int) -> str:
     start, end = max(index - _AROUND, 0), index + _AROUND + 1
     before, after = [f"{start} earlier"] * (start > 0), [f"{len(entries) - end} more"] * (len(entries) > end)
     return "; ".join([*before, *entries[start:end], *after]) or "nothing"
-
-
-def _shown(value: Json) -> str:
-    text = compact(value)
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

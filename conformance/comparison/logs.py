@@ -7,9 +7,10 @@ from functools import reduce
 from ..core.equality import Rules, Scope
 from ..core.report import Frame
 from ..core.values import ABSENT, Difference, Json, compact, keys_of, lookup
+from ..render.wording import clipped
 
-_SHOWN = 120
-_LOOKAHEAD = 8
+_LONGEST_ENTRY = 120  # One line of a terminal.
+_LOOKAHEAD = 8  # Further apart, entries that repeat would line up by chance.
 
 
 def where_logs_part(path: str, rules: Rules, frames: Sequence[Frame]) -> Difference | None:
@@ -27,8 +28,9 @@ def where_logs_part(path: str, rules: Rules, frames: Sequence[Frame]) -> Differe
         note = f"The logs at {path} agree, so the fault lies in something that they do not record."
         return Difference(path, ABSENT, ABSENT, note)
     earlier = next((frame.step for frame in frames[:-1] if logs.parting(frame) is not None), None)
+    after = f", after {clipped(compact(ours[at - 1]), width=_LONGEST_ENTRY)}" if at else ""
     sentences = (
-        f"The logs part at {path}/{at}{f', after {_shown(ours[at - 1])}' if at else ''}.",
+        f"The logs part at {path}/{at}{after}.",
         logs.shift(last, at),
         "" if earlier is None else f"They already differ at step {earlier}.",
     )
@@ -37,7 +39,7 @@ def where_logs_part(path: str, rules: Rules, frames: Sequence[Frame]) -> Differe
 
 
 class _Logs:
-    """The suite's other rules still hold within a log, so that it can ignore each entry's line number."""
+    """Compares the logs in two states under the suite's rules, which may ignore a field of each entry."""
 
     def __init__(self, path: str, rules: Rules) -> None:
         self._path = path
@@ -71,8 +73,3 @@ class _Logs:
         pairs = enumerate(zip(ours, theirs, strict=False))
         unequal = (at for at, pair in pairs if not self._scope.equal(*pair, {}))
         return next(unequal, min(len(ours), len(theirs)))
-
-
-def _shown(entry: Json) -> str:
-    text = compact(entry)
-    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"

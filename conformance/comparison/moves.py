@@ -15,6 +15,5 @@ def missing_and_extra(
     if expected is None or actual is None or same(expected, actual):
         return [], []
     ours, theirs = ({sorted_line(move): move for move in moves} for moves in (expected, actual))
-    return [ours[key] for key in ours if key not in theirs], [
-        theirs[key] for key in theirs if key not in ours
-    ]
+    missing = [move for key, move in ours.items() if key not in theirs]
+    return missing, [move for key, move in theirs.items() if key not in ours]

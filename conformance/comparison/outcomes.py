@@ -19,9 +19,9 @@ from .draws import both_sides, draw_difference, same_misdraw
 from .logs import where_logs_part
 from .moves import missing_and_extra
 
-MAX_FRAMES = 60
+MAX_FRAMES = 60  # Enough steps to see what led to a failure, while a report stays small.
 
-_SHOWN_MOVES = 20
+_SHOWN_MOVES = 20  # A game may list thousands, and a few show the pattern.
 _IF_A_SAMPLE = 'If the lists are meant to be only samples, put moves = "sample" at the top of suite.toml.'
 
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789E", b"000000000e")
@@ -56,10 +56,6 @@ def agree(
     if gaps and forgiven is not None:
         forgiven.enter_digest(name, suite.name)
     return bool(gaps)
-
-
-def same_state(suite: Suite, expected: Json, actual: Json, name: str = "") -> bool:
-    return suite.rules_for(name).equal(expected, actual)
 
 
 def divergence(
@@ -212,6 +208,7 @@ def unsound_state(
 
 
 def broken_invariant(suite: Suite, config: Json, state: Json) -> str | None:
+    """The first invariant of the suite's `invariants.py` that a state breaks, if any."""
     if suite.invariants is None:
         return None
     try:

@@ -1,1 +1,1 @@
-"""Making cases."""
+"""Drawing configs, commands and seeds from a suite's schemas."""

@@ -20,10 +20,10 @@ from .scalars import AWKWARD_WORDS, Scale, draw_fraction, draw_integer, draw_len
 from .shapes import Shape, choose, height
 from .texts import draw_formatted
 
-_TRIES = 20
-_MAX_DEPTH = 32
-_MAX_FAILURES = 1000
-_AMPLE_VALUES = 500
+_TRIES = 20  # A constraint that one draw in four meets is then almost always met.
+_MAX_DEPTH = 32  # It ends a recursive schema that has no way out.
+_MAX_FAILURES = 1000  # Retries multiply with depth, so each example has a limit on all of them.
+_ENOUGH_VALUES = 500  # Past this only what is required is added, which keeps a case readable and quick.
 _SCALES = tuple(Scale)
 
 
@@ -41,11 +41,11 @@ def builder(
     the schema names no type. With `node`, the values are for that part of the schema.
     """
     shape_of = cache(partial(Shape, schema=schema))
-    source = _Source(schema.root.child(True), schema.strict.admits, shape_of, words, numbers, fractions)
+    context = _Context(schema.root.child(True), schema.strict.admits, shape_of, words, numbers, fractions)
 
     def build(random: Random) -> Any:
         try:
-            return _Example(source, random).value([node or schema.root], 0)
+            return _ValueBuilder(context, random).value([node or schema.root], 0)
         except _DeadEnd:
             return None
 
@@ -57,7 +57,9 @@ class _DeadEnd(Exception):
 
 
 @dataclass(frozen=True)
-class _Source:
+class _Context:
+    """The schema, and the words and numbers to reuse, which all of a builder's examples share."""
+
     anything: Node
     admits: Callable[[Node, Any], bool]
     shape_of: Callable[[tuple[Node, ...]], Shape]
@@ -67,7 +69,7 @@ class _Source:
 
 
 @dataclass
-class _Habit:
+class _FieldStyle:
     """How one field behaves throughout an example, so that a list's ids can differ while its scores tie."""
 
     scale: Scale
@@ -76,9 +78,11 @@ class _Habit:
     drawn: list[Any] = field(default_factory=list)
 
 
-class _Example:
-    def __init__(self, source: _Source, random: Random) -> None:
-        self._source = source
+class _ValueBuilder:
+    """Builds one example. Its odds are drawn anew for each, so that examples differ in character."""
+
+    def __init__(self, context: _Context, random: Random) -> None:
+        self._context = context
         self._random = random
         self._number_scale = random.choices(_SCALES, (4, 4, 3))[0]
         self._length_scale = random.choices(_SCALES, (3, 5, 2))[0]
@@ -88,8 +92,8 @@ class _Example:
         self._suggestion_odds = random.choice((0, 0, 0.2, 0.6, 1))
         # Exporters write a map with integer keys as one with any keys, and JavaScript reorders such keys.
         self._numeric_keys = random.random() < 0.35
-        self._ample_depth = random.randint(4, 7)
-        self._habits: dict[Shape, _Habit] = {}
+        self._usual_depth = random.randint(4, 7)
+        self._styles: dict[Shape, _FieldStyle] = {}
         self._words: list[str] = []
         self._values = 0
         self._failures = 0
@@ -98,7 +102,7 @@ class _Example:
         self._values += 1
         refused: list[Any] = []
         odds = 0.5
-        admits = self._source.admits
+        admits = self._context.admits
 
         def holds(condition: Node) -> bool:
             # Few guesses at a row of conditions are consistent, but a refused value shows one that is.
@@ -108,9 +112,11 @@ class _Example:
             if depth > _MAX_DEPTH or self._failures > _MAX_FAILURES:
                 break
             # The lowest alternative may be the one that cannot be met.
-            take = self._lowest if self._ample(depth) and attempt < _TRIES // 2 else self._random.choice
-            choice = choose(nodes or [self._source.anything], take, holds)
-            shape = self._source.shape_of(tuple(choice.met))
+            take = (
+                self._lowest if self._is_big_enough(depth) and attempt < _TRIES // 2 else self._random.choice
+            )
+            choice = choose(nodes or [self._context.anything], take, holds)
+            shape = self._context.shape_of(tuple(choice.met))
             try:
                 value = self._build(shape, depth)
             except _DeadEnd:
@@ -122,16 +128,16 @@ class _Example:
                     return value
                 refused = [] if attempt % 4 == 3 else [value]
             self._failures += 1
-            self._habits.pop(shape, None)
+            self._styles.pop(shape, None)
         raise _DeadEnd
 
     def _lowest(self, branches: list[Node]) -> Node:
         least = min(map(height, branches))
         return self._random.choice([branch for branch in branches if height(branch) == least])
 
-    def _ample(self, depth: int) -> bool:
+    def _is_big_enough(self, depth: int) -> bool:
         """Whether the example is big enough, so that only what is required should be added."""
-        return depth >= self._ample_depth or self._values > _AMPLE_VALUES
+        return depth >= self._usual_depth or self._values > _ENOUGH_VALUES
 
     def _chance(self, odds: float) -> bool:
         return self._random.random() < odds
@@ -161,40 +167,40 @@ class _Example:
         if not values:
             raise _DeadEnd
         if len(values) > 1 and self._chance(0.3):
-            given = [*self._source.words, *self._source.numbers]
+            given = [*self._context.words, *self._context.numbers]
             values = [value for value in values if value in given] or values
         return copy.deepcopy(self._random.choice(values))
 
     def _scalar(self, shape: Shape, kind: str) -> Any:
-        if shape not in self._habits:
+        if shape not in self._styles:
             distinct = self._chance(0.7 if kind == "string" else 0.3)
             tied = not distinct and self._chance(0.5)
-            self._habits[shape] = _Habit(self._near(self._number_scale), distinct, tied)
-        habit = self._habits[shape]
-        if habit.tied and habit.drawn and self._chance(0.8):
-            return self._random.choice(habit.drawn)
+            self._styles[shape] = _FieldStyle(self._near(self._number_scale), distinct, tied)
+        style = self._styles[shape]
+        if style.tied and style.drawn and self._chance(0.8):
+            return self._random.choice(style.drawn)
         value = None
         for attempt in range(_TRIES):
-            scale = self._near(habit.scale) if attempt < 3 else self._random.choice(_SCALES)
+            scale = self._near(style.scale) if attempt < 3 else self._random.choice(_SCALES)
             drawn = (
                 self._string(shape, scale, attempt) if kind == "string" else self._number(shape, kind, scale)
             )
             if drawn is not None:
                 value = drawn
-                if not habit.distinct or value not in habit.drawn:
+                if not style.distinct or value not in style.drawn:
                     break
         else:
-            habit.distinct = False
+            style.distinct = False
         if value is None:
             raise _DeadEnd
-        habit.drawn.append(value)
+        style.drawn.append(value)
         return value
 
     def _number(self, shape: Shape, kind: str, scale: Scale) -> float | None:
         low, high = shape.bounds
-        unit = shape.unit(whole=kind == "integer" or not (shape.typed or self._source.fractions))
-        if self._source.numbers and self._chance(0.35):
-            value = self._random.choice(self._source.numbers) + self._random.choice((0, 0, 0, 0, -1, 1))
+        unit = shape.unit(whole=kind == "integer" or not (shape.typed or self._context.fractions))
+        if self._context.numbers and self._chance(0.35):
+            value = self._random.choice(self._context.numbers) + self._random.choice((0, 0, 0, 0, -1, 1))
             if low <= value <= high and value % (unit or 1) == 0 and abs(value) < 2**31:
                 return value
         if unit is None:
@@ -216,7 +222,7 @@ class _Example:
 
         awkward = self._chance(self._awkward_odds) or (bool(patterns) and attempt > _TRIES // 2)
         # The example's own words come back too: one part of a config often names another.
-        for words, odds in ((self._source.words, 0.75), (self._words, 0.2), (AWKWARD_WORDS, 0.6 * awkward)):
+        for words, odds in ((self._context.words, 0.75), (self._words, 0.2), (AWKWARD_WORDS, 0.6 * awkward)):
             if words and self._chance(odds):
                 for word in self._random.choices(words, k=4):
                     if fits(word):
@@ -244,7 +250,7 @@ class _Example:
     def _count(self, least: int, most: float, depth: int) -> int:
         if least > most:
             raise _DeadEnd
-        if self._ample(depth):
+        if self._is_big_enough(depth):
             return least
         scale = self._near(self._length_scale)
         # One long list must not use up the example on the lists within its first few items.
@@ -258,7 +264,7 @@ class _Example:
         prefix = max(map(len, shape.stated("prefixItems")), default=0)
         if prefix and not any(isinstance(each, dict) for each in shape.stated("items")):
             most = min(most, max(least, prefix + len(shape.contained) * (False not in shape.stated("items"))))
-        full = prefix and not self._ample(depth) and self._chance(0.8)
+        full = prefix and not self._is_big_enough(depth) and self._chance(0.8)
         count = self._count(max(least, int(min(prefix, most))) if full else least, most, depth)
         demanded = dict(
             zip(self._random.sample(range(count), len(shape.contained)), shape.contained, strict=True)
@@ -282,7 +288,7 @@ class _Example:
                 return value
             if attempt % 4 == 3:
                 self._failures += 1
-                self._habits.clear()
+                self._styles.clear()
         raise _DeadEnd
 
     def _object(self, shape: Shape, depth: int) -> dict[str, Any]:
@@ -290,7 +296,7 @@ class _Example:
         required = shape.required
         optional = [name for name in shape.known if name not in required]
         self._random.shuffle(optional)
-        odds = 0 if self._ample(depth) else self._optional_odds
+        odds = 0 if self._is_big_enough(depth) else self._optional_odds
         members: dict[str, Any] = {}
         for name in required:
             members |= self._members(shape, name, members, depth)
@@ -319,7 +325,7 @@ class _Example:
     def _name(self, nodes: Sequence[Node], depth: int) -> Any:
         if self._numeric_keys:
             numeral = str(draw_integer(self._random, self._near(self._number_scale), 0, 127))
-            if all(self._source.admits(node, numeral) for node in nodes):
+            if all(self._context.admits(node, numeral) for node in nodes):
                 return numeral
         return self.value(nodes, depth)
 
@@ -334,7 +340,7 @@ class _Example:
             if each not in present:
                 nodes = shape.member(each)
                 if any(node.contents is False for node in nodes) or not all(
-                    self._source.admits(node, each) for node in shape.schemas("propertyNames")
+                    self._context.admits(node, each) for node in shape.schemas("propertyNames")
                 ):
                     raise _DeadEnd
                 added[each] = self.value(nodes, depth + 1)

@@ -23,13 +23,14 @@ from ..project.suite import DEFAULT_CASES, Suite
 from .sampling import even_sampler
 from .strategies import from_schema
 
-_COMMANDS_IN_ALL = 3000
-_COMMANDS_A_CONFIG = 48
-_COMMANDS_AN_EXAMPLE = 16
-_EVEN_COMMANDS = 96
+_COMMANDS_IN_ALL = 3000  # Hypothesis draws about so many in a few seconds.
+_COMMANDS_A_CONFIG = 48  # The fewest that still hold most kinds of command.
+_COMMANDS_AN_EXAMPLE = 16  # Drawing them in lists spreads the cost of an example.
+_EVEN_COMMANDS = 96  # Two for each of the most kinds that are told apart.
 
 
 def draw_pool(suite: Suite, pool_seed: int) -> Json:
+    """The configs, commands and seeds of a suite's pool, as JSON."""
     configs = _configs(suite, pool_seed)
     count = max(
         _COMMANDS_A_CONFIG, min(_COMMANDS_IN_ALL, suite.settings.cases or DEFAULT_CASES) // len(configs)
@@ -87,11 +88,7 @@ def _commands(
 def _even_commands(suite: Suite, pool_seed: int) -> list[Json]:
     sample, random = even_sampler(suite.command, fractions=suite.settings.fractions), Random(pool_seed)
     drawn = (sample(random) for _ in range(_EVEN_COMMANDS))
-    return [
-        command
-        for command in drawn
-        if _usable(suite.command, command, False) and suite.command.admits(command)
-    ]
+    return [one for one in drawn if _usable(suite.command, one, False) and suite.command.admits(one)]
 
 
 def _seeds(suite: Suite, pool_seed: int) -> list[Json]:
@@ -119,6 +116,7 @@ def _strategy(suite: Suite, schema: Schema, config: Json = None) -> st.SearchStr
 
 
 def examples(strategy: st.SearchStrategy[Json], count: int, pool_seed: int) -> list[Json]:
+    """Up to `count` values of a strategy, which one seed always repeats."""
     found = []
 
     @seed(pool_seed)
@@ -161,6 +159,7 @@ def _unsatisfiable(schema: Schema) -> InputError:
 
 
 def main(folder: str, pool_seed: str, file: str) -> None:
+    """Write the pool of the suite in `folder`, or the reason why there is none, to `file`."""
     suite = Suite(Path(folder), Path(), "")
     try:
         with blame_hooks(suite.folder):

@@ -14,6 +14,8 @@ SEED_EDIT = "seed"
 
 @dataclass(frozen=True)
 class Edit:
+    """A case, and the same case with one small change."""
+
     kind: str
     original: Case
     mutant: Case

@@ -12,18 +12,18 @@ from ..core.schemas.nodes import Node
 from ..core.values import ABSENT, Json, fingerprint
 from .shapes import Shape, every_choice
 
-MAX_COMMANDS = 10_000
-_MAX_DEPTH = 20
+MAX_COMMANDS = 10_000  # `explore` tries each in every state, so more would never finish.
+_MAX_DEPTH = 20  # Deeper nesting, or a longer list, is taken to have no end.
 
 _Item = TypeVar("_Item")
 
 
 class _Endless(Exception):
-    pass
+    """The schema admits too many values to list."""
 
 
 def every_command(schema: Schema) -> list[Json]:
-    """Objects get only the properties that the schema names."""
+    """Every command that a schema admits. Objects get only the properties that it names."""
     hint = "Give the suite a moves.py with moves(config, state), or {}."
     try:
         commands = _values(schema, [schema.root], 0)

@@ -8,7 +8,7 @@ from typing import Self
 from ..core.schemas import Schema
 from ..core.values import Json, walk
 
-MAX_KINDS = 48
+MAX_KINDS = 48  # With more forms than this, commands are taken for free text or free objects.
 _ANY = "command"
 _USUAL_TAGS = ("type", "op", "kind", "action", "command", "cmd")
 _FIRST_WORD = re.compile(r"[^\W\d]*")
@@ -22,7 +22,7 @@ def listed_words(schema: Schema) -> set[str]:
 
 @dataclass(frozen=True)
 class Kinds:
-    """Calling it names a command's kind: its tag, the keys that it has, or the word that it begins with."""
+    """Names a command's kind when called: by its tag, its keys, or the word that it begins with."""
 
     tag: str | None
     """The field that says what an object command does, if the commands have one."""
@@ -31,7 +31,7 @@ class Kinds:
 
     @classmethod
     def of(cls, schema: Schema, commands: Iterable[Json]) -> Self:
-        """Works from a sample of the commands that the schema admits."""
+        """Work out how to tell the kinds apart, from a sample of the commands that the schema admits."""
         commands = list(commands)
         listed = listed_words(schema)
         objects = [command for command in commands if isinstance(command, dict)]

@@ -14,7 +14,7 @@ from ..core.schemas.regexes import matcher
 _PRINTABLE = [chr(code) for code in range(0x20, 0x7F)]
 _AWKWARD = list("\t\n\r\x1f\x7féßİıж中\u0301\ue000\uffff😀𐐀")
 _BEYOND_ASCII = re.compile(r"\\[upxc]|[^ -~]")
-_FIRST_STAND_IN = 0x10F000
+_FIRST_STAND_IN = 0x10F000  # In a private-use plane, which no pattern is likely to name.
 _TOKEN = re.compile(
     r"""(?P<atom> \[ (?:\\.|[^\]\\])* \] | \\[pPu]\{[^}]*\} | (?:\\u[dD][89abAB]\w\w)?\\u\w{4} | \\c\w
                 | \\[dDwWsS] | \. )

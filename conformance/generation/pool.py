@@ -27,10 +27,10 @@ from .shapes import Shape
 FIXED_SEED = 0
 """The seed of `certify` and of drawn vectors. Its pool is the one that is cached."""
 
-_EXAMPLE_BYTES = 8 * 2**20
-_LONGEST_EXAMPLE = 5000
-_LARGEST_EXAMPLE_CONFIG = 10_000
-_SHARE_OF_DRAWN_SEEDS = 0.2
+_EXAMPLE_BYTES = 8 * 2**20  # A starting point's states are all studied, so their total size is bounded.
+_LONGEST_EXAMPLE = 5000  # In commands. Every game that goes on from it would replay them.
+_LARGEST_EXAMPLE_CONFIG = 10_000  # In characters. It is sent with every request.
+_SHARE_OF_DRAWN_SEEDS = 0.2  # The drawn seeds have the edge cases, and the whole range has variety.
 _RANGE_KEYWORDS = {
     *("type", "format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
     *("title", "description", "$comment", "default", "examples", "$ref", "$defs", "definitions", "allOf"),
@@ -39,6 +39,8 @@ _RANGE_KEYWORDS = {
 
 @dataclass(frozen=True)
 class Pool:
+    """The configs, commands, seeds and stored cases that a search starts from."""
+
     configs: Sequence[Json]
     commands: Sequence[Sequence[Json]]
     """For each config, commands that suit it."""
@@ -56,25 +58,19 @@ class Pool:
 
     @property
     def hash(self) -> str:
+        """A fingerprint of its contents, by which shards and resumed runs check that they match."""
         cases = [case.to_json() for case in (*self.examples, *self.recordings)]
-        return fingerprint(
-            [
-                self.configs,
-                self.commands,
-                self.even_commands,
-                self.seeds,
-                cases,
-                self.memory and rendered(self.memory),
-            ]
-        )
+        memory = self.memory and rendered(self.memory)
+        return fingerprint([self.configs, self.commands, self.even_commands, self.seeds, cases, memory])
 
     def seed(self, random: Random) -> Json:
+        """A valid seed for a new game."""
         if self.seed_range and random.random() >= _SHARE_OF_DRAWN_SEEDS:
             return self.seed_range[int(random.random() * len(self.seed_range))]
         return random.choice(self.seeds)
 
     def commands_for(self, config: Json) -> Sequence[Json]:
-        """For a config that was not drawn: those of its examples, and those of the most similar drawn one."""
+        """Commands that suit a config. One that was not drawn gets its examples' and the nearest's."""
         if config in self.configs:
             return self.commands[self.configs.index(config)]
         parts = _parts(config)
@@ -92,6 +88,7 @@ def _parts(config: Json) -> set[Json]:
 
 
 def load_pool(session: Session, suite: Suite, seed: int, examples: Sequence[Case] = ()) -> Pool:
+    """Draw a suite's pool or, for `FIXED_SEED`, read it from the cache."""
     key = _key(suite)
     cache = session.project.scratch / "pools" / f"{suite.name}.json"
     drawn = None
@@ -103,14 +100,8 @@ def load_pool(session: Session, suite: Suite, seed: int, examples: Sequence[Case
         if seed == FIXED_SEED:
             with suppress(InputError):
                 write_atomically(cache, json.dumps({key: drawn}))
-    return Pool(
-        drawn["configs"],
-        drawn["commands"],
-        drawn["seeds"],
-        _seed_range(suite),
-        examples,
-        even_commands=drawn["even"],
-    )
+    seeds = drawn["seeds"], _seed_range(suite)
+    return Pool(drawn["configs"], drawn["commands"], *seeds, examples, even_commands=drawn["even"])
 
 
 def pool_beside(session: Session, suite: Suite, seed: int, vectors: Iterable[Vector]) -> Pool:
@@ -125,7 +116,7 @@ def pool_beside(session: Session, suite: Suite, seed: int, vectors: Iterable[Vec
 
 
 def starting_points(vectors: Iterable[Vector]) -> list[Case]:
-    """Leaves out vectors that test a limit of size, which would take the time of thousands of games."""
+    """The vectors' cases to go on from, without those so large that they would slow the search."""
     return [
         vector.case
         for vector in vectors

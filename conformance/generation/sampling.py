@@ -16,9 +16,9 @@ from .shapes import Shape
 
 Sampler = Callable[[Random], Json]
 
-_WIDEST_EVEN_RANGE = 300
-_LEAST_TO_OTHERS = 3
-_MOST_EXTRA_ITEMS = 8
+_WIDEST_EVEN_RANGE = 300  # A byte fits. A wider range has too many values to try each, so edges matter more.
+_LEAST_TO_OTHERS = 3  # In a `small` config, three numbers in four have their least value.
+_MOST_EXTRA_ITEMS = 8  # The builder supplies the long lists.
 _DEEPEST = 6
 """Below this the builder takes over, which knows how to leave a recursion."""
 _INTRICATE = ("if", "not", "prefixItems", "contains", "patternProperties", "multipleOf")
@@ -26,15 +26,15 @@ _SHAPING = ("properties", "items", "minimum", "maximum")
 
 
 def even_sampler(schema: Schema, *, fractions: bool, small: bool = False) -> Sampler:
-    """Its values must still be validated. A part of the schema that is not plain is left to the builder.
+    """A function that draws a schema's values evenly. They must still be validated.
 
-    A `small` one gives most numbers their least value.
+    A part of the schema that is not plain is left to the builder. A `small` one gives most numbers their
+    least value.
     """
 
     def sampler(node: Node, depth: int) -> Sampler:
-        made = cache(
-            lambda: plain(node, depth) or built(node)
-        )  # Only when used, since a schema may refer to itself.
+        # It is made only when used, since a schema may refer to itself.
+        made = cache(lambda: plain(node, depth) or built(node))
         return lambda random: made()(random)
 
     def plain(node: Node, depth: int) -> Sampler | None:

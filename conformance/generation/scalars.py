@@ -19,6 +19,8 @@ _AWKWARD_CHARACTERS = "aAzZ09 _-.,:/\\\"'<&%\n\t\x00\x1f\x7féßİı中\u0301\u2
 
 
 class Scale(Enum):
+    """How large a drawn number or length is. Ties need tiny values, and overflows extreme ones."""
+
     TINY = auto()
     TYPICAL = auto()
     EXTREME = auto()
@@ -27,6 +29,7 @@ class Scale(Enum):
 def draw_multiple(
     random: Random, scale: Scale, low: float, high: float, unit: int | Fraction
 ) -> int | float | None:
+    """A multiple of `unit` within the bounds, or `None` if there is none."""
     # Half of the time, so that the edges of 32 bits are tried as often as those beyond.
     low, high = _within_32_bits(low, high) if random.random() < 0.5 else (low, high)
     low, high = max(low, -MAX_INTEGER), min(high, MAX_INTEGER)
@@ -35,6 +38,7 @@ def draw_multiple(
 
 
 def draw_fraction(random: Random, scale: Scale, low: float, high: float) -> int | float | None:
+    """A number within the bounds, often a half or a short decimal, or `None` if there is none."""
     low, high = _within_32_bits(low, high)
     if low > high:
         return None
@@ -58,6 +62,7 @@ def _plain(value: float | Fraction) -> int | float:
 
 
 def draw_integer(random: Random, scale: Scale, low: int, high: int) -> int:
+    """An integer within the bounds. An extreme one is often at a bound or at the edge of a word size."""
     origin = min(max(0, low), high)
     sign = -1 if origin == high or (origin > low and random.random() < 0.35) else 1
     room = high - origin if sign > 0 else origin - low
@@ -81,6 +86,7 @@ def draw_integer(random: Random, scale: Scale, low: int, high: int) -> int:
 
 
 def draw_length(random: Random, scale: Scale, least: int, most: float) -> int:
+    """The length of a list or string, within the bounds."""
     if scale is Scale.TINY:
         extra = random.randint(0, 2)
     elif scale is Scale.TYPICAL:
@@ -94,4 +100,5 @@ def draw_length(random: Random, scale: Scale, least: int, most: float) -> int:
 
 
 def draw_text(random: Random, length: int, *, awkward: bool) -> str:
+    """A string of lower-case letters or, if `awkward`, of characters that languages treat differently."""
     return "".join(random.choices(_AWKWARD_CHARACTERS if awkward else string.ascii_lowercase, k=length))

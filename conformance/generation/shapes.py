@@ -14,7 +14,7 @@ from ..core.schemas.formats import INTEGER_RANGES
 from ..core.schemas.nodes import Node
 from ..core.schemas.regexes import matches
 
-MAX_HEIGHT = 24
+MAX_HEIGHT = 24  # A schema that needs more levels is taken to recur without end.
 
 _ALL_TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _TYPE_HINTS = {
@@ -59,7 +59,7 @@ class Choice:
 def choose(
     nodes: Sequence[Node], take: Callable[[list[Node]], Node], holds: Callable[[Node], bool]
 ) -> Choice:
-    """`take` picks a branch of each union, and `holds` decides each `if`."""
+    """Take one way through the alternatives. `take` picks a union's branch, and `holds` decides an `if`."""
     choice = Choice()
     pending = list(nodes)
     for node in pending:
@@ -109,9 +109,11 @@ class Shape:
         self._admits = schema.strict.admits
 
     def stated(self, keyword: str) -> list[Any]:
+        """Each value that the schemas give a keyword."""
         return [node.keywords[keyword] for node in self._nodes if keyword in node.keywords]
 
     def schemas(self, keyword: str) -> list[Node]:
+        """Each schema that they have under a keyword."""
         return [child for node in self._nodes for child in node.children(keyword)]
 
     def size(self, of: str) -> tuple[int, float]:
@@ -137,14 +139,17 @@ class Shape:
 
     @cached_property
     def formats(self) -> list[str]:
+        """Each `format` that they name."""
         return [node.format for node in self._nodes if node.format]
 
     @cached_property
     def typed(self) -> bool:
+        """Whether any names a `type`."""
         return bool(self.stated("type"))
 
     @cached_property
     def types(self) -> list[str]:
+        """The JSON types that all admit or, if none is named, those that their keywords suggest."""
         if any(node.contents is False for node in self._nodes):
             return []
         if not self.typed:
@@ -187,6 +192,7 @@ class Shape:
         return numerator if whole else Fraction(numerator, math.gcd(*(unit.denominator for unit in units)))
 
     def item(self, index: int) -> list[Node]:
+        """The schemas that a list's item at this index must meet."""
         return [
             child
             for node in self._nodes
@@ -203,6 +209,7 @@ class Shape:
         ]
 
     def member(self, name: str) -> list[Node]:
+        """The schemas that an object's property of this name must meet."""
         found = []
         for node in self._nodes:
             patterns = node.keywords.get("patternProperties", {})
@@ -213,6 +220,7 @@ class Shape:
         return found
 
     def names(self, keyword: str) -> list[str]:
+        """The names that are listed under a keyword such as `required`, each once."""
         return list(dict.fromkeys(name for names in self.stated(keyword) for name in names))
 
     @cached_property
@@ -229,9 +237,11 @@ class Shape:
 
     @cached_property
     def known(self) -> list[str]:
+        """The properties that are described or required."""
         return list(dict.fromkeys(self.names("properties") + self.required))
 
     @cached_property
     def required(self) -> list[str]:
+        """The properties that an object must have."""
         tags = [node.discriminator for node in self._nodes if node.discriminator]
         return list(dict.fromkeys(self.names("required") + tags))

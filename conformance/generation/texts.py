@@ -23,7 +23,7 @@ _AWKWARD_DAYS = (
 
 
 def draw_formatted(name: str, random: Random, scale: Scale) -> str | None:
-    """`None` for a format that is not known here."""
+    """A string in the format of this name, or `None` for one that is not known here."""
     if name in INTEGER_RANGES:
         return str(draw_integer(random, scale, *INTEGER_RANGES[name]))
     known = text_format(name)

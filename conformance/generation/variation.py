@@ -47,12 +47,6 @@ def _changed(part: Json, counterpart: Json, numbers: Sequence[int], random: Rand
 def _near(number: int, neighbours: Sequence[int], random: Random) -> int:
     """Faults sit where two quantities meet, so a neighbour's value is as likely as an edge."""
     other = random.choice(neighbours)
-    options = (
-        number - 1,
-        number + 1,
-        number // 2,
-        other,
-        other + random.choice((-1, 1)),
-        random.choice(_EDGES),
-    )
+    beside = other + random.choice((-1, 1))
+    options = (number - 1, number + 1, number // 2, other, beside, random.choice(_EDGES))
     return max(-MAX_INTEGER, min(random.choice(options), MAX_INTEGER))

@@ -16,7 +16,7 @@ _COLOURS = {
 }
 _CHARACTER_WIDTH = 6.4
 """In pixels, about the mean for Verdana at size 11."""
-_PADDING = 7
+_PADDING = 7  # In pixels, as on the badges that it will stand beside.
 
 
 def render(report: Report) -> str:

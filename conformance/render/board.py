@@ -6,9 +6,8 @@ from ..core.board import Board, Group, Score
 from ..core.report import Report
 from .wording import counted, spelled, visible
 
-_NAMED_VECTORS = 3
-_WIDEST_VALUE = 40
-"""With `_NAMED_VECTORS`, it keeps each of a board's entries on one line."""
+_NAMED_VECTORS = 3  # So many ids fit on a line.
+_WIDEST_VALUE = 40  # It leaves room on the line for the score.
 
 
 def boards(report: Report) -> list[str]:

@@ -8,13 +8,13 @@ from ..core.coverage import Coverage, Share, SuspectLine, UnreachedFunction
 from ..core.report import Failure
 from ..core.values import compact
 from .columns import WIDTH, one_line, width_of
-from .wording import counted
+from .wording import clipped, counted
 
 Locate = Callable[[str], str]
 """Turns a file's path from the project's folder into one that the reader can open."""
 
 NO_SUSPECTS = "no line or value stands out"
-_WIDEST_LINE_OF_CODE = 70
+_WIDEST_LINE_OF_CODE = 69
 """This leaves room on a line for the file's path."""
 
 
@@ -93,4 +93,4 @@ def suspect_rows(failure: Failure, locate: Locate = str) -> list[tuple[str, str]
 
 def clipped_code(code: str) -> str:
     """As much of a piece of code as fits on a line beside its place."""
-    return code if len(code) <= _WIDEST_LINE_OF_CODE else code[: _WIDEST_LINE_OF_CODE - 1] + "…"
+    return clipped(code, width=_WIDEST_LINE_OF_CODE)

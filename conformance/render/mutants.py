@@ -11,7 +11,7 @@ HOW_TO_KEEP = "`conformance vectors --add FILE` makes a vector of one case; --ke
 
 
 def percentage(score: Mapping[str, int]) -> str:
-    """Rounded down, so that 100% means all of them."""
+    """A mutation score as text, rounded down so that 100% means every mutant."""
     return f"{score['killed'] * 1000 // score['mutants'] / 10}%"
 
 

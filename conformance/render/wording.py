@@ -1,4 +1,4 @@
-"""What the renderings for files say alike: the verdict, the counts, and a failure as plain text."""
+"""The phrases, escapes and clipping that all renderings share."""
 
 import itertools
 import json
@@ -19,9 +19,8 @@ _NOT_ASCII = re.compile("[^ -~]")
 _PRINTS_NOTHING = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
-_PLACES_IN_A_HEADING = 3
-_NAMES_IN_A_SENTENCE = 8
-"""Past this and `_PLACES_IN_A_HEADING`, the names would not fit on a line."""
+_PLACES_IN_A_HEADING = 3  # More would not fit on a line.
+_NAMES_IN_A_SENTENCE = 8  # More would not fit in a sentence.
 
 
 def visible(text: str) -> str:
@@ -60,9 +59,9 @@ def spelled(value: Json) -> str:
     return "(absent)" if value is ABSENT else exposed(compact(value))
 
 
-def clipped(text: str, start: int = 0) -> str:
-    """As much of a long text, from `start`, as is worth showing."""
-    end = start + _MAX_VALUE
+def clipped(text: str, start: int = 0, *, width: int = _MAX_VALUE) -> str:
+    """At most `width` characters of a text from `start`, with an ellipsis where it is cut."""
+    end = start + width
     return ("…" if start else "") + text[start:end] + ("…" if len(text) > end else "")
 
 

@@ -17,6 +17,8 @@ SUITES = tuple(_REGISTRATIONS["suites"])
 
 @dataclass
 class Binding:
+    """The files and settings of a new adapter in one language, before they are written."""
+
     language: str
     folder: Path
     project_root: Path
@@ -28,7 +30,7 @@ class Binding:
 
     @classmethod
     def standalone(cls, language: str, folder: Path, project_root: Path) -> Self:
-        """As its template has it, which takes no account of what lies around the folder."""
+        """The binding as its template has it, taking no account of what lies around the folder."""
         if language not in LANGUAGES:
             raise unknown_name("language", language, LANGUAGES)
         settings = _REGISTRATIONS["languages"][language] | {"suites": SUITES, "sources": ["{folder}"]}
@@ -37,9 +39,11 @@ class Binding:
         return cls(language, folder, project_root, template_files(language, folder), settings)
 
     def path_to(self, path: Path) -> str:
+        """A path as `conformance.toml` gives it."""
         return path_from(self.project_root, path)
 
     def table(self, name: str) -> str:
+        """The text of its table in `conformance.toml`."""
         key = json.dumps(name) if "." in name else name
         # These JSON values are also TOML.
         lines = (f"{one} = {json.dumps(value, ensure_ascii=False)}\n" for one, value in self.settings.items())

@@ -24,6 +24,8 @@ class Workspace:
 
     @classmethod
     def read(cls, file: Path) -> Self:
+        """Read a `go.work`."""
+
         def located(word: str) -> Path:
             return (file.parent / word.strip('"`')).resolve()
 

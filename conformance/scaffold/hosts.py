@@ -26,6 +26,7 @@ _NOT_A_PLAIN_LIBRARY = re.compile(
 
 
 def fit_into_host(binding: Binding) -> None:
+    """Change a binding's files and settings to suit the project that its folder lies in."""
     if fit := _FITTINGS.get(binding.language):
         fit(binding)
 

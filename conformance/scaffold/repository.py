@@ -1,4 +1,4 @@
-"""Finds one's way in the repository that files are added to."""
+"""Paths and files in the git repository that a project or binding is added to."""
 
 import os
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from pathlib import Path
 
 
 def repository_root(folder: Path) -> Path | None:
+    """The top of the git repository that holds a folder, if one does."""
     # In a linked work tree or a submodule, .git is a file.
     return next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
 
@@ -27,5 +28,5 @@ def path_from(start: Path, path: Path) -> str:
 
 
 def with_line_ends_of(file: Path, text: str) -> str:
-    """The new text of a file that was read with `read_text`."""
+    """A text with the line ends that a file now has."""
     return text.replace("\n", "\r\n") if b"\r" in file.read_bytes() else text

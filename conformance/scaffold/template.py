@@ -28,5 +28,5 @@ def template_files(template: str, folder: Path) -> dict[Path, str]:
 
 
 def visible_entries(folder: Path) -> list[Path]:
-    """What makes a folder one that is in use. Hidden files such as .git do not."""
+    """A folder's entries without hidden ones such as .git. A folder that has any is in use."""
     return sorted(folder.glob("[!.]*"))

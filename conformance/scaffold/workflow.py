@@ -18,7 +18,7 @@ _PLACE_FOR_STEPS = re.compile(r"^( *)# `conformance new` adds", re.MULTILINE)
 
 
 def workflow_path(project_root: Path) -> Path:
-    """GitHub looks only at the top of a repository, which may hold several projects."""
+    """Where a project's workflow goes: at the top of its repository, which may hold several projects."""
     top = repository_root(project_root) or project_root
     first = top / ".github/workflows/conformance.yml"
     if top == project_root:
@@ -29,6 +29,7 @@ def workflow_path(project_root: Path) -> Path:
 
 
 def new_workflow(project_root: Path, implementations: Iterable[Mapping[str, Any]]) -> str:
+    """The text of a project's workflow, with the toolchains of these implementations."""
     text = read_text(TEMPLATES / "workflow.yml").replace(
         'working-directory: "."', _working_directory(project_root)
     )
@@ -39,7 +40,7 @@ def new_workflow(project_root: Path, implementations: Iterable[Mapping[str, Any]
 
 
 def with_toolchains(workflow: str, settings: Mapping[str, Any]) -> str | None:
-    """With the steps that an implementation needs and it lacks, or `None` if it has no place for them."""
+    """A workflow with the steps that an implementation needs, or `None` if it has no place for them."""
     programs = {
         *settings.get("build", ())[:1],
         *settings.get("command", ())[:1],

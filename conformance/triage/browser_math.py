@@ -24,13 +24,14 @@ from .diagnosis.math_library import call_text, library_cause
 if TYPE_CHECKING:
     from ..transport.channels.browser.math_calls import MathCall, WatchedMath
 
-_SECONDS = 10
+_SECONDS = 10  # Each try replays the case, and a game may make thousands of calls.
 _MOST_PLACES = 2
 """How far apart two libraries can be, in units of the last place."""
 _JAVASCRIPT = re.compile(r"\b(javascript|typescript|node|deno|bun)\b", re.IGNORECASE)
 
 
 def browser_math(session: Session, reference: str, failure: Failure) -> Cause | None:
+    """The cause, if changing one `Math` call's last bit in a browser gives the other side's value."""
     if not (failure.kind == "divergence" and failure.aspect == "state" and failure.differences):
         return None
     if failure.case is None or failure.step is None:

@@ -27,7 +27,10 @@ _UNSEEDED_OR_LEAKED = Cause(
 
 
 class RepeatabilityCheck:
-    """A context manager. A process keeps its hash seed, so the same few serve for any number of cases."""
+    """Runs a case in several processes of one implementation, to see whether they all agree.
+
+    It is a context manager. A process keeps its hash seed, so the same few serve for any number of cases.
+    """
 
     def __init__(
         self, session: Session, suite: Suite, name: str, count: int, locale: str | None = None
@@ -49,6 +52,7 @@ class RepeatabilityCheck:
             connection.close()
 
     def grow_to(self, count: int) -> None:
+        """Add processes until there are so many."""
         missing = range(count - len(self._connections))
         self._connections += [self._session.connect(self._name, self._locale) for _ in missing]
 
@@ -70,7 +74,7 @@ class RepeatabilityCheck:
         return replace(failure, message=f"is not repeatable: in another fresh process it {failure.message}")
 
     def steady_disagreement(self, case: Case, variety: int) -> Failure | None:
-        """Twice in a row: among the many cases that shrinking tries, a tame one will pass once by luck."""
+        """A `disagreement` that shows twice in a row, since among many candidates one shows it by luck."""
         return self.disagreement(case, variety) and self.disagreement(case, variety)
 
     def _is_traceable(self, case: Case) -> bool:

@@ -23,6 +23,7 @@ class Sightings:
     _seen: list[Failure] = field(default_factory=list)
 
     def note(self, mismatches: Iterable[Mismatch]) -> None:
+        """Save and announce those of the mismatches that look like a new fault."""
         for mismatch in mismatches:
             failure = mismatch.symptom
             own = [one for one in self._seen if one.implementation == failure.implementation]

@@ -18,17 +18,17 @@ from ...session.loop import Progress, RunLoop
 from .comparing import Comparison
 from .episodes import rules_of_a_step
 from .findings import report_of
-from .judging import Judge
+from .judging import EntryComparer
 from .log import Log
 from .omissions import differing_headers
-from .reading import Reading
+from .reading import ReadOptions
 
-__all__ = ["Reading", "compare_logs"]
+__all__ = ["ReadOptions", "compare_logs"]
 
 
 def compare_logs(
     paths: Sequence[Path],
-    reading: Reading,
+    reading: ReadOptions,
     rules: Rules,
     *,
     excuses: Excuses | None = None,
@@ -50,15 +50,15 @@ def compare_logs(
         Log(path, reading, rules, encodings[index % len(encodings)] if encodings else None)
         for index, path in enumerate(paths)
     ]
-    episodes = (log.gatherer.steps for log in logs if log.gatherer.steps)
-    judge = Judge(reduce(rules_of_a_step, episodes, rules), reading.repeats)
-    comparison = Comparison(logs, judge, reading.tick, everything=everything, histories=histories)
+    episodes = (log.grouper.steps for log in logs if log.grouper.steps)
+    comparer = EntryComparer(reduce(rules_of_a_step, episodes, rules), reading.repeats)
+    comparison = Comparison(logs, comparer, reading.tick, everything=everything, histories=histories)
     loop = RunLoop(progress)
     comparison.run(loop)
     if loop.interrupted:
         return report_of(comparison, reading, excuses or {}, interrupted=True)
-    for log, course in comparison.courses.items():
-        if not course.compared:
+    for log, result in comparison.results.items():
+        if not result.compared:
             problem = "holds no whole state" if log.lines.cut else "has no tick in common with another log"
             raise InputError(f"{log.name}: {problem}", "Nothing of it was compared.")
     report = report_of(comparison, reading, excuses or {})
@@ -70,14 +70,14 @@ def compare_logs(
 def _refuse_vacuous_pass(comparison: Comparison) -> None:
     """Logs that agree have not passed if nothing, or only the lesser part of them, was compared."""
     if not comparison.saw_a_field:
-        if comparison.judge.rules.ignore:
+        if comparison.comparer.rules.ignore:
             raise InputError("--ignore leaves nothing to compare", "Ignore fewer fields.")
         if comparison.tick:
             raise InputError("the logs hold nothing but their ticks", "Leave out --tick to compare those.")
         hint = "Check that the game writes its fields, and that the groups of any --match find them."
         raise InputError("every state is empty, so nothing was compared", hint)
     for base, log, _ in differing_headers(comparison):
-        if (size := min(len(base.gatherer.header), len(log.gatherer.header))) > comparison.compared:
+        if (size := min(len(base.grouper.header), len(log.grouper.header))) > comparison.compared:
             raise InputError(
                 f"{base.name} and {log.name} differ in their first {size:,} records, which were taken for a "
                 f"header, and have only {counted(comparison.compared, 'state')} after them",

@@ -11,7 +11,7 @@ from ...core.values import keys_of, walk
 from ...session.loop import RunLoop
 from .commas import ambiguous_cells
 from .histories import LogHistory
-from .judging import Judge
+from .judging import EntryComparer
 from .log import Log
 from .slips import Slip, find_slip, repeated_tick
 from .ticks import Entry
@@ -32,6 +32,7 @@ class Ranges(list[list[int]]):
     count_of_steps = 0
 
     def add(self, step: int, previous: int | None) -> None:
+        """Add a step. It extends the last run if that ends with the `previous` step."""
         self.count_of_steps += 1
         if self and self[-1][1] == previous:
             self[-1][1] = step
@@ -40,7 +41,7 @@ class Ranges(list[list[int]]):
 
 
 @dataclass(frozen=True)
-class Departure:
+class LogDivergence:
     """The step at which a log differs from the `agreeing` ones, with the rows that lead there."""
 
     step: int
@@ -51,14 +52,14 @@ class Departure:
 
 
 @dataclass
-class Course:
-    """What became of one log."""
+class LogResult:
+    """How much of one log was compared, and where it differs from the others or lacks steps."""
 
     compared: int = 0
     last_compared: int | None = None
-    first_slip: Departure | None = None
+    first_slip: LogDivergence | None = None
     slips: int = 0
-    divergence: Departure | None = None
+    divergence: LogDivergence | None = None
     differing: Ranges = field(default_factory=Ranges)
     missing: Ranges = field(default_factory=Ranges)
     ended_early: bool = False
@@ -67,20 +68,23 @@ class Course:
 
 
 class Comparison:
-    """A log that diverges leaves the comparison, unless `everything` that differs is wanted."""
+    """Compares several logs step by step, and holds the results.
+
+    A log that diverges leaves the comparison, unless `everything` that differs is wanted.
+    """
 
     def __init__(
         self,
         logs: Sequence[Log],
-        judge: Judge,
+        comparer: EntryComparer,
         tick: str | None,
         *,
         everything: bool,
         histories: bool = False,
     ) -> None:
         self.histories = {log: LogHistory(logs[0], log) for log in logs[1:] if histories}
-        self.courses = {log: Course() for log in logs}
-        self.judge = judge
+        self.results = {log: LogResult() for log in logs}
+        self.comparer = comparer
         self.tick = tick
         self.everything = everything
         self.compared = 0
@@ -95,9 +99,11 @@ class Comparison:
 
     @property
     def unit(self) -> str:
+        """The word for a step in messages."""
         return "step" if self.tick is None else "tick"
 
     def run(self, loop: RunLoop) -> None:
+        """Compare to the end. A damaged log is an error only if no difference came before the damage."""
         try:
             with loop.stage("comparing"):
                 for count, row in enumerate(iter(self._next_row, {}), 1):
@@ -105,7 +111,7 @@ class Comparison:
                     if count % _ROWS_A_REPORT == 0:
                         loop.progress(f"compared {self.compared:,} states")
         except InputError as error:
-            if not any(course.divergence or course.slips for course in self.courses.values()):
+            if not any(result.divergence or result.slips for result in self.results.values()):
                 raise
             self.damage = error
 
@@ -115,7 +121,7 @@ class Comparison:
         heads = {log: entry for log in self._going if (entry := log.current())}
         if len(heads) < len(self._going):
             for log in self._going:
-                self.courses[log].ended_early = bool(heads) and log not in heads
+                self.results[log].ended_early = bool(heads) and log not in heads
             self._going = list(heads)
             if len(heads) < 2:
                 return {}
@@ -123,28 +129,28 @@ class Comparison:
         if self.tick is None:
             self._step = 0 if previous is None else previous + 1
             for log in self._going:
-                if self.courses[log].sitting_out:
-                    self.courses[log].sitting_out -= 1
+                if self.results[log].sitting_out:
+                    self.results[log].sitting_out -= 1
                     del heads[log]
             return heads
         self._step = min(entry.step for entry in heads.values())
         for log in self._going:
             if heads[log].step != self._step:
-                self.courses[log].missing.add(self._step, previous)
+                self.results[log].missing.add(self._step, previous)
                 del heads[log]
         return heads
 
     def _compare(self, row: Row) -> None:
-        camps = self._camps(row)
-        if len(camps) > 1:
+        groups = self._agreeing_groups(row)
+        if len(groups) > 1:
             for log in [log for log in row if _is_cut_short(log, row)]:
                 log.take()
                 log.current()  # If it is damaged rather than cut, this says how.
                 log.lines.cut = log.lines.cut or not row[log].text.endswith("\n")
-                self.courses[log].ended_early = True
+                self.results[log].ended_early = True
                 self._going.remove(log)
                 del row[log]
-            camps = self._camps(row)
+            groups = self._agreeing_groups(row)
         if len(row) > 1:
             assert self._step is not None
             self.rows.append((self._step, dict(row)))
@@ -152,69 +158,69 @@ class Comparison:
                 history.add(self._step, row)
             self.compared += 1
             self.saw_a_field = self.saw_a_field or any(starmap(self._has_a_field, row.items()))
-            most = max(camps, key=len)
-            outvoted = sum(len(camp) == len(most) for camp in camps) == 1
+            most = max(groups, key=len)
+            outvoted = sum(len(group) == len(most) for group in groups) == 1
             for log in list(row):
-                course = self.courses[log]
+                result = self.results[log]
                 if log not in most:
                     self._depart(log, self._step, row, most, outvoted)
-                course.compared += 1
-                course.last_compared = self._step
+                result.compared += 1
+                result.last_compared = self._step
         for log in row:
             log.take()
 
-    def _camps(self, row: Row) -> list[list[Log]]:
+    def _agreeing_groups(self, row: Row) -> list[list[Log]]:
         """The logs, in groups that agree."""
-        camps: list[list[Log]] = []
+        groups: list[list[Log]] = []
         for log, entry in row.items():
-            for camp in camps:
-                if (gaps := self.judge.forgiven(row[camp[0]], entry)) is not None:
-                    camp.append(log)
-                    self.forgiven.enter(log.name, SUITE, self.judge.rules, gaps)
-                    for earlier in camp[:-1]:
-                        for column, *cells in ambiguous_cells(row[earlier], entry, self.judge.rules):
+            for group in groups:
+                if (gaps := self.comparer.forgiven(row[group[0]], entry)) is not None:
+                    group.append(log)
+                    self.forgiven.enter(log.name, SUITE, self.comparer.rules, gaps)
+                    for earlier in group[:-1]:
+                        for column, *cells in ambiguous_cells(row[earlier], entry, self.comparer.rules):
                             self.ambiguous.setdefault(column, (cells[0], cells[1]))
                     break
             else:
-                camps.append([log])
-        return camps
+                groups.append([log])
+        return groups
 
     def _depart(self, log: Log, step: int, row: Row, agreeing: list[Log], outvoted: bool) -> None:
-        course = self.courses[log]
-        course.differing.add(step, course.last_compared)
-        if course.divergence:
+        result = self.results[log]
+        result.differing.add(step, result.last_compared)
+        if result.divergence:
             return
         slip = self._slip(log, agreeing[0], row)
-        departure = Departure(step, agreeing, outvoted, list(self.rows), slip)
+        departure = LogDivergence(step, agreeing, outvoted, list(self.rows), slip)
         if slip is None:
-            course.divergence = departure
+            result.divergence = departure
             if log in self.histories:
                 self.histories[log].frames.mark_failure()
             if not self.everything:
                 self._going.remove(log)
             return
-        course.first_slip = course.first_slip or departure
-        course.slips += 1
+        result.first_slip = result.first_slip or departure
+        result.slips += 1
         for _ in range(slip.surplus):
             log.take()
         if slip.surplus < 0:
-            course.sitting_out = -slip.surplus - 1
+            result.sitting_out = -slip.surplus - 1
             del row[log]  # Its entry belongs to a later step.
 
     def _slip(self, log: Log, base: Log, row: Row) -> Slip | None:
         if self.tick is not None:
-            return repeated_tick(self.judge, {base: row[base], log: row[log]})
-        return find_slip(self.judge, base, log, self.rows[-2][1].get(base) if len(self.rows) > 1 else None)
+            return repeated_tick(self.comparer, {base: row[base], log: row[log]})
+        return find_slip(self.comparer, base, log, self.rows[-2][1].get(base) if len(self.rows) > 1 else None)
 
     def _has_a_field(self, log: Log, entry: Entry) -> bool:
         """Whether there is anything to compare, apart from the tick and what is ignored."""
-        if not (self.tick or self.judge.rules.ignore):
+        if not (self.tick or self.comparer.rules.ignore):
             return any(record.state != {} for record in entry.records)
-        tick = log.gatherer.tick and keys_of(log.gatherer.tick)
+        tick = log.grouper.tick and keys_of(log.grouper.tick)
         return any(
             part is not None and not isinstance(part, dict | list) and tuple(map(str, keys)) != tick
             for record in entry.records
-            for keys, part in walk(self.judge.rules.comparable(record.state))
+            for keys, part in walk(self.comparer.rules.comparable(record.state))
         )
 
 

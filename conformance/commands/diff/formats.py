@@ -5,15 +5,14 @@ from itertools import chain, islice
 
 from . import jsons, tables, text
 from .lines import Line, Lines
-from .reading import Reading, Record
+from .reading import ReadOptions, Record
 
-_SAMPLE_LINES = 50
-_SAMPLE_CHARACTERS = 2**20
-"""With `_SAMPLE_LINES`, enough to see past a title, and little enough to hold in memory."""
+_SAMPLE_LINES = 50  # Enough to see past a title.
+_SAMPLE_CHARACTERS = 2**20  # The sample is held in memory.
 _TABLE_SUFFIXES = {".csv", ".tsv"}
 
 
-def records(source: Lines, reading: Reading) -> Iterator[Record]:
+def records(source: Lines, reading: ReadOptions) -> Iterator[Record]:
     """A log's records, in the format that was named or that its first lines show."""
     lines = _chosen(source, reading)
     start = _first_lines(lines)
@@ -36,7 +35,7 @@ def records(source: Lines, reading: Reading) -> Iterator[Record]:
         yield from text.records(lines, reading)
 
 
-def _chosen(source: Lines, reading: Reading) -> Iterator[Line]:
+def _chosen(source: Lines, reading: ReadOptions) -> Iterator[Line]:
     """The lines that `--skip` and `--match` leave. Of a pattern with one unnamed group, only that group."""
     pattern = reading.match
     for line in islice(source, reading.skip, None):

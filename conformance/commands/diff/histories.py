@@ -10,7 +10,7 @@ from .ticks import Entry
 
 
 class LogHistory:
-    """The states of a history have one form, since one set of rules judges them all."""
+    """The states of two logs, step by step, for the replay in an HTML report."""
 
     def __init__(self, base: Log, log: Log) -> None:
         self.base = base
@@ -20,6 +20,7 @@ class LogHistory:
         self._log = log
 
     def add(self, step: int, row: Mapping[Log, Entry]) -> None:
+        """Keep one step, if both logs have it and there is room."""
         if self.frames.is_full or self.base not in row or self._log not in row:
             return
         ours, theirs = row[self.base], row[self._log]

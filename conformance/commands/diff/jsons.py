@@ -1,16 +1,15 @@
 """JSON: one value a line, values spread over several lines, or the items of one array."""
 
 import json
-import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NoReturn
 
 from ...core.errors import InputError
 from ...core.lines import MAX_LINE
-from ...core.lossless import every_member, fraction, without_half_characters, writes_back
+from ...core.lossless import without_half_characters, writes_back
 from ...core.values import ABSENT, MAX_DEPTH, Json, decoded, too_deep
+from .cells import NotFinite, decoder
 from .lines import Line, Lines
 from .reading import Record
 
@@ -18,10 +17,6 @@ from .reading import Record
 _OPENING = re.compile(r'\s*(?:\[\s*(?:$|[\["{]|-?[\d.]+\s*,\s*(?:$|-?\d))|\{\s*(?:$|["}]))')
 _SPACE = re.compile(r"\s*")
 _HINT = "Leave out lines that are not JSON with --match, or compare the lines as they are with --format text."
-
-
-class _NotFinite(ValueError):
-    """The text has NaN or an infinity."""
 
 
 def first_line(sample: Sequence[Line]) -> int | None:
@@ -47,7 +42,7 @@ def _is_json(text: str) -> bool:
 def records(
     source: Lines, lines: Iterator[Line], sample: Sequence[Line], *, allow_nan: bool
 ) -> Iterator[Record]:
-    """`sample` holds the first few of `lines` that are not blank."""
+    """The records of a JSON log. `sample` holds the first few of `lines` that are not blank."""
     reader = _Reader(source, lines, allow_nan)
     spread = not _is_json(sample[0].text)
     if sample[0].text.lstrip().startswith("[") and (spread or len(sample) == 1):
@@ -61,7 +56,7 @@ class _Reader:
     def __init__(self, source: Lines, lines: Iterator[Line], allow_nan: bool) -> None:
         self._source = source
         self._lines = lines
-        self._decoder = _decoder(allow_nan)
+        self._decoder = decoder(allow_nan=allow_nan)
         self._text = ""
         self._at = 0
         self._line = 0
@@ -153,7 +148,7 @@ class _Reader:
                     self._source.cut = True
                     return None
                 self._refuse(error.pos, error.msg.removesuffix(" at").removesuffix(" starting"))
-            except _NotFinite as error:
+            except NotFinite as error:
                 hint = "Give --allow-nan to compare it as a word."
                 place = self._text.find(str(error), self._at)
                 self._refuse(place, f"{error} is not a number that JSON can hold", hint)
@@ -189,16 +184,3 @@ def _is_unfinished(error: json.JSONDecodeError) -> bool:
     if error.msg.startswith(("Unterminated", "Invalid control")):
         return "\n" not in tail.rstrip()
     return not tail.strip() or ("\n" not in tail and not tail.endswith("}"))
-
-
-@cache
-def _decoder(allow_nan: bool) -> json.JSONDecoder:
-    def not_finite(text: str) -> str:
-        if not allow_nan:
-            raise _NotFinite(text)
-        return text
-
-    def number(text: str) -> Json:
-        return fraction(text) if math.isfinite(float(text)) else not_finite(text)
-
-    return json.JSONDecoder(object_pairs_hook=every_member, parse_constant=not_finite, parse_float=number)

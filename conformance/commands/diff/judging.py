@@ -8,7 +8,7 @@ from .reading import Record, Repeats
 from .ticks import Entry
 
 
-class Judge:
+class EntryComparer:
     """Compares the entries of two logs under the user's rules."""
 
     def __init__(self, rules: Rules, repeats: Repeats) -> None:
@@ -29,6 +29,7 @@ class Judge:
         return gaps and {Rule(rule.kind, rule.path.removeprefix("/*")): gap for rule, gap in gaps.items()}
 
     def equal(self, a: Entry, b: Entry) -> bool:
+        """Whether two entries are equal under the rules."""
         return self.forgiven(a, b) is not None
 
     def first_unequal(self, a: Entry, b: Entry) -> tuple[Record, Record]:
@@ -52,5 +53,5 @@ def has_several(*entries: Entry) -> bool:
 
 
 def state_of(entry: Entry, *, several: bool) -> Json:
-    """Where any side has `several` records, each side's state is the list of its records."""
+    """An entry's state, which is the list of its records where any side has `several`."""
     return [record.state for record in entry.records] if several else entry.records[0].state

@@ -18,7 +18,7 @@ class Line(NamedTuple):
 
 
 class Lines:
-    """Read once. `cut` says afterwards whether the writer was stopped in the middle of something."""
+    """A log's lines, to be read once. `cut` says afterwards whether the file stops in mid-line."""
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path = path

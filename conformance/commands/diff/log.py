@@ -7,18 +7,18 @@ from ...core.equality import Rules
 from ...core.errors import InputError
 from . import formats
 from .lines import Lines
-from .reading import Reading
-from .ticks import Entry, Gatherer
+from .reading import ReadOptions
+from .ticks import Entry, RecordGrouper
 
 
 class Log:
     """One log's entries, of which the next few can be read before they are taken."""
 
-    def __init__(self, path: Path, reading: Reading, rules: Rules, encoding: str | None = None) -> None:
+    def __init__(self, path: Path, reading: ReadOptions, rules: Rules, encoding: str | None = None) -> None:
         self.lines = Lines(path, encoding)
         self.name = self.lines.name
-        self.gatherer = Gatherer(self.name, reading, rules)
-        self._entries = self.gatherer.entries(formats.records(self.lines, reading))
+        self.grouper = RecordGrouper(self.name, reading, rules)
+        self._entries = self.grouper.entries(formats.records(self.lines, reading))
         self._ahead: deque[Entry] = deque()
         self._damage: InputError | None = None
         if self.current() is None:
@@ -33,6 +33,7 @@ class Log:
         return entry
 
     def peek(self, distance: int) -> Entry | None:
+        """The entry this many places after the next, or `None` past the end or any damage."""
         try:
             while len(self._ahead) <= distance and (entry := next(self._entries, None)):
                 self._ahead.append(entry)
@@ -41,4 +42,5 @@ class Log:
         return self._ahead[distance] if distance < len(self._ahead) else None
 
     def take(self) -> Entry:
+        """Remove the next entry, and return it."""
         return self._ahead.popleft()

@@ -8,7 +8,7 @@ from ...core.differences import differences
 from ...core.values import Difference
 from ...render.wording import counted
 from .comparing import Comparison
-from .judging import Judge
+from .judging import EntryComparer
 from .log import Log
 
 _SHOWN_RANGES = 8
@@ -25,8 +25,8 @@ def omissions_of(comparison: Comparison) -> Iterator[Omission]:
             f"In the column {column}, {one} and {other} are one number only if the comma is a decimal point.",
             f"If it is, give --decimal-comma {shlex.quote(column)}. If not, they differ: give --format text.",
         )
-    for log, course in comparison.courses.items():
-        if missing := course.missing:
+    for log, result in comparison.results.items():
+        if missing := result.missing:
             count = counted(missing.count_of_steps, "tick")
             ticks = spans(missing[:_SHOWN_RANGES]) + " and more" * (len(missing) > _SHOWN_RANGES)
             yield _gap(log, f"{log.name} lacks {count} that another log has: {ticks}.")
@@ -39,18 +39,22 @@ def spans(ranges: Sequence[list[int]]) -> str:
 
 
 def differing_headers(comparison: Comparison) -> Iterator[tuple[Log, Log, Sequence[Difference]]]:
-    """A title that only one log has belongs to its format. Any other record before the first tick is data."""
-    judge = Judge(next(iter(comparison.courses)).gatherer.rules, "all")  # As typed, not shortened for steps.
-    headers = {log: log.gatherer.header for log in comparison.courses}
+    """Each log whose header differs from the first log's, with that log and the differences.
+
+    A title that only one log has belongs to its format. Any other record before the first tick is data.
+    """
+    as_typed = next(iter(comparison.results)).grouper.rules  # Not shortened for steps.
+    comparer = EntryComparer(as_typed, "all")
+    headers = {log: log.grouper.header for log in comparison.results}
     if all(record.header for header in headers.values() for record in header):
         headers = {log: header for log, header in headers.items() if header}
     states = [(log, [record.state for record in header]) for log, header in headers.items()]
     for log, actual in states[1:]:
         base, expected = states[0]
         if len(expected) == len(actual) == 1:
-            places = differences(expected[0], actual[0], judge.rules)
+            places = differences(expected[0], actual[0], comparer.rules)
         else:
-            places = differences(expected, actual, judge.rules_of_several)
+            places = differences(expected, actual, comparer.rules_of_several)
         if places:
             yield base, log, places
 
@@ -73,14 +77,14 @@ def _gap(log: Log, problem: str) -> Omission:
 
 
 def _endings(comparison: Comparison) -> Iterator[Omission]:
-    stopped = not comparison.everything and any(course.divergence for course in comparison.courses.values())
-    for log, course in comparison.courses.items():
-        last = f"nothing after {comparison.unit} {course.last_compared} was compared"
-        if stopped and not course.ended_early:
+    stopped = not comparison.everything and any(result.divergence for result in comparison.results.values())
+    for log, result in comparison.results.items():
+        last = f"nothing after {comparison.unit} {result.last_compared} was compared"
+        if stopped and not result.ended_early:
             continue  # Its end was only seen by looking ahead.
         if log.lines.cut:
             yield _gap(log, f"The last line of {log.name} is cut off, so {last}.")
-        elif course.ended_early:
+        elif result.ended_early:
             yield _gap(log, f"{log.name} ends early, so {last}.")
     if comparison.damage:
         yield Omission("logs", "", f"The comparison stopped at an error. {comparison.damage.message}")

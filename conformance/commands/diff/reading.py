@@ -1,4 +1,4 @@
-"""What the readers of every format take and give."""
+"""The options for reading a log, and the records that each format's reader gives."""
 
 import re
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ Repeats: TypeAlias = Literal["all", "any-order", "last", "last-run"]
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How the logs are to be read. Each field is the option of its name in docs/diff.md."""
 
     format: Format | None = None
@@ -26,6 +26,7 @@ class Reading:
 
     @property
     def rolls_back(self) -> bool:
+        """Whether a tick that goes back replaces what was logged before."""
         return self.repeats in ("last", "last-run")
 
 

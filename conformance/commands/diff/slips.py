@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ...render.wording import counted
-from .judging import Judge, has_several
+from .judging import EntryComparer, has_several
 from .log import Log
 from .ticks import Entry
 
@@ -22,37 +22,40 @@ class Slip:
     sentence: str
 
 
-def find_slip(judge: Judge, base: Log, suspect: Log, previous: Entry | None) -> Slip | None:
-    """For logs that are paired by line, and differ in their next entries. Both last agreed on `previous`."""
+def find_slip(comparer: EntryComparer, base: Log, suspect: Log, previous: Entry | None) -> Slip | None:
+    """The slip, if any, that explains why the next entries of two logs without ticks differ.
+
+    The logs last agreed on `previous`.
+    """
     for count in range(1, MAX_SLIP + 1):
-        if _in_step(judge, base, count, suspect, count):
+        if _in_step(comparer, base, count, suspect, count):
             return None  # A difference that heals, with no frame out of place.
         for longer, shorter, surplus in ((suspect, base, count), (base, suspect, -count)):
-            if not _in_step(judge, longer, count, shorter, 0):
+            if not _in_step(comparer, longer, count, shorter, 0):
                 continue
             extras = [entry for distance in range(count) if (entry := longer.peek(distance))]
             place = f"{counted(count, 'frame')} at line {extras[0].line}"
-            if previous and all(judge.equal(previous, entry) for entry in extras):
+            if previous and all(comparer.equal(previous, entry) for entry in extras):
                 return Slip(surplus, f"{longer.name} repeats {place}, where {shorter.name} does not")
             return Slip(surplus, f"{shorter.name} drops {place} of {longer.name}")
     return None
 
 
-def _in_step(judge: Judge, a: Log, a_start: int, b: Log, b_start: int) -> bool:
+def _in_step(comparer: EntryComparer, a: Log, a_start: int, b: Log, b_start: int) -> bool:
     for distance in range(_CONVINCING):
         ours, theirs = a.peek(a_start + distance), b.peek(b_start + distance)
         if ours is None or theirs is None:
             return ours is theirs and distance > 0
-        if not judge.equal(ours, theirs):
+        if not comparer.equal(ours, theirs):
             return False
     return True
 
 
-def repeated_tick(judge: Judge, entries: dict[Log, Entry]) -> Slip | None:
-    """For two logs that are paired by tick: one has written the other's records more than once."""
+def repeated_tick(comparer: EntryComparer, entries: dict[Log, Entry]) -> Slip | None:
+    """The slip, if one of two logs has only written the other's records of a tick more than once."""
     (shorter, once), (longer, several) = sorted(entries.items(), key=lambda pair: len(pair[1].records))
     size = len(once.records)
     copies = (several.records[start : start + size] for start in range(0, len(several.records), size))
-    if has_several(several) and all(judge.equal(once, Entry(once.step, copy)) for copy in copies):
+    if has_several(several) and all(comparer.equal(once, Entry(once.step, copy)) for copy in copies):
         return Slip(0, f"{longer.name} repeats tick {once.step}, where {shorter.name} does not")
     return None

@@ -40,7 +40,10 @@ class Layout:
 
 
 def layout_of(sample: Sequence[Line], *, certain: bool) -> Layout | None:
-    """How a log that begins so is a table. Unless it is `certain` to be one, it has to look the part."""
+    """The layout of a log that begins with `sample`, or `None` if it does not look like a table.
+
+    A log that is `certain` to be a table always gets one.
+    """
     declared = _DECLARED.fullmatch(sample[0].text)
     for delimiter in declared[1] if declared else _DELIMITERS:
         rows = {line.number: cells for line in sample if any(cells := _cells(line.text, delimiter))}
@@ -81,7 +84,7 @@ def _fits(data: list[list[str]], width: int, delimiter: str, *, named: bool, cer
 
 
 def records(name: str, lines: Iterator[Line], layout: Layout, *, has_ticks: bool) -> Iterator[Record]:
-    """Without ticks, a row of empty cells is a step too, unless only such rows follow it."""
+    """A record for each row. Without ticks an empty row is one too, unless only such rows follow it."""
     names: list[str] = []
     spans: list[Span] = []
     for line in lines if layout.names_line else ():

@@ -9,7 +9,7 @@ from ...core.lossless import every_member
 from ...core.values import Json, keys_of
 from .cells import json_in, value_of
 from .lines import Line
-from .reading import Reading, Record
+from .reading import ReadOptions, Record
 
 _DATE = r"\d{2,4}[-/.]\d\d[-/.]\d{2,4}"
 _TIME = r"\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?:Z|[-+]\d\d:?\d\d| [AP]M)?"
@@ -28,7 +28,7 @@ _PUNCTUATION = "[](){},;|"
 _EMPTY_BRACKETS = re.compile(r"[\[({]\s*[\])}]")
 
 
-def records(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
+def records(lines: Iterable[Line], reading: ReadOptions) -> Iterator[Record]:
     """A record for each line of text that is not blank."""
     tick = keys_of(reading.tick)[0] if reading.tick else None
     for number, text in lines:
@@ -41,7 +41,7 @@ def records(lines: Iterable[Line], reading: Reading) -> Iterator[Record]:
 
 @lru_cache(maxsize=64)  # Logs mostly agree, so the other log has just had the same line.
 def fields_of(line: str, tick: str | None = None) -> dict[str, Json]:
-    """All of a line is in its fields, but for the spaces and the punctuation beside each pair."""
+    """A line of text as fields. Only the spaces and the punctuation beside each pair are dropped."""
     pairs: list[tuple[str, Json]] = []
     if stamp := _TIMESTAMP.match(line):
         pairs.append(("timestamp", stamp[1]))

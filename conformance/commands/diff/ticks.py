@@ -11,7 +11,7 @@ from ...core.errors import InputError
 from ...core.lines import MAX_LINE
 from ...core.values import ABSENT, Json, compact, keys_of, lookup, replaced
 from . import episodes
-from .reading import Reading, Record
+from .reading import ReadOptions, Record
 
 MAX_HEADER = 10_000
 """The header is held in memory, so the search for the first tick ends here."""
@@ -34,19 +34,21 @@ class Entry:
 
     @property
     def line(self) -> int:
+        """The number of its first line."""
         return self.records[0].line
 
     @property
     def text(self) -> str:
+        """Its records as the log has them."""
         return "".join(record.text for record in self.records)
 
 
 @dataclass
-class Gatherer:
-    """Makes entries of one log's records, and keeps what it leaves out of them."""
+class RecordGrouper:
+    """Groups one log's records into an entry for each step, and sets the log's header aside."""
 
     name: str
-    reading: Reading
+    reading: ReadOptions
     rules: Rules
     header: list[Record] = field(default_factory=list)
     superseded: int = 0
@@ -56,12 +58,13 @@ class Gatherer:
     """If the log is an episode, the JSON Pointer of its steps."""
 
     def entries(self, records: Iterator[Record]) -> Iterator[Entry]:
+        """The entries, by tick or, without one, by record."""
         if self.reading.tick is None:
             steps = self._lone_episode_split(self._past_titles(records))
             yield from (Entry(step, [record]) for step, record in enumerate(steps))
         else:
             self.tick, records = self._find_tick(records, self.reading.tick)
-            yield from self._gathered(self._ticked(records, self.tick))
+            yield from self._grouped(self._ticked(records, self.tick))
 
     def _past_titles(self, records: Iterator[Record]) -> Iterator[Record]:
         for record in records:
@@ -155,7 +158,7 @@ class Gatherer:
             "If the ticks are hexadecimal, give --hex-ticks." if _has_letter(written) else "",
         )
 
-    def _gathered(self, ticked: Iterator[tuple[int | None, Record]]) -> Iterator[Entry]:
+    def _grouped(self, ticked: Iterator[tuple[int | None, Record]]) -> Iterator[Entry]:
         """A record without a tick belongs to the tick before it. Entries wait while they may be replaced."""
         replacing = self.reading.rolls_back
         waiting: deque[Entry] = deque()

@@ -31,6 +31,7 @@ class Draft:
 def draft(
     paths: Sequence[Path], *, project: Path | None, suite: str | None, adapter: str | None, timeouts: Timeouts
 ) -> Draft:
+    """Write a suite's three schemas from the examples at `paths`, or nothing if one exists."""
     root = _root(project)
     recordings = open_examples(paths, root / "spec", suite)
     folder = recordings[0].suite.folder

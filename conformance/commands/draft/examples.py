@@ -15,12 +15,12 @@ from ...corpus.recordings.opening import first_value
 from ...project.suite import Suite
 
 _FOLDER_NAME = re.compile(r"\w[\w.-]*")
-_KEPT_WHOLE = 2000
-_SMALL = 100
+_KEPT_WHOLE = 2000  # Enough commands to show what is usual. Of the rest, only those with news are kept.
+_SMALL = 100  # Each value below this is noted, since it may belong to a small range such as a die's.
 
 
 class _NewSuite(Suite):
-    """It has its settings already, and admits any input."""
+    """A suite that has its settings but no schemas yet, and so admits any input."""
 
     @cached_property
     def config(self) -> Schema:
@@ -30,7 +30,7 @@ class _NewSuite(Suite):
 
 
 def open_examples(paths: Sequence[Path], spec: Path, name: str | None) -> list[Recording]:
-    """They are all of one suite: the one that they name, or `name`. Its folder is in `spec`."""
+    """Open examples of one suite, which they name or is `name`, and whose folder is in `spec`."""
     files, _ = find_recordings(paths)
     for file in files:
         header = first_value(file)

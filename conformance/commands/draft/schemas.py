@@ -13,9 +13,9 @@ from typing import TypeVar
 from ...core.values import MAX_INTEGER, Json, fingerprint, normalised, walk
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
-_MAX_ENUM = 64
-_SMALL_RANGE = 32
-_CONVINCING_LISTS = 3
+_MAX_ENUM = 64  # A deck of cards fits. More strings than this are taken for free text.
+_SMALL_RANGE = 32  # Seats, dice and the sides of a board fit.
+_CONVINCING_LISTS = 3  # Two lists have one length too often by chance.
 _NAME_KEYS = ("id", "name")
 _TYPES = {
     dict: "object",
@@ -53,6 +53,8 @@ def draft_schemas(
 
 @dataclass(frozen=True)
 class _Drafter:
+    """Drafts a schema from values. A `strict` one also has the enums, bounds and lengths seen."""
+
     names: frozenset[str]
     """The ids and names in the configs: these are the user's to choose, unlike a game's fixed words."""
     strict: bool

@@ -13,14 +13,15 @@ from ...transport.connection import Connection
 from ...transport.launcher import Launcher, Timeouts
 from ...transport.protocol import AdapterFault
 
-_EARLY_STEPS = 200
-_LATER_STEPS = 10
-_ENOUGH_CHARACTERS = 4_000_000
+_EARLY_STEPS = 200  # Tracing a whole match is slow, and most fields show early.
+_LATER_STEPS = 10  # Enough to meet the fields of the late game.
+_ENOUGH_CHARACTERS = 4_000_000  # It bounds the time and memory of drafting.
 
 
 def played_states(
     recordings: Sequence[Recording], implementation: Implementation, timeouts: Timeouts
 ) -> list[Json]:
+    """A sample of the states that an implementation gives for the examples."""
     with Launcher(timeouts) as launcher:
         launcher.build(implementation)
         with Connection(launcher, implementation) as connection:
@@ -28,6 +29,8 @@ def played_states(
 
 
 def recorded_states(recordings: Sequence[Recording]) -> list[Json]:
+    """A sample of the states that the examples themselves hold."""
+
     def sampled(recording: Recording) -> Iterator[Json]:
         states = (state for _, _, _, state in recording.ticks() if state is not None)
         return (

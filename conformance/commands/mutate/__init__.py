@@ -17,7 +17,7 @@ from ...session.loop import Progress, RunLoop
 from ...session.opening import open_session
 from ...session.session import Selection
 from .covering import measure_coverage
-from .findings import Finding, Findings
+from .findings import MutantResult, MutationResults
 from .operators import Mutant, mutants_of
 from .runner import MutantRunner
 from .scope import Target, find_scope
@@ -41,7 +41,7 @@ def mutate(
     reference = replace(project.implementation(project.reference), read_only=True)
     project = replace(project, implementations={reference.name: reference})
     program_start(reference)
-    findings: list[Finding] = []
+    findings: list[MutantResult] = []
     loop = RunLoop(progress)
     everything = replace(selection, suites=_own_suites(project, ()))
     with (
@@ -71,7 +71,7 @@ def mutate(
             threads.shutdown(cancel_futures=True)
 
     counts = {owner: len(pairs) for owner, pairs in possible.items()}
-    found = Findings(reference.name, reference.folder, scope, counts, findings)
+    found = MutationResults(reference.name, reference.folder, scope, counts, findings)
     report = found.report(fail_under, interrupted=loop.interrupted)
     if not (report.extra["mutants"] or loop.interrupted):
         hint = "Check that `sources` and --exclude leave the engine's Python files."

@@ -1,4 +1,4 @@
-"""What each suite's vectors run of the reference."""
+"""Measuring which lines and branches of the reference each suite's vectors run."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from ...session.loop import Progress
 from ...transport.channels.pipe import PipeLink
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher
-from .trials import rehearse
+from .trials import time_vectors
 from .variants import ReferenceVariants
 
 _SLOWDOWN = 3
@@ -63,14 +63,14 @@ def measure_coverage(
     vectors: Mapping[Suite, Sequence[Vector]],
     progress: Progress,
 ) -> VectorCoverage:
-    """Hold a counting reference to the vectors, just as its mutants will be."""
+    """Run each suite's vectors on the reference with its code counted, and say what ran."""
 
     def measure(suite: Suite, played: Sequence[Vector]) -> _Files:
         progress(f"measuring what the vectors of {suite.name} reach")
         path = variants.scratch / f"{suite.name}-{len(played)}.counts"
         with Connection(launcher, variants.measured(path)) as connection:
             connection.timeout *= _SLOWDOWN
-            rehearse(connection, suite, played)
+            time_vectors(connection, suite, played)
             link = connection.start()
             assert isinstance(link, PipeLink)
             link.process.close_input()

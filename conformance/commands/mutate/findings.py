@@ -11,12 +11,14 @@ from ...core.values import Json
 from ...render.mutants import percentage
 from ...render.wording import counted
 from .operators import Mutant
-from .scope import Scope, Target
+from .scope import MutationScope, Target
 from .trials import Verdict
 
 
 @dataclass(frozen=True)
-class Finding:
+class MutantResult:
+    """What the vectors made of one mutant."""
+
     target: Target
     mutant: Mutant
     verdict: Verdict
@@ -26,19 +28,23 @@ class Finding:
 
     @property
     def survived(self) -> bool:
+        """Whether no vector caught it."""
         return self.verdict in ("survived", "unreached")
 
 
 @dataclass(frozen=True)
-class Findings:
+class MutationResults:
+    """The results of all the mutants that were tried."""
+
     reference: str
     root: Path
-    scope: Scope
+    scope: MutationScope
     possible: Mapping[str, int]
     """For each owner, how many mutants there were to sample from."""
-    findings: Sequence[Finding]
+    findings: Sequence[MutantResult]
 
     def report(self, fail_under: float, *, interrupted: bool) -> Report:
+        """The report, in which a suite that scores below the percentage `fail_under` fails."""
         scores = {
             owner: _score(one for one in self.findings if one.target.owner == owner) | {"possible": possible}
             for owner, possible in self.possible.items()
@@ -70,9 +76,10 @@ class Findings:
         )
 
     def name(self, path: Path) -> str:
+        """A file's name in the report."""
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
-    def _survivor(self, finding: Finding) -> dict[str, Json]:
+    def _survivor(self, finding: MutantResult) -> dict[str, Json]:
         return {
             "suite": finding.target.owner,
             "file": self.name(finding.mutant.path),
@@ -86,7 +93,7 @@ class Findings:
         }
 
 
-def _score(findings: Iterable[Finding]) -> dict[str, Json]:
+def _score(findings: Iterable[MutantResult]) -> dict[str, Json]:
     verdicts = Counter(finding.verdict for finding in findings)
     return {
         "mutants": verdicts.total() - verdicts["unloadable"],

@@ -13,24 +13,19 @@ from ...triage.shrinking import shrink
 from ..fuzz.batch import Task
 from ..fuzz.workers import Worker
 
-_BATCHES = 16
-"""Each is an eighth of what `certify` fuzzes."""
+_BATCHES = 16  # Each is an eighth of what `certify` fuzzes, so a survivor gets twice as much.
 
 
 def killing_case(session: Session, suite: Suite, pool: Pool, mutant: Implementation) -> Case | None:
+    """A shrunk case on which the mutant differs from the reference, if fuzzing finds one."""
     name = f"{suite.reference} mutant"
     session = replace(session, implementations={**session.implementations, name: replace(mutant, name=name)})
     with Reproducer(session, suite, name) as reproducer:
         connections = {suite.reference: reproducer.reference, name: reproducer.subject}
         worker = Worker({suite.name: suite}, {suite.name: pool}, connections)
+        cases = max(8, cases_to_certify(suite, pool.memory) // 8)
         for index in range(_BATCHES):
-            task = Task(
-                suite.name,
-                FIXED_SEED,
-                index,
-                max(8, cases_to_certify(suite, pool.memory) // 8),
-                [*connections],
-            )
+            task = Task(suite.name, FIXED_SEED, index, cases, [*connections])
             for mismatch in worker.play(task).tally.mismatches:
                 # A vector is one case by itself, so the mismatch must hold without those that came before it.
                 failure = mismatch.case and reproducer.examine(mismatch.case, soundness=False)

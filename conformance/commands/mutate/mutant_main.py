@@ -19,7 +19,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-MEMORY_LIMIT = 4 << 30
+MEMORY_LIMIT = 4 << 30  # Far more than an engine needs, and less than a machine has.
 LOAD_FAILURE = "A module failed to load."
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # Audit events that change files, with how many of their first arguments are paths.
@@ -34,7 +34,7 @@ _CHANGES = {
 
 
 def forbid_writes(project: str, scratch: str) -> None:
-    """A mutant can do what its original never would, such as take the branch that overwrites a save file."""
+    """Refuse changes to the project's files, since a mutant may take a branch that overwrites one."""
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         count = 1 if event == "open" and arguments[2] & _WRITING else _CHANGES.get(event, 0)
@@ -48,7 +48,7 @@ def forbid_writes(project: str, scratch: str) -> None:
 
 
 def limit_memory() -> None:
-    """So that a loop which a mutant made endless cannot fill the machine before it times out."""
+    """Cap this process's memory, so that an endless loop cannot fill the machine."""
     if sys.platform != "win32":
         import resource
 
@@ -86,7 +86,7 @@ def run(arguments: list[str]) -> None:
 
 
 def run_measured(arguments: list[str], record: str, counter_folder: str) -> None:
-    """Write what the harness's counter saw to a file, so that an adapter needs no capability for this."""
+    """Run the program with its code counted, and write the counts to the file `record`."""
     sys.path.insert(0, counter_folder)
     counter = import_module("conformance_counter").install()
     sys.path.remove(counter_folder)
@@ -98,6 +98,7 @@ def run_measured(arguments: list[str], record: str, counter_folder: str) -> None
 
 
 def run_mutated(arguments: list[str], original: str, copy: str) -> None:
+    """Run the program with the file `copy` in place of `original`."""
     substitute(original, copy)
     try:
         run(arguments)
@@ -113,6 +114,7 @@ def run_mutated(arguments: list[str], original: str, copy: str) -> None:
 
 
 def main(plan_file: str, *arguments: str) -> None:
+    """Run the program as the plan says."""
     plan = json.loads(Path(plan_file).read_bytes())
     sys.path[:] = [entry for entry in sys.path if realpath(entry) != str(Path(realpath(__file__)).parent)]
     sys.pycache_prefix = str(Path(plan["scratch"], "bytecode"))

@@ -18,16 +18,12 @@ Change = tuple[ast.expr | ast.stmt, ast.expr | ast.stmt]
 
 _COMPARISONS: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Lt: ast.LtE,
-    ast.LtE: ast.Lt,
     ast.Gt: ast.GtE,
-    ast.GtE: ast.Gt,
     ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq,
     ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
     ast.Is: ast.IsNot,
-    ast.IsNot: ast.Is,
 }
+_COMPARISONS |= {other: one for one, other in _COMPARISONS.items()}
 _ARITHMETIC: dict[type[ast.operator], type[ast.operator]] = {
     ast.Add: ast.Sub,
     ast.Sub: ast.Add,
@@ -63,21 +59,26 @@ class Mutant:
 
     @property
     def line(self) -> int:
+        """The line of the change."""
         return self.original.lineno
 
     @property
     def column(self) -> int:
+        """The column of the change, from 1."""
         return self.original.col_offset + 1
 
     @property
     def before(self) -> str:
+        """The code that is replaced."""
         return ast.unparse(self.original)
 
     @property
     def after(self) -> str:
+        """The code that replaces it."""
         return ast.unparse(self.replacement)
 
     def source(self) -> str:
+        """The text of the whole changed file."""
         return ast.unparse(self._rebuilt(self.tree))
 
     def _rebuilt(self, part: Any) -> Any:
@@ -210,7 +211,7 @@ def _of_statements(node: ast.AST, top: ast.stmt) -> Iterator[Change]:
 
 
 def _introduces_a_name(assignment: ast.Assign, top: ast.stmt) -> bool:
-    """Dropping such an assignment only raises NameError: an easy kill that would flatter the score."""
+    """Whether it first defines a name. Dropping it would be an easy kill that flatters the score."""
     functions = [
         node
         for node in ast.walk(top)

@@ -16,16 +16,16 @@ from ...project.suite import Suite
 from ...session.session import Session
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher, Timeouts
-from .findings import Finding
+from .findings import MutantResult
 from .hunting import killing_case
 from .operators import Mutant
 from .scope import Target
-from .trials import Trial, TrialOrder, patience, rehearse
+from .trials import TimedVector, VectorQueue, hang_limit, time_vectors
 from .variants import ReferenceVariants
 
 
 class MutantRunner:
-    """A context manager that threads may share. Leaving it ends every mutant that is still running."""
+    """Tries mutants, from any number of threads. As a context manager, it ends those still running."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class MutantRunner:
         self._variants = variants
         self._saving = threading.Lock()  # Two mutants may fall to one case, and so to one file.
         self._pools: dict[str, Pool] = {}
-        trials: dict[str, list[Trial]] = {}
+        trials: dict[str, list[TimedVector]] = {}
         slowest = 0.0
         a_file_of = {name: target.path for target in targets for name in target.suites}
         for name, path in a_file_of.items():
@@ -51,16 +51,18 @@ class MutantRunner:
                 Connection(session.launcher, control) as own,
             ):
                 started = time.monotonic()
-                rehearse(own, suite, ())
+                time_vectors(own, suite, ())
                 slowest = max(slowest, time.monotonic() - started)
-                trials[name] = rehearse(own, suite, vectors[suite])
+                trials[name] = time_vectors(own, suite, vectors[suite])
             if fuzz:
                 self._pools[name] = pool_beside(session, suite, FIXED_SEED, vectors[suite])
         self._orders = {
-            target.suites: TrialOrder(trial for name in target.suites for trial in trials[name])
+            target.suites: VectorQueue(trial for name in target.suites for trial in trials[name])
             for target in targets
         }
-        self._session = replace(session, launcher=Launcher(Timeouts(patience(slowest), patience(slowest))))
+        self._session = replace(
+            session, launcher=Launcher(Timeouts(hang_limit(slowest), hang_limit(slowest)))
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -68,15 +70,16 @@ class MutantRunner:
     def __exit__(self, *_: object) -> None:
         self._session.launcher.close()
 
-    def finding(self, target: Target, mutant: Mutant) -> Finding:
-        finding = Finding(target, mutant, "unreached")
+    def finding(self, target: Target, mutant: Mutant) -> MutantResult:
+        """Try one mutant. One in a statement that no vector reaches survives without a run."""
+        finding = MutantResult(target, mutant, "unreached")
         with self._variants.mutated(mutant.path, mutant.source().encode()) as variant:
             if mutant.statement.lineno not in target.unreached_lines:
                 verdict = self._orders[target.suites].verdict(self._session.launcher, variant)
                 finding = replace(finding, verdict=verdict)
-            return self._hunted(finding, variant) if finding.survived and self._pools else finding
+            return self._with_killing_case(finding, variant) if finding.survived and self._pools else finding
 
-    def _hunted(self, finding: Finding, variant: Implementation) -> Finding:
+    def _with_killing_case(self, finding: MutantResult, variant: Implementation) -> MutantResult:
         project = self._session.project
         for name in finding.target.suites:
             if case := killing_case(self._session, project.suite(name), self._pools[name], variant):

@@ -33,7 +33,9 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Scope:
+class MutationScope:
+    """The reference's files that are mutated, and those that are not."""
+
     targets: tuple[Target, ...]
     left_out: Mapping[Path, str]
     """The other source files, each with the reason."""
@@ -44,8 +46,8 @@ def find_scope(
     covered: VectorCoverage,
     chosen: Collection[str],
     excluded: Collection[Path],
-) -> Scope:
-    """Files that none of the `chosen` suites answers for are passed over in silence."""
+) -> MutationScope:
+    """Choose the files to mutate for the `chosen` suites. Other suites' files are not listed."""
     targets, left_out = [], {}
     for path in _source_files(reference, covered):
         if any(path.is_relative_to(one) for one in excluded):
@@ -63,7 +65,7 @@ def find_scope(
             targets.append(Target(path, owner, suites, lines, branches, spared))
         elif set(suites) & set(chosen):
             left_out[path] = "shared with a suite that is not selected"
-    return Scope(tuple(targets), left_out)
+    return MutationScope(tuple(targets), left_out)
 
 
 def _source_files(reference: Implementation, covered: VectorCoverage) -> list[Path]:
@@ -79,7 +81,10 @@ def _source_files(reference: Implementation, covered: VectorCoverage) -> list[Pa
 
 
 def _responsible(path: Path, folder: Path, covered: VectorCoverage) -> tuple[str, ...]:
-    """A file named for a suite answers to that suite alone, as a port may offer no other."""
+    """The suites whose vectors must catch a file's mutants.
+
+    A file named for a suite answers to that suite alone, as a port may offer no other.
+    """
     users = covered.running(path) or covered.loading(path)
     inside = path.relative_to(folder) if path.is_relative_to(folder) else Path(path.name)
     for part in reversed(inside.with_suffix("").parts):

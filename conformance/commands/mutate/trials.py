@@ -20,14 +20,16 @@ from .mutant_main import LOAD_FAILURE
 Verdict: TypeAlias = Literal["killed", "hung", "survived", "unreached", "unloadable"]
 
 
-class Trial(NamedTuple):
+class TimedVector(NamedTuple):
+    """A vector with the time that it takes."""
+
     suite: Suite
     vector: Vector
     seconds: float
     """What it took the reference."""
 
 
-def patience(seconds: float) -> float:
+def hang_limit(seconds: float) -> float:
     """How long to wait for what took the reference `seconds`. Generous: a false hang is a false kill."""
     return 2 + 10 * seconds
 
@@ -44,7 +46,7 @@ def first_failure(connection: Connection, suite: Suite, vector: Vector) -> Failu
     return next((mismatch.unconfirmed() for mismatch in comparator.mismatches), None)
 
 
-def rehearse(connection: Connection, suite: Suite, vectors: Sequence[Vector]) -> list[Trial]:
+def time_vectors(connection: Connection, suite: Suite, vectors: Sequence[Vector]) -> list[TimedVector]:
     """Time each vector on a reference with no fault planted, which must pass them all."""
     trials = []
     problem = f"the reference, {suite.reference}, fails with no fault planted"
@@ -55,28 +57,29 @@ def rehearse(connection: Connection, suite: Suite, vectors: Sequence[Vector]) ->
             if failure := first_failure(connection, suite, vector):
                 hint = failure.stderr or "`conformance certify` shows more."
                 raise InputError(f"{problem}: on {suite.name} {vector.id} it {failure.message}", hint)
-            trials.append(Trial(suite, vector, time.monotonic() - started))
+            trials.append(TimedVector(suite, vector, time.monotonic() - started))
     except AdapterFault as fault:
         raise InputError(f"{problem}: it {fault.message}", fault.stderr or fault.hint) from None
     return trials
 
 
-class TrialOrder:
-    """The trials that a mutant must pass to survive. Threads may share one."""
+class VectorQueue:
+    """The vectors that a mutant must pass to survive, likeliest killer first. Threads may share one."""
 
-    def __init__(self, trials: Iterable[Trial]) -> None:
+    def __init__(self, trials: Iterable[TimedVector]) -> None:
         self._trials = sorted(trials, key=lambda trial: trial.seconds)
         self._last_kills = [0] * len(self._trials)
         self._kills = count(1)
 
     def verdict(self, launcher: Launcher, mutant: Implementation) -> Verdict:
+        """Start a mutant, and run the vectors until one kills it."""
         connection = Connection(launcher, mutant)
         try:
             connection.hello()
             # Neighbouring mutants tend to fall to the same vector, so the latest killers go first.
             for index in sorted(range(len(self._trials)), key=lambda index: -self._last_kills[index]):
                 suite, vector, seconds = self._trials[index]
-                connection.timeout = patience(seconds)
+                connection.timeout = hang_limit(seconds)
                 if failure := first_failure(connection, suite, vector):
                     self._last_kills[index] = next(self._kills)
                     if failure.stderr.endswith(LOAD_FAILURE):

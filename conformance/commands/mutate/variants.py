@@ -16,7 +16,7 @@ from . import mutant_main
 
 @dataclass(frozen=True)
 class ReferenceVariants:
-    """Everything that it writes is under `scratch`."""
+    """Makes counted and mutated copies of the reference, writing only under `scratch`."""
 
     reference: Implementation
     scratch: Path

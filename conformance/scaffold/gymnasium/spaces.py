@@ -7,10 +7,10 @@ from gymnasium import Space, spaces
 from numpy.typing import ArrayLike, NDArray
 
 from ...core.errors import InputError
+from ...core.values import MAX_INTEGER
 
 Schema = dict[str, Any]
 
-_SAFE_INTEGER = 2**53 - 1
 _HINT = (
     "Discrete, MultiDiscrete, MultiBinary, Box, Text, Tuple and Dict spaces can be. "
     "Register the environment with a wrapper that turns this space into those."
@@ -62,11 +62,10 @@ def object_schema(fields: dict[str, Schema]) -> Schema:
 
 def _counted(starts: ArrayLike, counts: ArrayLike, path: str) -> Schema:
     """Integers, each one of so many from its start."""
-    low = np.asarray(
-        starts, np.float64
-    )  # No sum of doubles wraps, and the test below leaves only exact ones.
+    # No sum of doubles wraps, and the test below leaves only exact ones.
+    low = np.asarray(starts, np.float64)
     high = low + (np.asarray(counts, np.float64) - 1)
-    if (np.abs([low, high, high - low + 1]) > _SAFE_INTEGER).any():
+    if (np.abs([low, high, high - low + 1]) > MAX_INTEGER).any():
         raise InputError(f"{path} has integers past 2^53 - 1, which many JSON readers round")
     return _array(low.astype(np.int64), high.astype(np.int64))
 
@@ -84,7 +83,7 @@ def _number(low: float, high: float) -> Schema:
     if isinstance(low, bool):
         return {"type": "boolean"} if low != high else {"const": low}
     if isinstance(low, int):
-        return {"type": "integer", "minimum": max(low, -_SAFE_INTEGER), "maximum": min(high, _SAFE_INTEGER)}
+        return {"type": "integer", "minimum": max(low, -MAX_INTEGER), "maximum": min(high, MAX_INTEGER)}
     bounds = {"minimum": low, "maximum": high}
     return {"type": "number", **{name: bound for name, bound in bounds.items() if np.isfinite(bound)}}
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import partial
 
-from ...comparison.outcomes import same_state
 from ...core.report import Baseline, Cause
 from ...core.values import ABSENT, Json, compact, lookup, same, walk
 from .experiments import Experiments
@@ -111,7 +110,7 @@ def _shared_trace(experiments: Experiments) -> Cause | None:
     if not outcomes or outcomes[1].error is not None or not experiments.agrees(experiments.case):
         return None
     expected, actual = (outcome.states for outcome in outcomes)
-    if same_state(experiments.suite, expected[step], actual[step], experiments.failure.implementation):
+    if experiments.suite.rules_for(experiments.failure.implementation).equal(expected[step], actual[step]):
         return None
     if not all(
         same(lookup(actual[step], path), lookup(actual[-1], path)) for path in experiments.failure.paths

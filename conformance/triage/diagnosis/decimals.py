@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ...core.report import Cause
-from ...core.values import Json
 from .experiments import Experiments
 from .families import family
+from .inputs import are_numbers
 from .widths import short_float32
 
 _CUT = family(
@@ -64,7 +64,7 @@ _FORMATS = [_Format(precision, notation) for precision in range(5, 16) for notat
 def cut_decimals(experiments: Experiments) -> Cause | None:
     """The cause, if printing with one precision predicts every nearby value of a field."""
     places = experiments.failure.differences if experiments.failure.aspect == "state" else ()
-    if not places or not all(_are_numbers(place.expected, place.actual) for place in places):
+    if not places or not all(are_numbers(place.expected, place.actual) for place in places):
         return None
     for side, order in (("The port's", 1), ("The reference's", -1)):
         failing = [(place.expected, place.actual)[::order] for place in places]
@@ -73,7 +73,7 @@ def cut_decimals(experiments: Experiments) -> Cause | None:
         cases = (*experiments.nearby_cases(), *experiments.with_long_fractions())
         steps = [step for case in cases for step in experiments.steps(case)]
         nearby = (step.at(place.path)[::order] for step in steps for place in places)
-        pairs = [*failing, *(pair for pair in nearby if _are_numbers(*pair))]
+        pairs = [*failing, *(pair for pair in nearby if are_numbers(*pair))]
         if found := next((each for each in formats if each.fits(pairs) and each.is_shown_by(pairs)), None):
             place, count = places[0], len(set(pairs))
             return _CUT(
@@ -81,7 +81,3 @@ def cut_decimals(experiments: Experiments) -> Cause | None:
                 f"the other's rounded to {found}{f', for all {count} values tried' * (count > 1)}."
             )
     return None
-
-
-def _are_numbers(*values: Json) -> bool:
-    return all(type(value) in (int, float) for value in values)

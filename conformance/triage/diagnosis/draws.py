@@ -13,6 +13,7 @@ from ...render.wording import counted
 from .experiments import Experiments, Step
 from .families import family
 from .generators import TWISTER_VALUES, draws_ahead, twister_draws_ahead
+from .inputs import are_numbers
 from .occasions import occasions
 from .widths import integer
 
@@ -217,6 +218,6 @@ def _is_random(pairs: Sequence[tuple[Json, Json]]) -> bool:
         # Always more things, or always fewer, take more or fewer draws through no fault of the generator.
         sizes = [(len(ours), len(theirs)) for ours, theirs in pairs]
         pairs = sizes if any(ours != theirs for ours, theirs in sizes) else pairs
-    if all(type(value) in (int, float) for pair in pairs for value in pair):
+    if all(are_numbers(*pair) for pair in pairs):
         return any(ours < theirs for ours, theirs in pairs) and any(ours > theirs for ours, theirs in pairs)
     return all(len({str(pair[side]) for pair in pairs}) > 1 for side in (0, 1))

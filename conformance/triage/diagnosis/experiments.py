@@ -18,8 +18,8 @@ _EFFORT_OF_A_BREAKDOWN = 900
 """A crash or a hang costs a new process, so three of them end an experiment."""
 _BYTES_A_RUN = 10_000
 """So many bytes of states count as one more run, so that large games get fewer."""
-_MAX_INPUTS = 24
-_TAILS = ("2345678912345678", "7320508075688772", "2360679774997896")
+_MAX_INPUTS = 24  # Each costs several runs in every experiment.
+_TAILS = ("2345678912345678", "7320508075688772", "2360679774997896")  # Digits that no rounding keeps.
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Sample:
     agrees: bool
 
     def at(self, path: str) -> tuple[Json, Json]:
+        """The expected and the actual value at a JSON Pointer."""
         return lookup(self.expected, path), lookup(self.actual, path)
 
 
@@ -44,7 +45,10 @@ class Step(Sample):
 
 
 class Experiments:
-    """`case` is the failing case up to its first difference, in ordinary circumstances."""
+    """Runs cases near a failing one on both sides, within a budget.
+
+    `case` is the failing case up to its first difference, without any locale, save or earlier cases.
+    """
 
     def __init__(self, evidence: Evidence, whole: Case) -> None:
         self.suite = evidence.suite
@@ -62,6 +66,7 @@ class Experiments:
 
     @cached_property
     def variables(self) -> list[NumericInput]:
+        """The numbers of the case that an experiment may change."""
         return list(islice(numeric_inputs(self.case), _MAX_INPUTS))
 
     def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
@@ -75,7 +80,7 @@ class Experiments:
         return outcomes
 
     def sample(self, case: Case) -> Sample | None:
-        """`None` also for a case that the reference refuses, since agreeing on that shows nothing."""
+        """Both sides' last states, or `None` if the reference refuses the case or it cannot be run."""
         outcomes = self.outcomes(case)
         if outcomes is None or outcomes[0].error is not None:
             return None
@@ -105,21 +110,26 @@ class Experiments:
         """The first step that differs. It shows the fault itself, where later ones show its consequences."""
         return next((step for step in self.steps(case) if not step.agrees), None)
 
-    def turn(self, variable: NumericInput, value: int) -> Sample | None:
-        return self.sample(variable.turned(self.case, value))
+    def sample_with(self, variable: NumericInput, value: int) -> Sample | None:
+        """The sample of the failing case with one number changed."""
+        return self.sample(variable.with_value(self.case, value))
 
     def agrees(self, case: Case) -> bool:
+        """Whether the case runs, and both sides end alike."""
         return (sample := self.sample(case)) is not None and sample.agrees
 
     def diverges(self, case: Case) -> bool:
+        """Whether the case runs, and the sides end differently."""
         return (sample := self.sample(case)) is not None and not sample.agrees
 
     def with_other_seeds(self, count: int) -> Iterator[Case]:
+        """The failing case with other seeds, if its seed is an integer."""
         if type(self.case.seed) is int:
             seeds = (1 + index * 104_729_347 % 2_147_483_646 for index in range(1, count + 1))
             yield from (replace(self.case, seed=seed) for seed in seeds)
 
     def reseeded(self, count: int) -> Iterator[Sample]:
+        """The samples of `with_other_seeds`."""
         return filter(None, map(self.sample, self.with_other_seeds(count)))
 
     def nearby_cases(self) -> Iterator[Case]:
@@ -128,15 +138,16 @@ class Experiments:
         for variable in self.variables:
             now = variable.value
             values = {now - 1, now + 1, now + 7, now // 3, now * 10 + 3} - {now}
-            yield from (variable.turned(self.case, value) for value in sorted(values))
+            yield from (variable.with_value(self.case, value) for value in sorted(values))
 
     def with_long_fractions(self) -> Iterator[Case]:
-        """Shrinking leaves short numbers, which lose no digits, so each in turn is given 16 more."""
+        """The failing case with 16 more digits on each number in turn, since short ones lose none."""
         for variable, tail in product(self.variables, _TAILS):
             longer = replace(variable, places=variable.places + len(tail))
-            yield longer.turned(self.case, int(f"{variable.value}{tail}"))
+            yield longer.with_value(self.case, int(f"{variable.value}{tail}"))
 
     def neighbours(self) -> Iterator[Sample]:
+        """The samples of `nearby_cases`."""
         return filter(None, map(self.sample, self.nearby_cases()))
 
     def _admits(self, case: Case) -> bool:

@@ -24,9 +24,11 @@ class NumericInput:
 
     @property
     def path(self) -> str:
+        """Its JSON Pointer in `inputs_of` a case."""
         return pointer(self.keys)
 
     def shown(self, value: int) -> str:
+        """A value of it as a decimal numeral."""
         return f"{Decimal(value).scaleb(-self.places):f}"
 
     def value_in(self, case: Case) -> int | None:
@@ -34,11 +36,17 @@ class NumericInput:
         part = lookup(inputs_of(case), self.path)
         return part if type(part) is int else None
 
-    def turned(self, case: Case, value: int) -> Case:
+    def with_value(self, case: Case, value: int) -> Case:
+        """The case with this number changed."""
         if self.span is None:
             return with_part(case, self.keys, value / 10**self.places if self.places else value)
         text = lookup(inputs_of(case), self.path)
         return with_part(case, self.keys, text[: self.span[0]] + self.shown(value) + text[self.span[1] :])
+
+
+def are_numbers(*values: Json) -> bool:
+    """Whether all are numbers, which in JSON a boolean is not."""
+    return all(type(value) in (int, float) for value in values)
 
 
 def parts_of(case: Case) -> Iterator[tuple[Keys, Json]]:

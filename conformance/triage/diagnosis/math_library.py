@@ -7,6 +7,7 @@ from itertools import chain, islice, permutations
 
 from ...core.report import Cause, Failure
 from ...core.values import Difference, Json, lookup, walk
+from .inputs import are_numbers
 
 _FIX = (
     "No standard fixes the last bit of sin, cos, exp, log, pow and the like, so it differs between Node, "
@@ -17,9 +18,8 @@ _UNARY = ("sin", "cos", "tan", "exp", "log", "atan", "asin", "acos", "tanh", "lo
 _BINARY = ("pow", "atan2", "hypot")
 _EXACT_POWERS = (-1, 0.5, 2)
 """These are as likely to be a division, a square root or a product, which every runtime rounds alike."""
-_MAX_OPERANDS = 20
-_MAX_PLACES = 3
-"""With `_MAX_OPERANDS`, it keeps the calls that are tried too few for one to fit by chance."""
+_MAX_OPERANDS = 20  # With more, one of the calls that are tried might fit by chance.
+_MAX_PLACES = 3  # Each further field is another such chance.
 _CLOSE = 1e-9
 """Numbers that are relatively further apart differ by more than a last bit can explain."""
 _CONSTANT_DIGITS = 4
@@ -27,10 +27,10 @@ _CONSTANT_DIGITS = 4
 
 
 def math_library(failure: Failure) -> Cause | None:
-    """Both sides' numbers are `base + factor * f(x)`, for values of `f(x)` that differ only in the last bit.
+    """The cause, if both sides' numbers follow from one call, such as `sin(x)`, rounded either way.
 
-    `x` comes from the numbers in the step's command, the config and the states, and `base` is 0 or one of
-    them. Matching 53 bits on both sides is no coincidence.
+    Each must be `base + factor * f(x)`, where `x` comes from the step's command, the config or the states,
+    and `base` is 0 or the old value. Matching 53 bits on both sides is no coincidence.
     """
     if failure.aspect != "state" or not failure.frames or failure.case is None:
         return None
@@ -63,35 +63,23 @@ def call_text(name: str, arguments: Sequence[float]) -> str:
 
 def _is_slight(place: Difference) -> bool:
     pair = (place.expected, place.actual)
-    return all(type(value) in (int, float) for value in pair) and math.isclose(*pair, rel_tol=_CLOSE)
+    return are_numbers(*pair) and math.isclose(*pair, rel_tol=_CLOSE)
 
 
 def _numbers(value: Json) -> Iterator[float]:
-    return (float(part) for _, part in walk(value) if type(part) in (int, float) and 0 < abs(part) < 1e300)
+    return (float(part) for _, part in walk(value) if are_numbers(part) and 0 < abs(part) < 1e300)
 
 
 def _calls(operands: Sequence[float]) -> Iterator[tuple[str, tuple[float, ...], float]]:
     """Each function's name, arguments and value, but for values that plain arithmetic would give too."""
     pairs = list(permutations(operands, 2))
-    in_other_units = (
-        angle
-        for x in operands
-        for angle in (
-            x * math.pi / 180,
-            math.radians(x),
-            x * math.pi,
-            x * 0.1,
-            x / 10,
-            x * 0.01,
-            x / 100,
-            x / 2,
-        )
-    )
+    angles = (angle for x in operands for angle in (x * math.pi / 180, math.radians(x), x * math.pi))
+    scaled = (part for x in operands for part in (x * 0.1, x / 10, x * 0.01, x / 100, x / 2))
     combined = (x for a, b in pairs for x in (a + b, a - b, a * b, a / b))
     calls = chain(
         ((name, (x,)) for x in operands for name in _UNARY),
         ((name, pair) for pair in pairs for name in _BINARY if name != "pow" or pair[1] not in _EXACT_POWERS),
-        ((name, (x,)) for x in dict.fromkeys(chain(in_other_units, combined)) for name in _UNARY),
+        ((name, (x,)) for x in dict.fromkeys(chain(angles, scaled, combined)) for name in _UNARY),
     )
     for name, arguments in calls:
         function: Callable[..., float] = getattr(math, name)

@@ -1,4 +1,4 @@
-"""The failing command on other occasions, for an operand that comes from the state or the generator."""
+"""The failing command played in other games, which varies an operand from the state or the generator."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,10 +9,10 @@ from ...core.values import Json, same
 from ...generation.building import builder
 from .experiments import Experiments, Step
 
+# These give dozens of samples, for a small part of an experiment's budget.
 _SEEDS = 48
 _GAMES = 120
 _OTHER_COMMANDS = 40
-"""These counts give dozens of occasions, for a small part of an experiment's budget."""
 
 
 def occasions(experiments: Experiments) -> Iterator[Step]:
@@ -30,8 +30,7 @@ def other_games(experiments: Experiments) -> Iterator[Case]:
     if not case.commands:
         return
     *opening, last = case.commands
-    # Shrinking has left only the commands that push one way, so the schema supplies the rest.
-    repertoire = [*case.commands, *_drawn_commands(experiments, random)]
+    repertoire = _repertoire(experiments, random)
     for _ in range(_GAMES):
         runs = ([random.choice(repertoire)] * random.randint(1, 9) for _ in range(random.randint(1, 2)))
         lead = [command for run in runs for command in run]
@@ -41,7 +40,7 @@ def other_games(experiments: Experiments) -> Iterator[Case]:
 def detours(experiments: Experiments) -> Iterator[Case]:
     """The failing game with a few more commands near its end, so that it comes there on other draws."""
     case, random = experiments.case, Random(0)
-    repertoire = [*case.commands, *_drawn_commands(experiments, random)]
+    repertoire = _repertoire(experiments, random)
     for _ in range(_GAMES if case.commands else 0):
         commands = list(case.commands)
         for _ in range(random.randint(1, 4)):
@@ -49,6 +48,8 @@ def detours(experiments: Experiments) -> Iterator[Case]:
         yield replace(case, commands=[*commands, *commands[-1:] * random.randint(0, 3)])
 
 
-def _drawn_commands(experiments: Experiments, random: Random) -> list[Json]:
+def _repertoire(experiments: Experiments, random: Random) -> list[Json]:
+    """The case's commands and some from the schema, since shrinking has left only those that push one way."""
     build = builder(experiments.suite.command)
-    return list(filter(experiments.suite.command.admits, (build(random) for _ in range(_OTHER_COMMANDS))))
+    drawn = (build(random) for _ in range(_OTHER_COMMANDS))
+    return [*experiments.case.commands, *filter(experiments.suite.command.admits, drawn)]

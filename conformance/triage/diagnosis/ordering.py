@@ -10,7 +10,7 @@ from ...core.report import Cause
 from ...core.values import Json, Keys, compact, fingerprint, keys_of, lookup, pointer, same, walk
 from .experiments import Experiments, Sample
 from .families import family
-from .inputs import NumericInput, numeric_inputs, parts_of, with_part
+from .inputs import NumericInput, are_numbers, numeric_inputs, parts_of, with_part
 
 _TEXT_SORT = partial(
     Cause,
@@ -62,7 +62,7 @@ def _sort_keys(expected: list[Json], actual: list[Json]) -> Iterator[tuple[str, 
     """Each numeric field of the items, or the items themselves, as it runs down both lists."""
     for field in (pointer(keys) for keys, _ in walk(expected[0])) if expected else ():
         ours, theirs = ([lookup(item, field) for item in items] for items in (expected, actual))
-        if all(type(value) in (int, float) for value in ours):
+        if are_numbers(*ours):
             yield field, ours, theirs
 
 
@@ -127,7 +127,7 @@ def _tied_inputs(case: Case) -> Iterator[list[NumericInput]]:
 def _untied(experiments: Experiments, variables: list[NumericInput]) -> Sample | None:
     case, lowest = experiments.case, min(variable.value for variable in variables)
     for value, variable in enumerate(variables, lowest):
-        case = variable.turned(case, value)
+        case = variable.with_value(case, value)
     return experiments.sample(case)
 
 
@@ -157,7 +157,7 @@ def _ways_to_grow(experiments: Experiments) -> Iterator[Callable[[int], Case]]:
         return with_part(experiments.case, keys, [*items[:index], *[items[index]] * extra, *items[index:]])
 
     def raising(variable: NumericInput, extra: int) -> Case:
-        return variable.turned(experiments.case, variable.value + extra)
+        return variable.with_value(experiments.case, variable.value + extra)
 
     for keys, part in [(("commands",), list(experiments.case.commands)), *parts_of(experiments.case)]:
         if isinstance(part, list):

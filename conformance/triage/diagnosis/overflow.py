@@ -89,7 +89,7 @@ def _threshold(experiments: Experiments, variable: NumericInput) -> int | None:
     low, high = 0, abs(variable.value)
     while high - low > 1 and high > _SAMPLES:
         middle = (low + high) // 2
-        if experiments.diverges(variable.turned(experiments.case, _signed(variable, middle))):
+        if experiments.diverges(variable.with_value(experiments.case, _signed(variable, middle))):
             high = middle
         else:
             low = middle
@@ -97,8 +97,8 @@ def _threshold(experiments: Experiments, variable: NumericInput) -> int | None:
 
 
 def _sets_in(experiments: Experiments, case: Case, variable: NumericInput, last: int) -> bool:
-    fits = (variable.turned(case, _signed(variable, last - step)) for step in range(8))
-    spills = (variable.turned(case, _signed(variable, last + step)) for step in range(2, 10))
+    fits = (variable.with_value(case, _signed(variable, last - step)) for step in range(8))
+    spills = (variable.with_value(case, _signed(variable, last + step)) for step in range(2, 10))
     return all(map(experiments.diverges, spills)) and all(map(experiments.agrees, fits))
 
 
@@ -140,7 +140,7 @@ def _between(
 ) -> Iterator[Sample | None]:
     random = Random(0)
     sizes = sorted(random.randint(low, high) for _ in range(count))
-    return (experiments.turn(variable, _signed(variable, size)) for size in sizes)
+    return (experiments.sample_with(variable, _signed(variable, size)) for size in sizes)
 
 
 def _noise(experiments: Experiments, samples: list[Sample]) -> Cause | None:

@@ -62,7 +62,10 @@ def misrepresented(suite: Suite, failure: Failure) -> Cause | None:
 
 
 def wrong_form(place: Difference, *, certain: bool) -> Cause | None:
-    """`certain` says that a blank in place of another blank is no decision of the rules."""
+    """The cause, if a difference is one value in two JSON forms.
+
+    `certain` says that a blank in place of another blank, such as null for 0, is no decision of the rules.
+    """
     expected, actual = place.expected, place.actual
     seen = f"{place.path or 'The value'} is {_shown(actual)} for {_shown(expected)}"
     pair = (expected, actual)
@@ -87,7 +90,7 @@ def wrong_form(place: Difference, *, certain: bool) -> Cause | None:
 
 
 def nil_container(experiments: Experiments) -> Cause | None:
-    """`null` for an empty container, where the schema allows both: then only the empty one may be wrong."""
+    """The cause, if one side has `null` for an empty list or object, and filled ones agree."""
     place, *others = experiments.failure.differences
     pair = (place.expected, place.actual)
     if others or None not in pair or not any(value in ([], {}) for value in pair):

@@ -1,4 +1,4 @@
-"""Division, remainders and rounding, known by their rhythm.
+"""Faults of division, remainder and rounding, recognised by the inputs at which they recur.
 
 One difference of 1 proves nothing. But as an input counts up, each of these faults comes and goes in a
 pattern of its own, which an off-by-one or a wrong comparison does not make.
@@ -50,7 +50,7 @@ _STAGE = family(
     fix="floor(100 * 1.15) is 114, and 100 * 115 // 100 is 115. Multiply first and divide last, in integers.",
 )
 
-_REACHES = (16, 70, 420)
+_REACHES = (16, 70, 420)  # How far an input is swept. Only a promising one goes on to the wider sweeps.
 _CONVINCING = 8
 """The fewest values in a row over which a pattern must hold."""
 
@@ -91,7 +91,7 @@ def rounding(experiments: Experiments) -> Cause | None:
 def _matters(experiments: Experiments, variable: NumericInput) -> bool:
     """Whether turning it a little can make the fault vanish, without which there is no rhythm to find."""
     return any(
-        experiments.agrees(variable.turned(experiments.case, variable.value + step))
+        experiments.agrees(variable.with_value(experiments.case, variable.value + step))
         for step in (1, -1, 2, -2, 3, -3, 15, -15)
     )
 
@@ -103,7 +103,7 @@ def _swept(
     samples = {}
     for direction in (1, -1):
         for setting in range(variable.value, variable.value + direction * reach, direction):
-            if (sample := experiments.turn(variable, setting)) is None:
+            if (sample := experiments.sample_with(variable, setting)) is None:
                 break
             samples[setting] = sample
     for path in paths:

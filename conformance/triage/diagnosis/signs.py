@@ -12,9 +12,8 @@ from .inputs import NumericInput
 from .occasions import occasions
 from .rounding import DIVISION, MODULO
 
-_PLACES = 3
-_MOST_REPEATS = 200
-"""With `_PLACES`, it keeps the experiments within their budget."""
+_PLACES = 3  # The fields that are tried, each of which costs many runs.
+_MOST_REPEATS = 200  # Two laps of a small modulus, within the budget.
 _CONVINCING = 8
 """The fewest steps on each side of zero that must fit."""
 
@@ -37,7 +36,7 @@ def _gap(expected: Json, actual: Json) -> int | None:
 def _wraps(experiments: Experiments, place: Difference, modulus: int) -> str | None:
     # Far values show a side that takes no remainder at all.
     far = (
-        variable.turned(experiments.case, variable.value + laps * modulus)
+        variable.with_value(experiments.case, variable.value + laps * modulus)
         for variable in experiments.variables
         for laps in (-2, 2)
     )

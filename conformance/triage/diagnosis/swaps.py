@@ -14,6 +14,7 @@ from .draws import INDEX, far_apart
 from .experiments import Experiments, Step
 from .families import family
 from .generators import ONE_WORD, Words
+from .inputs import are_numbers
 from .occasions import detours, other_games
 from .widths import integer
 
@@ -31,16 +32,15 @@ _CONVINCING = 5
 """The different failures that must show one pattern. Even for two coins, that is seldom a coincidence."""
 _MOST_FIELDS = 8
 """More fields than this change places in a shuffle or a sort, not among the arguments of a call."""
-_MOST_DRAWS = 12
-_WIDEST_RANGE = 1024
-"""With `_MOST_DRAWS`, it bounds the search for the two draws of a step and the range that they are cut to."""
+_MOST_DRAWS = 12  # The search for two draws grows with the square of this.
+_WIDEST_RANGE = 1024  # Each range up to this is tried, which covers dice, percentages and most maps.
 
 Column = tuple[float, ...]
 """One number for each of the failures that are studied."""
 
 
 @dataclass(frozen=True)
-class Instance:
+class FailingStep:
     """One failing step, and where it has each of the fields at stake, whose indexes may vary."""
 
     step: Step
@@ -67,7 +67,9 @@ def swapped_draws(experiments: Experiments) -> Cause | None:
     return _DRAW_ORDER(f"In {len(found)} failures, {seen}.") if seen else None
 
 
-def _columns(found: Sequence[Instance], state: Literal["before", "expected", "actual"]) -> dict[str, Column]:
+def _columns(
+    found: Sequence[FailingStep], state: Literal["before", "expected", "actual"]
+) -> dict[str, Column]:
     return {
         field: tuple(lookup(getattr(one.step, state), one.paths[field]) for one in found)
         for field in found[0].paths
@@ -81,15 +83,11 @@ def _departures(experiments: Experiments, cases: Iterable[Case]) -> Iterator[Ste
 def _numeric_differences(step: Step) -> set[str]:
     """The paths that differ, if all of them hold numbers."""
     places = differences(step.expected, step.actual, lined_up=False)
-    numeric = all(_is_number(place.expected) and _is_number(place.actual) for place in places)
+    numeric = all(are_numbers(place.expected, place.actual) for place in places)
     return {place.path for place in places} if numeric else set()
 
 
-def _is_number(value: Json) -> bool:
-    return type(value) in (int, float)
-
-
-def _alike(own: Step, others: Iterable[Step]) -> list[Instance]:
+def _alike(own: Step, others: Iterable[Step]) -> list[FailingStep]:
     """The failures, each on other draws, that differ in the same fields as `own` and nowhere else.
 
     Two draws may be equal by chance, so no one failure need show all of the fields.
@@ -101,9 +99,9 @@ def _alike(own: Step, others: Iterable[Step]) -> list[Instance]:
     for step, differing in steps:
         paths = _relocated(fields, differing)
         values = [value for path in paths.values() for value in step.at(path)]
-        if differing and differing <= {*paths.values()} and all(map(_is_number, values)):
+        if differing and differing <= {*paths.values()} and are_numbers(*values):
             draws = [lookup(step.before, path) for path in _generators(step)]
-            found[str([step.case.seed, draws, values])] = Instance(step, paths)
+            found[str([step.case.seed, draws, values])] = FailingStep(step, paths)
     return list(found.values())
 
 
@@ -126,7 +124,7 @@ def _changes(column: Column) -> Column:
 
 
 def _exchanged_values(
-    found: Sequence[Instance], expected: dict[str, Column], actual: dict[str, Column]
+    found: Sequence[FailingStep], expected: dict[str, Column], actual: dict[str, Column]
 ) -> str:
     """Whatever the generator, each field is its own base plus what the other side added to another field."""
     totals = (tuple(map(sum, zip(*side.values(), strict=True))) for side in (expected, actual))
@@ -147,17 +145,17 @@ def _exchanged_values(
 
 
 def _numbers_before(steps: Sequence[Step]) -> dict[str, Column]:
-    paths = (pointer(keys) for keys, value in walk(steps[0].before) if _is_number(value))
+    paths = (pointer(keys) for keys, value in walk(steps[0].before) if are_numbers(value))
     columns = {path: tuple(lookup(step.before, path) for step in steps) for path in paths}
-    return {path: column for path, column in columns.items() if all(map(_is_number, column))}
+    return {path: column for path, column in columns.items() if are_numbers(*column)}
 
 
-def _bases(found: Sequence[Instance]) -> Iterator[dict[str, Column]]:
+def _bases(found: Sequence[FailingStep]) -> Iterator[dict[str, Column]]:
     """What the draws may be added to: constants, the fields' old values, or another object's like fields."""
     steps, paths = [one.step for one in found], found[0].paths
     yield dict.fromkeys(paths, (0,) * len(steps))
     old = _columns(found, "before")
-    if all(_is_number(value) for column in old.values() for value in column):
+    if all(are_numbers(*column) for column in old.values()):
         yield old
     before = _numbers_before(steps)
     fields = {path: pointer(keys_of(path)[-1:]) for path in paths}
@@ -174,7 +172,7 @@ def _removed(step: Step, fields: Sequence[str]) -> Json:
 
     def holders(state: Json) -> Iterator[tuple[list[Json], Json]]:
         parts = (([lookup(part, field) for field in fields], part) for _, part in walk(state))
-        return ((values, part) for values, part in parts if all(map(_is_number, values)))
+        return ((values, part) for values, part in parts if are_numbers(*values))
 
     left = [values for values, _ in holders(step.expected)]
     return next((part for values, part in holders(step.before) if values not in left), None)
@@ -186,7 +184,9 @@ def _generators(step: Step) -> list[str]:
     return [path for path, old in fields if same(*step.at(path)) and far_apart(old, step.at(path)[0])]
 
 
-def _exchanged_draws(found: Sequence[Instance], expected: dict[str, Column], gaps: dict[str, Column]) -> str:
+def _exchanged_draws(
+    found: Sequence[FailingStep], expected: dict[str, Column], gaps: dict[str, Column]
+) -> str:
     """For a common generator whose state is its output, which two of the step's draws each field takes.
 
     This needs no base, and allows each field a range of its own.
@@ -244,7 +244,7 @@ def _is_an_exchange(pairs: Sequence[tuple[int, int] | None]) -> bool:
 
 
 def _is_a_difference(
-    found: Sequence[Instance],
+    found: Sequence[FailingStep],
     expected: dict[str, Column],
     gaps: dict[str, Column],
     draws: Sequence[Column],

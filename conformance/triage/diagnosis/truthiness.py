@@ -64,14 +64,14 @@ def falsy_zero(experiments: Experiments) -> Cause | None:
         if (
             variable.value
             or variable.span
-            or not all(experiments.agrees(variable.turned(experiments.case, n)) for n in (1, 2, 3))
+            or not all(experiments.agrees(variable.with_value(experiments.case, n)) for n in (1, 2, 3))
         ):
             continue
-        if (negative := experiments.turn(variable, -1)) and not negative.agrees:
+        if (negative := experiments.sample_with(variable, -1)) and not negative.agrees:
             continue
         # In a shrunk case so much is zero that many values act alike, so make room for them to differ.
         roomier = (
-            other.turned(experiments.case, other.value + 3)
+            other.with_value(experiments.case, other.value + 3)
             for other in experiments.variables
             if other != variable
         )
@@ -93,7 +93,7 @@ def _stand_in(experiments: Experiments, case: Case, variable: NumericInput) -> i
         return None
 
     def acts_alike(value: int) -> bool | None:
-        sample = experiments.sample(variable.turned(case, value))
+        sample = experiments.sample(variable.with_value(case, value))
         return None if sample is None else sample.agrees and same(sample.expected, zero.actual)
 
     default = next(filter(acts_alike, _DEFAULTS), None)

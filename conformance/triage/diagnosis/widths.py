@@ -10,6 +10,7 @@ from ...core.report import Cause
 from ...core.values import Difference, Json, same
 from .experiments import Experiments
 from .families import family
+from .inputs import are_numbers
 
 _KEEP_THE_WIDTH = (
     "Use the reference's width and signedness throughout, for products too. In JavaScript, | 0, ~~ and the "
@@ -45,7 +46,7 @@ _LAST_BITS = partial(
 
 _LAST_PLACES = 8
 """The rounding error that a few operations in another order can add up to."""
-_FLOAT32_ERROR = 2**-21
+_FLOAT32_ERROR = 2**-21  # The same 8 roundings, of 2^-24 each.
 
 
 def narrowed(place: Difference) -> Cause | None:
@@ -109,7 +110,7 @@ def _recurs(experiments: Experiments, place: Difference, cause: Cause) -> bool:
 
 def _fraction(experiments: Experiments, place: Difference) -> Cause | None:
     pair = expected, actual = place.expected, place.actual
-    if not all(type(value) in (int, float) for value in pair) or all(map(_is_small_integer, pair)):
+    if not are_numbers(*pair) or all(map(_is_small_integer, pair)):
         return None
     if not experiments.suite.settings.fractions and all(value == int(value) for value in pair):
         return None
@@ -126,7 +127,7 @@ def _fraction(experiments: Experiments, place: Difference) -> Cause | None:
 
 def _always_float32(pairs: Sequence[tuple[Json, Json]]) -> bool:
     """Whether one side only ever has float32s. Any short number is one, so some must be longer."""
-    sides = ([value for value in side if type(value) in (int, float)] for side in zip(*pairs, strict=True))
+    sides = ([value for value in side if are_numbers(value)] for side in zip(*pairs, strict=True))
     return any(
         all(map(_is_float32, side)) and any(float(f"{value:.6g}") != value for value in side)
         for side in sides
@@ -137,7 +138,7 @@ def integer(value: Json) -> int | None:
     """A whole number, also one that is sent as decimal text, or else `None`."""
     if isinstance(value, str) and re.fullmatch("-?[0-9]{1,40}", value):
         return int(value)
-    return int(value) if type(value) in (int, float) and value == int(value) else None
+    return int(value) if are_numbers(value) and value == int(value) else None
 
 
 def _is_small_integer(number: float) -> bool:

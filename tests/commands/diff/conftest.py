@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.commands.diff import Reading, compare_logs
+from conformance.commands.diff import ReadOptions, compare_logs
 from conformance.core.equality import Rules
 from conformance.core.schemas import format_schema
 
@@ -19,7 +19,7 @@ def compare(tmp_path, monkeypatch):
             path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
         reading, rules = (
             kind(**{field.name: options.pop(field.name) for field in fields(kind) if field.name in options})
-            for kind in (Reading, Rules)
+            for kind in (ReadOptions, Rules)
         )
         report = compare_logs(paths, reading, rules, **options)
         assert format_schema("report").problem(report.to_json()) is None

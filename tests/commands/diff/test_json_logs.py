@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from conformance.commands.diff import Reading, compare_logs
+from conformance.commands.diff import ReadOptions, compare_logs
 from conformance.core import lines as limits
 from conformance.core.equality import EXACT
 from conformance.core.errors import InputError
@@ -154,7 +154,7 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
     for path in paths:
         path.write_bytes(gzip.compress((json.dumps({"text": "x" * 5000}) + "\n").encode() * 2000))
     tracemalloc.start()
-    report = compare_logs(paths, Reading(), EXACT)
+    report = compare_logs(paths, ReadOptions(), EXACT)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert report.extra["states"] == 2000
