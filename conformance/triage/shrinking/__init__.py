@@ -1,7 +1,7 @@
-"""Making a failing case small. Hypothesis shrinks only what it drew itself, and most failures are not that.
+"""Making a failing case small. Hypothesis cannot, since it shrinks only the values that it drew itself.
 
 `passes` propose smaller cases, `shrinker` tries them against a predicate, and `predicate` is the one that
-asks real adapters. Where no removal works, `wandering` varies the case and `rerouting` plays a new one.
+asks real adapters. Where no removal works, `rerouting` plays a new game and `wandering` varies this one.
 """
 
 import math
@@ -19,10 +19,12 @@ from .rerouting import reroute
 from .shrinker import Shrinker
 from .wandering import wander
 
+# Effort is counted in states read. With an ordinary engine, all the stages take about twenty seconds.
 _PRUNING_EFFORT = 45_000
 _WANDERING_EFFORT = 30_000
 _MOST_REROUTING_EFFORT = 160_000
 _PATIENCE = 60
+"""Variations for each command after which wandering gives up. It grows more slowly than the effort."""
 
 
 def shrink(
@@ -44,8 +46,9 @@ def shrink(
     quick = judge is None and not fresh
     judge = judge or partial(reproducer.examine, fresh=fresh, soundness=failure.kind == "invariant")
     predicate = SameFault(reproducer, failure, judge, loop or RunLoop(), improved, quick=quick, fresh=fresh)
-    shrinker, random = Shrinker(failure.case, predicate), Random(0)
+    shrinker = Shrinker(failure.case, predicate)
     settings = reproducer.suite.settings
+    # A suite that plays few games has a slow engine, so its search is cut in proportion.
     rerouting = (
         min(2 * (settings.cases or DEFAULT_CASES) * settings.commands, _MOST_REROUTING_EFFORT)
         if effort >= 1
@@ -53,8 +56,11 @@ def shrink(
     )
     stages: list[tuple[float, Callable[[], None]]] = [
         (_PRUNING_EFFORT * effort, shrinker.shorten),
-        (_WANDERING_EFFORT * effort, partial(wander, shrinker, predicate, random, _PATIENCE * effort**0.7)),
-        (rerouting, partial(reroute, shrinker, predicate, random)),
+        (rerouting, partial(reroute, shrinker, predicate, Random(0))),
+        (
+            _WANDERING_EFFORT * effort,
+            partial(wander, shrinker, predicate, Random(0), _PATIENCE * effort**0.7),
+        ),
         (_PRUNING_EFFORT * effort, shrinker.run),
     ]
     for _ in range(math.ceil(effort)):

@@ -1,24 +1,16 @@
-"""Commands that belong together, going by their arguments alone, and edits that change them together."""
+"""Commands that move one piece from place to place, as in chess, and edits that change them together."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, permutations, zip_longest
 
 from ...core.values import ABSENT, Json, encoded
 
+# Both bound a search through pairs: of a piece's moves, and of the fields of a command.
 _REACH_OF_A_MERGE = 60
 _MOST_FIELDS = 6
 
 Edit = Mapping[int, Json]
 """By index, the command to put in its place, or `ABSENT` for none."""
-
-
-def threads(commands: Sequence[Json]) -> list[list[int]]:
-    """Groups with one value in one field, such as all the orders to a unit, or all the commands of a kind."""
-    groups: dict[tuple[str, bytes], list[int]] = {}
-    for index, command in enumerate(commands):
-        for key, value in command.items() if type(command) is dict else [("", command)]:
-            groups.setdefault((key, encoded(value)), []).append(index)
-    return sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)
 
 
 def journeys(commands: Sequence[Json]) -> tuple[str, list[list[int]]]:
@@ -73,7 +65,7 @@ def lead_of(edit: Edit) -> int:
 
 
 def edited(commands: Sequence[Json], edit: Edit, lanes: int) -> list[Json]:
-    """With two lanes, each player's later commands move up in that player's own turns."""
+    """The commands after an edit. With two lanes, each player's move up within that player's turns."""
     changed = [edit.get(index, command) for index, command in enumerate(commands)]
     kept = [[command for command in changed[lane::lanes] if command is not ABSENT] for lane in range(lanes)]
     return [

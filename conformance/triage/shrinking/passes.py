@@ -6,19 +6,22 @@ from itertools import combinations
 from random import Random
 
 from ...core.cases import Case
-from ...core.values import ABSENT, Json, at, replaced, walk
-from .links import Edit, edited, lead_of, merges, threads
+from ...core.values import Json, at, encoded, replaced, walk
 from .simpler import reduced, simpler, spans
 
 _LONGEST_SLIDING_RUN = 4
+"""A whole turn, or a round of four players."""
+# Pairs grow with the square of the length. These limits keep any one pass from using up a stage's effort.
 _LONGEST_FOR_PAIRS = 400
 _LONGEST_FOR_SUMS = 12
 _PAIRS_A_PASS = 6000
-_THREADS_A_PASS = 100
+_GROUPS_A_PASS = 100
 _OTHER_SEEDS = (*range(1, 33), *(3**power for power in range(12, 20)))
+"""Some are large, since a simple generator begins alike for all small seeds."""
 
 
 def without(case: Case, indices: Collection[int]) -> Case:
+    """The case without the commands at these indices."""
     gone, resume = set(indices), case.resume
     if resume:
         resume = replace(resume, step=resume.step - sum(index < resume.step for index in gone))
@@ -27,6 +30,7 @@ def without(case: Case, indices: Collection[int]) -> Case:
 
 
 def fewer_earlier_cases(case: Case) -> Iterator[Case]:
+    """Less played in the same process before a case, for a fault that one game leaves to the next."""
     before = case.before
     for start, end in spans(len(before)):
         if end - start < len(before):
@@ -49,34 +53,29 @@ def without_runs(case: Case) -> Iterator[Case]:
 
 
 def without_pairs(case: Case) -> Iterator[Case]:
-    """Two changes that are legal only together: a move and its undoing, or one move of each player."""
-    commands = case.commands
-    if case.resume or len(commands) > _LONGEST_FOR_PAIRS:
+    """Two commands that can go only together: a move and its undoing, or one move of each player."""
+    count, random = len(case.commands), Random(len(case.commands))
+    if case.resume or count > _LONGEST_FOR_PAIRS:
         return
-    shortcuts = list(merges(commands))
-    for edit in shortcuts:
-        yield replace(case, commands=edited(commands, edit, lanes=1))
-    edits = [*({index: ABSENT} for index in range(len(commands))), *shortcuts]
-    random = Random(len(commands))
 
-    def distance(pair: tuple[Edit, Edit]) -> float:
+    def disturbance(pair: tuple[int, int]) -> float:
         """Near changes disturb little between them, and late ones little after them."""
-        first, second = (max(edit) for edit in pair)
-        return (abs(first - second) + 2) * random.uniform(1, 3) + (len(commands) - min(first, second)) / 8
+        early, late = pair
+        return (late - early + 2) * random.uniform(1, 3) + (count - early) / 8
 
-    pairs = [(a, b) for index, a in enumerate(edits) for b in edits[:index] if a.keys().isdisjoint(b)]
-    for first, second in sorted(pairs, key=distance)[:_PAIRS_A_PASS]:
-        edit = {**first, **second}
-        yield replace(case, commands=edited(commands, edit, lanes=1))
-        if not lead_of(edit):
-            yield replace(case, commands=edited(commands, edit, lanes=2))
+    for pair in sorted(combinations(range(count), 2), key=disturbance)[:_PAIRS_A_PASS]:
+        yield without(case, pair)
 
 
-def without_threads(case: Case) -> Iterator[Case]:
-    """All that is done with one unit or one item, since its later commands depend on its earlier ones."""
-    last = len(case.commands) - 1
-    for thread in threads(case.commands)[:_THREADS_A_PASS]:
-        yield without(case, [index for index in thread if index < last])
+def without_groups(case: Case) -> Iterator[Case]:
+    """All commands with one value in one field, such as the orders to a unit, which need each other."""
+    groups: dict[tuple[str, bytes], list[int]] = {}
+    for index, command in enumerate(case.commands[:-1]):
+        for key, value in command.items() if type(command) is dict else [("", command)]:
+            groups.setdefault((key, encoded(value)), []).append(index)
+    for group in sorted(groups.values(), key=len, reverse=True)[:_GROUPS_A_PASS]:
+        if len(group) > 1:
+            yield without(case, group)
 
 
 def summed(case: Case) -> Iterator[Case]:
@@ -90,6 +89,7 @@ def summed(case: Case) -> Iterator[Case]:
 
 
 def simpler_seeds(case: Case) -> Iterator[Case]:
+    """The same commands on a small seed."""
     for seed in range(1, min(case.seed, 12)) if type(case.seed) is int else ():
         yield replace(case, seed=seed)
 

@@ -1,189 +1,218 @@
-"""A shorter way to the same failure, for games in which removing one command spoils all that follow.
+"""A beam search for a shorter game with the same failure, for games in which each command needs the last.
 
-It is a beam search. All the games in the beam grow by one command at a time, so the first that fails is the
-shortest found, and those go on that have done the most of what the failing case did.
+All the games in the beam grow by one command at a time, so the first that fails is the shortest found. Those
+go on that have passed the failing case's milestones. Nothing says which of them the failure needs, so each
+place in the beam is given out by a random ranking of its own, which is known as lexicase selection.
 """
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import groupby, islice, pairwise
+from operator import and_, or_
 from random import Random
 
 from ...core.cases import Case, Outcome
+from ...core.schemas import Schema
+from ...core.states import States
 from ...core.values import Json, encoded, replaced, walk
 from ...search.facts import Facts
-from ...transport.protocol import AdapterFault
-from .likeness import Likeness, Original
+from ...search.gauges import gauges_of
+from ...search.profile import Profile, Profiler
+from ...transport.protocol import AdapterFault, Saved
+from .milestones import Milestones
 from .predicate import SameFault
+from .proposals import Proposer
 from .shrinker import Shrinker
 
-_NARROWEST = 6
-_WIDEST = 120
-_BRANCHES = 8
-_DEALS_A_PLACE = 3
-_CROWDING = 0.25
+_SHARES_LOWERED = (1, None, 0.6)
+"""The configs to search in turn: with every number lowered, the case's own, and with some numbers raised."""
+_MOST_CONFIG_PARTS = 30
+"""Settings come first in a config. Changing the tables that follow would make another game of it."""
+
+_NARROWEST, _WIDEST = 6, 100
+"""A narrower beam dies out, and a wider one gains less than a second search would."""
+_SHARE_OF_THE_EFFORT = 1 / 4
+"""For one search, which leaves enough to start again. One that has taken twice as much is given up."""
+_USUAL_BRANCHES = 6
+_USUAL_DEPTH = 160
+"""A case that is longer than this has mostly wandered, so the width is planned for a way this long."""
+_DEPTH_IN_REAL_TIME = 80
+"""Commands are held for as many steps as make a case this deep, if its own are held as long."""
+_SEEDS_A_PLACE = 3
+"""The set-up decides much of how short a game can be, and costs only one state to look at."""
+_SHARE_BY_SEED = 0.7
+"""With no map to explore, variety comes from the set-up. So these places each go to a seed drawn by lot."""
 _CLOSE_LOOKS = 3
-_PATIENCE = 4
-_SHORTCUT = 75
-"""A case of twice as many commands has mostly wandered, so a wide beam first looks for a way this short."""
+"""If these do not fail from their seeds, the rest of a step's suspects will hardly do so."""
+_PATIENCE = 25
+"""The steps with no new milestone after which a search is lost. It is enough to cross a level."""
+_STEPS_TO_PROFILE = 80
+"""The profiler needs this many, so it is shown a short case more than once."""
 
 
 def reroute(shrinker: Shrinker, predicate: SameFault, random: Random) -> None:
-    """Search again and again, each time with other tastes, until several searches in a row find nothing."""
-    misses = 0
-    while misses < _PATIENCE and len(shrinker.case.commands) > 1:
-        case = shrinker.case
-        if not (states := predicate.states(case)):
-            return
-        original = Original(predicate.suite, case, states)
-        config = _other_config(predicate, case.config, random) if misses % 2 else case.config
-        depth = len(case.commands)
-        focus: Sequence[str] = ()
-        if depth > 2 * _SHORTCUT and misses < 2:
-            depth, focus = _SHORTCUT, predicate.best.paths
-        likeness = Likeness(original, random, plain=not misses, focus=focus)
+    """Search from the best case so far, until each kind of config has been tried in vain."""
+    shares = [*_SHARES_LOWERED]
+    while shares and len(shrinker.case.commands) > 1 and (states := predicate.states(shrinker.case)):
+        config, share = shrinker.case.config, shares.pop(0)
+        if share is not None:
+            config = _with_extremes(predicate.suite.config, config, share, random)
         try:
-            found = _Beam(shrinker, predicate, original, likeness, random, depth).search(config)
+            found = _Beam(shrinker, predicate, states, random).search(config)
         except AdapterFault:
             return
         if found:
             shrinker.shorten()
-        misses = 0 if found else misses + 1
+            shares = [None, *_SHARES_LOWERED[::2]]
 
 
-def _other_config(predicate: SameFault, config: Json, random: Random) -> Json:
-    """Numbers are pushed far up or down, since the shortest way is often on the smallest map."""
-    for keys, part in list(walk(config))[:30]:
-        if type(part) is int and random.random() < 0.7:
-            stride = max(abs(part), 1) * random.choice((-1, -1, 2))
-            while stride:
-                if predicate.suite.config.admits(moved := replaced(config, keys, part + stride)):
-                    config, part = moved, part + stride
-                stride = int(stride / 2)
+def _with_extremes(schema: Schema, config: Json, share_lowered: float, random: Random) -> Json:
+    """The config with each number as near to 0 as it may be, or else up to five times as large.
+
+    The shortest way is often on the smallest map, or with the most to spend.
+    """
+    for keys, part in islice(walk(config), _MOST_CONFIG_PARTS):
+        if type(part) is int:
+            beyond = 0 if random.random() < share_lowered else 5 * (part or 1)
+            trial = beyond
+            while trial != part:
+                if schema.admits(moved := replaced(config, keys, trial)):
+                    config, part = moved, trial
+                else:
+                    beyond = trial
+                trial = part + int((beyond - part) / 2)
     return config
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Game:
+    """A game in the beam."""
+
     case: Case
     state: Json
     facts: Facts
-    events: Counter[str] = field(default_factory=Counter)
-    """How often it has done each thing that the original did."""
-    earned: float = 0
-    worth: float = 0
-    followed: int = 0
-    """How far into the original's commands it has come."""
+    passed: int = 0
+    """The events among its `milestones`."""
+    milestones: int = 0
+    cell: Hashable = None
+    """Where its player is, and with what achieved. Games that have one cell are much the same."""
 
 
 class _Beam:
+    """One search, from step 0, for a game that fails sooner than the shrinker's case."""
+
     def __init__(
-        self,
-        shrinker: Shrinker,
-        predicate: SameFault,
-        original: Original,
-        likeness: Likeness,
-        random: Random,
-        depth: int,
+        self, shrinker: Shrinker, predicate: SameFault, states: Sequence[Json], random: Random
     ) -> None:
         self._shrinker = shrinker
         self._predicate = predicate
-        self._suite = predicate.suite
-        self._reference = predicate.reproducer.reference
-        self._original = original
         self._random = random
-        self._likeness = likeness
-        self._depth = depth
-        self._seen: set[bytes] = set()
-        self._visits: Counter[tuple[Json, ...]] = Counter()
-        # A third of the effort leaves enough to start again from whatever this search finds.
-        affordable = (
-            predicate.effort
-            / 3
-            / (depth * _BRANCHES * predicate.cost_of(1 if predicate.resumes else depth / 2))
+        self._case = case = shrinker.case
+        self._suite = predicate.suite
+        compared = [*map(self._suite.comparable, states)]
+        [last] = predicate.last_outcomes([case])
+        ending = self._suite.comparable(last.states[0]) if last.states else compared[-1]
+        self._milestones = Milestones(compared, ending, predicate.best.paths)
+        self._proposer = Proposer(self._suite.command, case.commands, states, random)
+        self._profile = _profile_of(compared)
+        self._proven: defaultdict[str, dict[bytes, Json]] = defaultdict(dict)
+        """By seed, the commands that have led to a new state."""
+        self._proven[str(case.seed)] = {encoded(command): command for command in case.commands}
+        self._seen: set[int] = set()
+        self._visits: Counter[Hashable] = Counter()
+
+        length, runs = len(case.commands), sum(1 for _ in groupby(case.commands))
+        self._hold = max(1, length // max(runs, _DEPTH_IN_REAL_TIME)) if self._profile.real_time else 1
+        """For how many steps each command is repeated."""
+        depth = min(length / self._hold, _USUAL_DEPTH)
+        cost = (
+            depth * _USUAL_BRANCHES * predicate.cost_of(self._hold * (1 if predicate.resumes else depth / 2))
         )
-        self._width = int(min(max(affordable, _NARROWEST), _WIDEST))
+        self._width = int(min(max(_SHARE_OF_THE_EFFORT * predicate.effort / cost, _NARROWEST), _WIDEST))
 
     def search(self, config: Json) -> bool:
         """True if the shrinker now has a shorter case."""
-        games = self._deals(config)
-        for _ in range(self._depth - 1):
-            tries = [
-                (game, replace(game.case, commands=[*game.case.commands, command]))
-                for game, moves in zip(games, self._moves(games), strict=True)
-                for command in self._original.proposals(
-                    game.state, moves, game.followed, _BRANCHES, self._random
-                )
-            ]
-            self._predicate.saves.before_last_steps([(case, game.state) for game, case in tries])
-            grown, telling = [], []
-            for (game, case), outcome in zip(
-                tries, self._predicate.last_outcomes([case for _, case in tries]), strict=True
-            ):
-                child, events = self._grown(game, case, outcome)
-                grown += [child] if child else []
-                telling += [case] if self._original.ends_like(case.commands[-1], events) else []
-            suspects = self._predicate.suspects(telling)
-            if any(
-                self._shrinker.attempt(case) for case, _ in zip(suspects, range(_CLOSE_LOOKS), strict=False)
-            ):
+        games, reached, waited = [*self._set_ups(config)], 0, 0
+        reserve = (1 - 2 * _SHARE_OF_THE_EFFORT) * self._predicate.effort
+        for _ in range((len(self._case.commands) - 1) // self._hold):
+            children, suspects = self._grown(games)
+            if any(map(self._shrinker.attempt, suspects[:_CLOSE_LOOKS])):
                 return True
-            if not (games := self._best(grown)):
+            now = reduce(or_, (child.milestones for child in children), reached)
+            reached, waited = now, waited + 1 if now == reached else 0
+            if not children or waited > _PATIENCE or self._predicate.effort < reserve:
                 break
+            games = [*self._selected(children)]
         return False
 
-    def _deals(self, config: Json) -> list[_Game]:
-        case, random = self._original.case, self._random
+    def _set_ups(self, config: Json) -> Iterator[_Game]:
+        random = self._random
         others = [
-            random.randrange(1, 10 ** random.randint(2, 6)) for _ in range(self._width * _DEALS_A_PLACE)
+            random.randrange(1, 10 ** random.randint(2, 6)) for _ in range(_SEEDS_A_PLACE * self._width)
         ]
-        seeds = [case.seed, *filter(self._suite.seed.admits, others)]
-        cases = [replace(case, config=config, seed=seed, commands=[]) for seed in seeds]
-        games = []
-        for deal, outcome in zip(cases, self._predicate.last_outcomes(cases), strict=True):
-            if outcome.error is None and self._is_new(state := outcome.states[0]):
-                games.append(_Game(deal, state, Facts(self._suite.comparable(state))))
-        return games
+        seeds = [self._case.seed, *filter(self._suite.seed.admits, others)]
+        cases = [replace(self._case, config=config, seed=seed, commands=[]) for seed in seeds]
+        for case, outcome in zip(cases, self._predicate.last_outcomes(cases), strict=True):
+            if self._is_new(outcome):
+                yield _Game(case, state := outcome.states[0], Facts(self._suite.comparable(state)))
 
-    def _moves(self, games: Sequence[_Game]) -> list[list[Json] | None]:
-        if self._reference.hello().can(self._suite.name, "moves"):
-            return [
-                outcome.moves
-                for outcome in self._predicate.last_outcomes([game.case for game in games], moves=True)
-            ]
-        return [None] * len(games)
+    def _grown(self, games: Sequence[_Game]) -> tuple[list[_Game], list[Case]]:
+        """The games that one more command makes of these, and the cases that seem to show the fault."""
+        parents, cases, saves, children, suspects = [], [], [], [], []
+        here = [Saved(game.state, game.case, len(game.case.commands)) for game in games]
+        for game, saved, moves in zip(games, here, self._predicate.moves_at(here), strict=True):
+            proven = [*self._proven[str(game.case.seed)].values()] if moves is None else ()
+            for command in self._proposer.commands(game.state, moves, proven):
+                parents.append(game)
+                saves.append(saved)
+                cases.append(replace(game.case, commands=[*game.case.commands, *[command] * self._hold]))
+        for game, case, (ours, theirs) in zip(
+            parents, cases, self._predicate.both(cases, saves), strict=True
+        ):
+            if not self._predicate.agree(ours, theirs):
+                suspects += [case] * self._predicate.looks_the_same(case, ours, theirs)
+            elif self._is_new(ours):
+                children.append(self._child(game, case, ours.states[0]))
+                self._proven[str(case.seed)][encoded(case.commands[-1])] = case.commands[-1]
+        return children, suspects
 
-    def _grown(self, game: _Game, case: Case, outcome: Outcome) -> tuple[_Game | None, Sequence[str]]:
-        """The game after its new command, unless that led nowhere new, and the events of the step."""
-        if outcome.error is not None or (state := outcome.states[0]) == game.state:
-            return None, ()
-        command, facts = case.commands[-1], game.facts.fork()
-        changes, begun = facts.follow(self._suite.comparable(state))
-        events = self._original.events_of(command, changes)
-        if not self._is_new(state):
-            return None, events
-        child = _Game(
-            case, state, facts, game.events, game.earned, 0, self._original.after(game.followed, command)
-        )
-        if rewarded := self._likeness.rewarded(events, game.events):
-            child.events = game.events + Counter(rewarded.keys())
-            child.earned += sum(rewarded.values())
-        # Where nothing is earned for a while, as on the way across a map, a place not yet visited is best.
-        visits = [(case.seed, round(child.earned), fact) for fact in begun]
-        novelty = sum(1 / (1 + self._visits[visit]) for visit in visits) / max(len(visits), 1)
-        self._visits.update(visits)
-        child.worth = child.earned + self._likeness.nearness(state, facts) + novelty
-        return child, events
-
-    def _is_new(self, state: Json) -> bool:
+    def _is_new(self, outcome: Outcome) -> bool:
         known = len(self._seen)
-        self._seen.add(encoded(state))
+        self._seen.update(hash(bytes(text)) for text in States.of(outcome.states).texts)
         return len(self._seen) > known
 
-    def _best(self, games: Sequence[_Game]) -> list[_Game]:
-        """Each game counts for less after others of its deal, so that one lucky deal cannot fill the beam."""
-        ranks: Counter[Json] = Counter()
-        for game in sorted(games, key=lambda game: -game.worth):
-            game.worth -= _CROWDING * ranks[game.case.seed]
-            ranks[game.case.seed] += 1
-        return sorted(games, key=lambda game: -game.worth)[: self._width]
+    def _child(self, parent: _Game, case: Case, state: Json) -> _Game:
+        facts, milestones = parent.facts.fork(), self._milestones
+        events, _ = facts.follow(self._suite.comparable(state))
+        passed = milestones.after(parent.passed, events)
+        place = self._profile.place(gauges_of(facts.state)) if self._profile.axes else ""
+        cell = (str(case.seed), passed & milestones.rare, place)
+        return _Game(case, state, facts, passed, passed | milestones.held(facts), cell)
+
+    def _selected(self, games: list[_Game]) -> Iterator[_Game]:
+        """Of the games that a ranking cannot tell apart, the one in the least visited cell goes on."""
+        self._random.shuffle(games)
+        seeds = [*{id(game.case.seed): game.case.seed for game in games}.values()]
+        every = [game.milestones for game in games]
+        rankings = self._milestones.rankings(reduce(or_, every) ^ reduce(and_, every), self._random)
+        for ranking in islice(rankings, min(self._width, len(games))):
+            best = games
+            if not self._profile.axes and self._random.random() < _SHARE_BY_SEED:
+                seed = self._random.choice(seeds)
+                best = [game for game in games if game.case.seed is seed] or games
+            for milestone in ranking:
+                best = [game for game in best if game.milestones & milestone] or best
+            chosen = min(best, key=lambda game: self._visits[game.cell])
+            self._visits[chosen.cell] += 1
+            games.remove(chosen)
+            yield chosen
+
+
+def _profile_of(states: Sequence[Json]) -> Profile:
+    """Which fields are the player's position, and whether the game runs in real time."""
+    profiler, gauges = Profiler(), [*map(gauges_of, states)]
+    for before, after in [*pairwise(gauges)] * (1 + _STEPS_TO_PROFILE // len(states)):
+        profiler.observe(before, after, gauges[0], 1)
+    return profiler.profile

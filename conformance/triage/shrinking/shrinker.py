@@ -1,4 +1,4 @@
-"""Trying the passes' candidates against a predicate. It knows nothing of adapters."""
+"""The loop that tries smaller cases against a predicate, and keeps those that still fail."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,6 +8,7 @@ from ...core.cases import Case
 from ...core.values import Json, compact, encoded
 from . import passes
 
+# Batches start small, since a success makes the rest of one stale, and double while nothing is found.
 _FIRST_BATCH = 2
 _LARGEST_BATCH = 256
 
@@ -15,6 +16,8 @@ Pass = Callable[[Case], Iterator[Case]]
 
 
 class Predicate(Protocol):
+    """What the shrinker asks of whoever plays the cases."""
+
     def failing(self, case: Case) -> Case | None:
         """The case, or the part of it that is needed, if it shows the fault."""
 
@@ -33,11 +36,12 @@ class Predicate(Protocol):
 
 
 def size_of(case: Case) -> tuple[int, int, int]:
+    """What shrinking lowers: the earlier cases, then the commands, then the length of the text."""
     return len(case.before), len(case.commands), len(compact(case.to_json()))
 
 
 class Shrinker:
-    """`case` is always the smallest failing case so far, so the work can be cut off at any point."""
+    """Applies the passes to a case. `case` is the smallest that fails so far, so it may stop at any time."""
 
     def __init__(self, case: Case, predicate: Predicate) -> None:
         self.case = case
@@ -49,7 +53,7 @@ class Shrinker:
         self.attempt(self.case)
         self.exhaust(passes.fewer_earlier_cases)
         self.attempt(passes.without(self.case, self._predicate.idle_steps(self.case)))
-        while self.exhaust(passes.without_runs) or self.exhaust(passes.without_threads):
+        while self.exhaust(passes.without_runs) or self.exhaust(passes.without_groups):
             pass
 
     def run(self) -> None:
@@ -67,6 +71,7 @@ class Shrinker:
                 return
 
     def attempt(self, case: Case) -> bool:
+        """Keep a case if it fails, and say whether it did."""
         if (failing := self._predicate.failing(case) if self._is_new(case, "closely") else None) is None:
             return False
         self.case = failing

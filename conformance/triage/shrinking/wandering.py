@@ -17,6 +17,8 @@ from .shrinker import Predicate, Shrinker
 _SHORTEST = 6
 """The passes try everything that could be done with fewer commands."""
 _BATCH = 16
+"""Only the first that fails is used, so more in a request would be wasted."""
+# Most variations remove something, since only that gains. The mix was chosen on games of chess.
 _SHARE_OF_SWAPS = 0.1
 _SHARE_OF_REPLACEMENTS = 0.15
 _SHARE_REDIRECTED = 0.6
@@ -41,6 +43,8 @@ def wander(shrinker: Shrinker, predicate: Predicate, random: Random, patience: f
 
 
 class _Neighbours:
+    """Draws cases that differ a little from one, and are no longer."""
+
     def __init__(self, case: Case, predicate: Predicate, random: Random) -> None:
         self._case = case
         self._commands = case.commands

@@ -13,8 +13,9 @@ from conformance.triage.shrinking.wandering import wander
 class Plain:
     screens = True
 
-    def __init__(self, fails):
+    def __init__(self, fails, moves="abcdefgh"):
         self.fails = fails
+        self.moves = [*moves]
 
     def failing(self, case):
         return case if self.fails(case) else None
@@ -26,7 +27,7 @@ class Plain:
         return []
 
     def legal_moves(self, case, step):
-        return [*"abcdefgh"]
+        return self.moves
 
 
 def has_the_needle(case):
@@ -54,12 +55,6 @@ def walks_from_0_to_9(case):
     return at == 9
 
 
-def alternates(case):
-    """Each player must make these three moves, in their own turns, and may wait as well."""
-    white, black = ("".join(case.commands[side::2]).replace(".", "") for side in (0, 1))
-    return (white, black) == ("ABC", "abc") and len(case.commands) % 2 == 0
-
-
 def keeps_its_units_whole(case):
     """A unit has all three of its orders or none, and unit 1 is needed."""
     units = [command.get("unit") for command in case.commands]
@@ -79,9 +74,7 @@ CASES = {
     "without_runs": (has_the_needle, ["hay"] * 500 + ["needle"] + ["hay"] * 500, 1),
     "without_runs, sliding": (is_a_whole_number_of_turns, [*"s" + "abc" * 7 + "x"], 2),
     "without_pairs": (is_balanced, [*"a(bcdefg(hijk)l)"], 12),
-    "without_pairs, merging": (walks_from_0_to_9, [{"from": n, "to": n + 1} for n in range(9)], 1),
-    "without_pairs, in lanes": (alternates, [*".aAbBcC."], 6),
-    "without_threads": (keeps_its_units_whole, [{"unit": n} for n in (2, 3, 1) * 3], 3),
+    "without_groups": (keeps_its_units_whole, [{"unit": n} for n in (2, 3, 1) * 3], 3),
     "summed": (buys_a_hundred, [{"buy": n} for n in (25, 25, 10, 40)], 1),
     "reduced_together": (passes_its_limit, ["go"] * 12, 1),
 }
@@ -102,6 +95,17 @@ def test_each_pass_shrinks_what_the_others_cannot(name, monkeypatch):
     assert shrunk(fails, commands) == shortest
     monkeypatch.setattr(passes, name.partition(",")[0], lambda _: iter(()))
     assert shrunk(fails, commands) > shortest
+
+
+def test_wandering_joins_the_moves_of_one_piece():
+    shrinker = Shrinker(
+        Case("game", {}, 1, [{"from": n, "to": n + 1} for n in range(9)]), Plain(walks_from_0_to_9)
+    )
+    shrinker.shorten()
+    assert len(shrinker.case.commands) == 9
+    wander(shrinker, Plain(walks_from_0_to_9, moves=[]), Random(0), patience=300)
+    assert walks_from_0_to_9(shrinker.case)
+    assert len(shrinker.case.commands) < 6
 
 
 def test_wandering_gets_past_a_case_that_no_removal_shrinks():
