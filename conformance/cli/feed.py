@@ -12,7 +12,7 @@ from ..core.files import write_atomically
 from ..core.report import Failure
 from ..core.values import ABSENT
 from ..project.addresses import Address
-from ..render.steps import step_lines
+from ..render.steps import ending_line, step_lines
 from ..render.wording import visible
 from ..transport.protocol import HELLO
 from .options import add_case, add_selection, case_of
@@ -62,15 +62,10 @@ def _show(case: Case, outcome: Outcome | Failure) -> int:
     if isinstance(outcome, Failure):
         print(visible(f"The adapter {outcome.message}.\n{outcome.stderr or outcome.hint}".strip()))
         return 1
-    if outcome.misdraw:
-        print(visible(f"The adapter {outcome.misdraw.sentence}."))
-    elif outcome.error is not None:
-        print(visible(f"refused with {outcome.error}: {outcome.message or 'no message'}"))
     previous = ABSENT
     for step, state in enumerate(outcome.states, len(case.commands) + 1 - len(outcome.states)):
         command = ABSENT if previous is ABSENT else case.commands[step - 1]
         sys.stdout.write(step_lines(step, command, previous, state))
         previous = state
-    if outcome.digest is not None:
-        print(visible(f"digest {outcome.digest}"))
+    sys.stdout.write(ending_line(outcome))
     return 0

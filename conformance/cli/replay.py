@@ -15,7 +15,7 @@ from ..corpus.casefiles import stored_vector
 from ..corpus.store import Vector
 from ..execution.tracing import cut
 from ..project.project import Project
-from ..render.steps import step_lines
+from ..render.steps import ending_line, step_lines
 from ..render.wording import visible
 from ..session.opening import open_session
 from ..session.saving import saved
@@ -120,11 +120,5 @@ def _show(
                 stream.write(step_lines(step, command, previous, state))
             previous = state
         states += outcome.states if whole or len(states) < _MOST_STEPS_SHOWN else ()
-    if outcome.misdraw:
-        stream.write(visible(f"stopped, since it {outcome.misdraw.sentence}\n"))
-    elif outcome.error is not None:
-        stream.write(visible(f"refused with {outcome.error}: {outcome.message or 'no message'}\n"))
-    elif outcome.digest is not None and digest:
-        stream.write(visible(f"digest {outcome.digest}\n"))
-    stream.write("\n")
+    stream.write(ending_line(outcome, digest=digest) + "\n")
     return replace(outcome, states=states)

@@ -39,7 +39,7 @@ from ..session.session import Selection, Session
 from ..session.verdict import final_report, suite_report
 from ..session.workers import PortableSession, local_workers
 from ..triage.investigation import investigate, unconfirmed
-from ..triage.sightings import Found, Sightings
+from ..triage.sightings import FailureAnnouncer, Found
 from ..triage.suspects import with_suspects
 from .fuzz.batch import FEWEST_BATCHES
 from .fuzz.campaign import Campaign
@@ -156,7 +156,7 @@ class _SuiteCheck:
         self.suite = suite
         self.plan = plan
         self.progress = progress
-        self.sightings = Sightings(session, found)
+        self.sightings = FailureAnnouncer(session, found)
         self.tally = Tally()
         self.sheet = MarkSheet()
         self.changes: dict[str, tuple[list[str], list[str]]] = {}

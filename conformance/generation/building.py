@@ -35,7 +35,7 @@ def builder(
     fractions: bool = False,
     node: Node | None = None,
 ) -> Callable[[Random], Any]:
-    """Values for a schema, which the caller must still validate: where none is found, the example is null.
+    """A function that builds a value for a schema, or null if it finds none. It must still be validated.
 
     `words` and `numbers` are often reused where the schema admits them. `fractions` allows fractions where
     the schema names no type. With `node`, the values are for that part of the schema.

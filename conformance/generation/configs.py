@@ -1,7 +1,4 @@
-"""A new config for each game.
-
-Where a game lies in its config, a pool of a hundred would leave most of it out.
-"""
+"""Drawing a new config for each game, since the pool's few would miss most of a large config's content."""
 
 from random import Random
 
@@ -16,7 +13,7 @@ _SHARE_EVENLY_DRAWN = 0.7
 _SHARE_VARIED = 0.5  # Half stay as they are, since a varied config is more often refused.
 
 
-class Configs:
+class ConfigSampler:
     """Draws a config for each game, evenly from the schema or by varying one of the pool's."""
 
     def __init__(self, suite: Suite, pool: Pool, *, small: bool = False) -> None:

@@ -107,7 +107,7 @@ def load_pool(session: Session, suite: Suite, seed: int, examples: Sequence[Case
 def pool_beside(session: Session, suite: Suite, seed: int, vectors: Iterable[Vector]) -> Pool:
     """The pool for a search that goes on from a suite's vectors.
 
-    A memory stands in for the generated ones.
+    Where the suite has a memory, its routes replace the generated vectors as starting points.
     """
     memory = current_memory(suite)
     known = f"{GENERATED}/" if memory and memory.routes else ()

@@ -61,7 +61,7 @@ def _changes_of_files(report: Report) -> str:
 
 
 def tone(report: Report) -> str:
-    """The verdict, but `neutral` for a pass that is no evidence that anything agrees."""
+    """The verdict that chooses a colour, which is `neutral` for a pass that compared no two sides."""
     informs = report.command == "mutate" or ran_alone(report) or "refusal" in report.extra
     return "neutral" if informs and report.verdict == "passed" else report.verdict
 
@@ -118,7 +118,7 @@ def _refusal(report: Report) -> Iterator[str]:
 
 
 def caveats(report: Report) -> Iterator[str]:
-    """Of all that `notes` says, what makes a result weaker than its table looks, apart from `allowances`."""
+    """Sentences on what makes a result weaker than it looks: a refusal, checks not run, goals missed."""
     yield from _refusal(report)
     if report.failures or report.interrupted or report.vectors_only:
         return
@@ -155,7 +155,7 @@ def checks(report: Report) -> str:
 
 
 def exceptions(report: Report, check: StageName) -> str:
-    """For a check that ran, whom it left out of those that took part in others: "not for go on dice"."""
+    """Whom a check left out, among those that took part in others: "not for go on dice"."""
 
     def cells(stages: Iterable[Stage]) -> set[tuple[str, str]]:
         return {(stage.suite, name) for stage in stages for name in stage.implementations}

@@ -1,5 +1,6 @@
 """Steps and states in a few words, for a terminal."""
 
+from ..core.cases import Outcome
 from ..core.differences import MAX_DIFFERENCES, differences_at
 from ..core.equality import EXACT
 from ..core.values import ABSENT, Difference, Json, changes_between, lookup
@@ -52,3 +53,12 @@ def step_lines(step: int, command: Json, before: Json, state: Json) -> str:
     if len(label) > 32:
         return f"{label.rstrip()}\n{wrapped(' ' * 16, text)}\n"
     return wrapped(label, text) + "\n"
+
+
+def ending_line(outcome: Outcome, *, digest: bool = True) -> str:
+    """The line after a case's steps: why it stopped, or else its `digest`, or nothing."""
+    if outcome.misdraw:
+        return visible(f"stopped, since it {outcome.misdraw.sentence}\n")
+    if outcome.error is not None:
+        return visible(f"refused with {outcome.error}: {outcome.message or 'no message'}\n")
+    return visible(f"digest {outcome.digest}\n") if digest and outcome.digest is not None else ""

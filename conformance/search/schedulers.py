@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Protocol
 
-from ..generation.configs import Configs
+from ..generation.configs import ConfigSampler
 from .feedback import Feedback
 from .knowledge import Knowledge
 from .routes import Opening, Position, Route
@@ -40,7 +40,7 @@ class NewGames:
     def __init__(self, knowledge: Knowledge, *, examples: bool = False, small: bool = False) -> None:
         """With `examples`, some games have the config of a stored case, and half of those follow it."""
         self._pool = knowledge.pool
-        self._configs = Configs(knowledge.suite, knowledge.pool, small=small)
+        self._configs = ConfigSampler(knowledge.suite, knowledge.pool, small=small)
         self._examples = knowledge.pool.examples if examples else ()
 
     def openings(self, random: Random, count: int) -> Sequence[Opening]:

@@ -15,7 +15,7 @@ Found = Callable[[Failure], None]
 
 
 @dataclass
-class Sightings:
+class FailureAnnouncer:
     """Saves and announces the first mismatch of each fault, up to as many as triage will follow."""
 
     session: Session

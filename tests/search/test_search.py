@@ -9,7 +9,7 @@ from conformance.core.errors import InputError
 from conformance.core.reach import Reach
 from conformance.corpus.memory import Counts, memory_file, read_memory, rendered
 from conformance.corpus.store import generated_file
-from conformance.generation.configs import Configs
+from conformance.generation.configs import ConfigSampler
 from conformance.generation.pool import Pool
 from conformance.search.budget import Budget, Shares
 from conformance.search.memory import recall, remember
@@ -108,7 +108,7 @@ def test_every_value_of_an_enum_is_soon_played(tmp_path):
     species = [f"kind{number}" for number in range(200)]
     team = {"type": "array", "items": {"enum": species}, "minItems": 2, "maxItems": 2}
     suite = suite_in(tmp_path, config={"type": "object", "properties": {"team": team}, "required": ["team"]})
-    configs, random = Configs(suite, Pool([{"team": species[:2]}], [[0]], [1], range(0), [])), Random(0)
+    configs, random = ConfigSampler(suite, Pool([{"team": species[:2]}], [[0]], [1], range(0), [])), Random(0)
     assert {one for _ in range(180) for one in configs.fresh(random)["team"]} == set(species)
 
 

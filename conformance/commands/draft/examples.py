@@ -47,7 +47,7 @@ def open_examples(paths: Sequence[Path], spec: Path, name: str | None) -> list[R
 
 
 def telling_commands(recordings: Sequence[Recording]) -> list[Json]:
-    """The first commands, and those later ones that a schema drafted from the others might not admit."""
+    """The commands to draft from: the first ones, and each later one with a new form or number."""
     kept: list[Json] = []
     seen: Counter[object] = Counter()
     bounds: dict[object, tuple[float, float]] = {}

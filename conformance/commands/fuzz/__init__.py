@@ -28,7 +28,7 @@ from ...session.vacuity import refuse_vacuous_pass_without_vectors
 from ...session.verdict import final_report, suite_report
 from ...session.workers import PortableSession, Shard, Workers, local_workers
 from ...triage.investigation import investigate, unconfirmed
-from ...triage.sightings import Found, Sightings
+from ...triage.sightings import FailureAnnouncer, Found
 from ...triage.suspects import with_suspects
 from ..merge import continued, require_same_campaign
 from .batch import Batch, Task
@@ -108,7 +108,7 @@ def fuzz(
         with loop.stage("fuzzing"), _workers(session, pools, jobs, scheduler) as workers:
             for index, campaign in enumerate(campaigns):
                 with loop.limited_to(seconds and _share(seconds, began, len(campaigns), index)):
-                    campaign.run(workers, loop, Sightings(session, found).note)
+                    campaign.run(workers, loop, FailureAnnouncer(session, found).note)
             if not any(campaign.tally.mismatches for campaign in campaigns):
                 for campaign in campaigns:
                     refuse_vacuous_pass_without_vectors(session, campaign.suite, campaign.discoveries)

@@ -107,7 +107,7 @@ class Experiments:
         return steps
 
     def departure(self, case: Case) -> Step | None:
-        """The first step that differs. It shows the fault itself, where later ones show its consequences."""
+        """The first step of a case that differs, which shows the fault and not its consequences."""
         return next((step for step in self.steps(case) if not step.agrees), None)
 
     def sample_with(self, variable: NumericInput, value: int) -> Sample | None:

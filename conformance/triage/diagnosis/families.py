@@ -6,5 +6,5 @@ from ...core.report import Cause
 
 
 def family(name: str, title: str, *, others: str, fix: str) -> Callable[[str], Cause]:
-    """Makes causes from their evidence, to which it adds the `others` that the title does not cover."""
+    """A function from evidence to a cause that names only a kind of fault, with the `others` of that kind."""
     return lambda seen: Cause(name, title, f"{seen} This could also be {others}.", fix, family=True)
