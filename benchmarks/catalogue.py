@@ -38,13 +38,21 @@ def main(patterns: list[str]) -> int:
     print(f"shrunk length   median {median(lengths):g}, longest {max(lengths)}")
     print(f"cause named     {sum(f.fault.cause in f.causes for f in nameable)} of {len(nameable)}")
     print(f"wrong cause     {sum(bool(finding.wrong_causes) for finding in findings)}")
+    for suffix in (".ts", ".mjs", ".py"):
+        diverging = [
+            one
+            for one in caught
+            if one.fault.file.endswith(suffix) and any("suspects" in f for f in one.failures)
+        ]
+        print(f"line in {suffix:8}{sum(one.located for one in diverging)} of {len(diverging)} that diverge")
     return int(median(lengths) > TARGET_LENGTH or any(finding.shortcomings() for finding in findings))
 
 
 def row(finding: Finding) -> str:
     length = finding.length if finding.failures else "-"
     causes = ", ".join(finding.causes) or "-"
-    return f"{finding.fault.id:44} {length:>3}  {causes:26} {'; '.join(finding.shortcomings())}".rstrip()
+    line = "line" if finding.located else "-"
+    return f"{finding.fault.id:44} {length:>3}  {causes:26} {line:5} {'; '.join(finding.shortcomings())}".rstrip()
 
 
 if __name__ == "__main__":

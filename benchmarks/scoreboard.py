@@ -4,8 +4,8 @@
     python benchmarks/scoreboard.py hopper --without places --without held --cases 1000 --search 200000
 
 Each row gives the faults caught, the median commands to a fault's first catch, the median shrunk length over
-the witness's, and CPU seconds with the adapters.
-The loop gets the seconds of `vectors` and `certify` together.
+the witness's, and CPU seconds with the adapters. It also counts the faults whose line or entry is among the first
+three suspects of their witness. The loop gets the seconds of `vectors` and `certify` together.
 """
 
 import sys
@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 from _measuring import ROOT
 
 sys.path.insert(0, str(ROOT))
+from tests.games.locating import locate
 from tests.games.scoring import GAMES, faults, lists_moves, plain_loop, score
 from tests.search.parts import PARTS
 
@@ -45,6 +46,8 @@ def row(arguments: Namespace, run: Run) -> tuple[int, str]:
         text += f", first after {median(ours.caught.values() or [0]):,.0f}"
         text += f", shrunk to {median(ours.lengths.values()):.2f}" if ours.lengths else ""
         text += "; CPU " + " + ".join(f"{seconds:.0f}" for seconds in ours.seconds.values()) + " s"
+        if arguments.suspects and (located := locate(game, Path(folder))).lines:
+            text += f"; suspects: {located}"
         if arguments.loop and moves and not without:
             loop = plain_loop(
                 game, Path(folder), ours.seconds["vectors"] + ours.seconds["certify"], seed=seed
@@ -71,6 +74,7 @@ def main() -> None:
     parser.add_argument("--cases", type=int, help="in place of the count that `vectors` chooses")
     parser.add_argument("--search", type=int, help="likewise")
     parser.add_argument("--no-shrink", dest="shrink", action="store_false")
+    parser.add_argument("--no-suspects", dest="suspects", action="store_false")
     parser.add_argument("--no-loop", dest="loop", action="store_false")
     parser.add_argument("--jobs", type=int, default=1)
     arguments = parser.parse_args()

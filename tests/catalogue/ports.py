@@ -13,6 +13,8 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.games.locating import changed_lines, holds_the_line
+
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 USERS_GAME = "caravan"
@@ -65,6 +67,18 @@ class Finding:
     @property
     def wrong_causes(self) -> list[str]:
         return [cause for cause in self.causes if cause != self.fault.cause]
+
+    @property
+    def located(self) -> bool:
+        """Whether an edited line is among a failure's first suspects."""
+        source = (ROOT / self.fault.file).read_text(encoding="utf-8")
+        lines = [
+            line for old, new in self.fault.edits for line in changed_lines(source, source.replace(old, new))
+        ]
+        return any(
+            holds_the_line(failure.get("suspects", []), f"{self.fault.id}/{self.fault.file}", lines)
+            for failure in self.failures
+        )
 
     def shortcomings(self) -> list[str]:
         fault, kinds = self.fault, [failure["kind"] for failure in self.failures]

@@ -108,6 +108,7 @@ def score(game, folder, *, moves=True, seed=0, settings="", without=(), shrinks=
         result.seconds["vectors"] = _cpu_seconds() - began
         stack.enter_context(patch.object(Comparator, "active", property(until_caught)))
         stack.enter_context(patch("conformance.commands.certify.investigate", triage))
+        stack.enter_context(patch("conformance.commands.certify.with_suspects", lambda *given: given[2]))
         report = certify(find_project(folder))
     result.seconds["shrinking"] = _cpu_seconds() - began - sum(result.seconds.values())
     failed = {failure.implementation for failure in report.failures}

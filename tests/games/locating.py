@@ -1,0 +1,70 @@
+"""How often the suspects of a planted fault hold its line or, for a wrong entry of a table, that entry's name."""
+
+import os
+import re
+from typing import NamedTuple
+
+from conformance.core.cases import Case
+from conformance.project.project import find_project
+from conformance.session.opening import open_session
+from conformance.session.session import Selection
+from conformance.triage.reproducer import Reproducer
+from conformance.triage.suspects import with_suspects
+from tests.games.scoring import engine_file, faults
+
+FIRST = 3
+NEARBY = 3
+
+
+class Located(NamedTuple):
+    lines: dict
+    """For each fault in code, whether its line is among the first suspects."""
+    entries: dict
+    """For each fault in a table, whether its name is."""
+
+    def __str__(self):
+        return ", ".join(f"{name} {sum(one.values())} of {len(one)}" for name, one in self._asdict().items())
+
+
+def changed_lines(source, faulty):
+    """From the first line of `faulty` that differs from `source` to the last."""
+    start = len(os.path.commonprefix([source, faulty]))
+    end = max(start, len(faulty) - len(os.path.commonprefix([source[start:][::-1], faulty[start:][::-1]])))
+    return range(faulty.count("\n", 0, start) + 1, faulty.count("\n", 0, end) + 2)
+
+
+def holds_the_line(suspects, file, lines):
+    """`suspects` are as in a report's JSON."""
+    return any(
+        one.get("file", "").endswith(file) and min(abs(one["line"] - line) for line in lines) <= NEARBY
+        for one in suspects[:FIRST]
+    )
+
+
+def locate(game, folder, names=None):
+    """From the witnesses, in a project of `make_project` that has its vectors."""
+    planted = {
+        name: fault for name, fault in faults(game).items() if "find" in fault and name in (names or [name])
+    }
+    located, source = Located({}, {}), engine_file(game).read_text("utf-8")
+    with open_session(find_project(folder), Selection(implementations=list(planted))) as session:
+        [suite] = session.suites
+        failures = []
+        for name, fault in planted.items():
+            with Reproducer(session, suite, name) as reproducer:
+                failures.append(reproducer.examine(Case.from_json({"suite": game, **fault["witness"]})))
+        for failure in with_suspects(session, suite, failures):
+            name, suspects = failure.implementation, failure.to_json().get("suspects", [])
+            fault = planted[name]
+            if fault.get("kind") == "table":
+                # A fault's name begins with that of its entry, as in `shade-ball-chance`.
+                values = [one["value"] for one in suspects[:FIRST] if "value" in one]
+                located.entries[name] = any(
+                    name.startswith(re.sub(r"[\W_]+", "-", f"{one}-")) for one in values
+                )
+            else:
+                lines = changed_lines(source, source.replace(fault["find"], fault["replace"]))
+                located.lines[name] = holds_the_line(
+                    suspects, f"game_{name}{engine_file(game).suffix}", lines
+                )
+    return located
