@@ -26,8 +26,6 @@ MOST_SUSPECTS = 5
 _MOST_VALUES = 2
 _SHARE_OF_THE_BEST = 0.5
 """What scores less than this, beside the best suspect, does not stand out."""
-_LATEST_PLACE_OF_A_VALUE = 2
-"""The lines that read a wrong entry score as well as its name does, and would push that out of sight."""
 _SHARE_OF_CERTIFY = 1 / 60
 _BUDGETS = (600, 2500)
 """In traced steps. `certify` is sized to take a minute, so that share of it takes a second on any engine."""
@@ -96,9 +94,9 @@ def _suspects(pair: Pair, steps: Steps, failure: Failure) -> tuple[Suspect, ...]
 
 
 def _merged(lines: Sequence[Ranked[SuspectLine]], values: Sequence[Ranked[SuspectValue]]) -> list[Suspect]:
-    both: list[Ranked[Suspect]] = sorted([*lines, *values], key=lambda one: -one.score)
-    ranked = [one.suspect for one in both if one.score >= both[0].score * _SHARE_OF_THE_BEST]
-    if values and (best := values[0].suspect) in ranked[_LATEST_PLACE_OF_A_VALUE:]:
-        ranked.remove(best)
-        ranked.insert(_LATEST_PLACE_OF_A_VALUE, best)
-    return ranked
+    """A value leads if it beats every line. Otherwise the best is third, however many lines score as well."""
+    least = max((one.score for one in (*lines, *values)), default=0) * _SHARE_OF_THE_BEST
+    places: list[Suspect] = [one.suspect for one in lines if one.score >= least]
+    leading = [one.suspect for one in values if not lines or one.score > lines[0].score]
+    following = [one.suspect for one in values[:1] if not leading and one.score >= least]
+    return [*leading, *places[:2], *following, *places[2:]]
