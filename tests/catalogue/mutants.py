@@ -90,11 +90,11 @@ class Game:
 
         with patch.object(SourceFileLoader, "get_code", get_code), patch.object(adapter, "serve") as serve:
             if self.project == ".":
-                return partial(_play, *_built_in(self.name))
+                return _player(*_built_in(self.name))
             module = ModuleType(self.name)
             with patch.dict(sys.modules, {self.name: module}):
                 SourceFileLoader(self.name, str(ROOT / self.sources)).exec_module(module)
-        return partial(_play, serve.call_args.args[0][self.name] if serve.called else module, adapter.Refusal)
+        return _player(serve.call_args.args[0][self.name] if serve.called else module, adapter.Refusal)
 
 
 _PIG = "conformance/scaffold/templates/project"
@@ -126,11 +126,23 @@ def _built_in(name: str) -> tuple[ModuleType, type[Exception]]:
         sys.modules.update(loaded)
 
 
-def _play(engine: object, refusal: type[Exception], case: Case) -> Outcome:
-    cases = [{"seed": case.seed, "commands": case.commands}]
-    request = orjson.loads(orjson.dumps({"config": case.config, "trace": True, "cases": cases}))
-    [result] = adapter._run(engine, request, {}, refusal, orjson.dumps)
-    return Outcome.from_json(orjson.loads(result))
+def _player(engine: object, refusal: type[Exception]) -> Engine:
+    reply = adapter.conversation({"game": engine}, refusal=refusal)
+
+    def play(case: Case) -> Outcome:
+        cases = [{"seed": case.seed, "commands": case.commands}]
+        request = {
+            "op": "run",
+            "id": 1,
+            "suite": "game",
+            "config": case.config,
+            "trace": True,
+            "cases": cases,
+        }
+        [result] = orjson.loads(reply(orjson.dumps(request)))["results"]
+        return Outcome.from_json(result)
+
+    return play
 
 
 @contextmanager
