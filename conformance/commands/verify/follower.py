@@ -1,11 +1,12 @@
-"""One implementation following one recording, and where it first leaves it."""
+"""Replaying one recording on one implementation, and finding where it first differs from the record."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from ...core.cases import Outcome
 from ...core.differences import differences
@@ -21,9 +22,12 @@ from .script import Script
 
 _NO_DIGEST = "Give its engine a `digest`, or name the state's field as `checksum` in suite.toml."
 
+_CHECKPOINT_STEPS = 250
+"""How often a state is read beside the digests, since a digest may leave out the field that differs."""
+
 
 class Follower:
-    """It is given the stretches of a match in turn. Its failures have a step, and as yet no tick or case."""
+    """One implementation's replay of a match, a stretch at a time. Its failures have no tick or case yet."""
 
     def __init__(self, script: Script, connection: Connection, forgiven: ForgivenCounts) -> None:
         self.name = connection.implementation.name
@@ -40,6 +44,8 @@ class Follower:
         """The last step that it came to."""
         self.digests: dict[int, str | None] = {}
         """By step, in the last stretch."""
+        self.checkpoints: dict[int, Outcome] = {}
+        """By step, before the end of the last stretch. An adapter without `continue` gives none."""
         self.outcome = Outcome()
         """At the step `played`."""
         self.sampled = False
@@ -56,6 +62,7 @@ class Follower:
 
     @cached_property
     def for_every_state(self) -> Playback:
+        """A second replay of the match, for comparing it state by state."""
         return self._script.playback(self.connection, game=2, lazy=True)
 
     @property
@@ -65,7 +72,8 @@ class Follower:
         return min(steps, default=math.inf)
 
     def follow(self, stretch: Stretch) -> None:
-        self.digests = {}
+        """Play the next stretch, and hold it to the recorded digests and states."""
+        self.digests, self.checkpoints = {}, {}
         if self.stop:
             return
         try:
@@ -76,15 +84,24 @@ class Follower:
             self._find_stop(stretch, failure_of(fault, self.name, self._suite.name))
 
     def break_down(self, fault: AdapterFault, step: int) -> None:
+        """End its match with a crash or a hang that came at this step or later."""
         self.stop = replace(failure_of(fault, self.name, self._suite.name), step=step)
         self.stop_is_exact = False
 
     def _read(self, stretch: Stretch, last: int) -> None:
-        steps = _digested_steps(stretch, last)
-        digests, outcome = self._for_digests.digests(steps)
-        if outcome.error is not None:
-            return
-        self.digests, self.outcome, self.played = digests, outcome, last
+        """Each request ends at a checkpoint, so one replay gives both the digests and those states."""
+        playback = self._for_digests
+        stops = range(stretch.first, last, _CHECKPOINT_STEPS)[1:] if playback.can("continue") else ()
+        steps = sorted({*_digested_steps(stretch, last), *stops})
+        digests: dict[int, str | None] = {}
+        outcomes: dict[int, Outcome] = {}
+        for start, end in pairwise([-1, *stops, last]):
+            some, outcomes[end] = playback.digests(steps[bisect_right(steps, start) : bisect_right(steps, end)])
+            if playback.refusal:
+                return
+            digests |= some
+        self.outcome, self.played = outcomes.pop(last), last
+        self.digests, self.checkpoints = digests, outcomes
         self.sampled |= self._for_digests.sampled
         if not self.departure:
             found = [*self._other_digest(stretch), *self._other_state(stretch)]
@@ -178,4 +195,4 @@ def _digested_steps(stretch: Stretch, last: int) -> Sequence[int]:
     """Where the recording has digests, the end of each tick. Otherwise every step."""
     if not any(stretch.digests):
         return range(stretch.first, last + 1)
-    return list(dict.fromkeys([*stretch.steps[: bisect_left(stretch.steps, last)], last]))
+    return [*stretch.steps[: bisect_left(stretch.steps, last)], last]

@@ -20,12 +20,9 @@ from .script import Script
 _AFFORDABLE_BYTES = 32 * 2**20
 """How much of a match's large states is compared at every step. All can take a hundred times as long."""
 
-_CHECKPOINT_STEPS = 250
-"""How often states are compared after that, since a digest may leave out the field that differs."""
-
 
 class Match:
-    """The first connection is the reference's. `play` notes what differs, and `blame.py` explains it."""
+    """One recording on several implementations, the reference first. `blame.py` explains what differs."""
 
     def __init__(
         self, recording: Recording, connections: Sequence[Connection], *, all_states: bool = False
@@ -60,6 +57,7 @@ class Match:
         return unread and f"{evidence.shortfall}, and its field {unread} was not read"
 
     def play(self) -> None:
+        """Replay the whole match, and leave in each follower the first sign that it is wrong."""
         for stretch in self._sound_stretches():
             self.script.advance(stretch)
             self.evidence.take(stretch)
@@ -73,6 +71,7 @@ class Match:
                         self.named(fault.implementation).break_down(fault, stretch.first)
 
     def named(self, name: str) -> Follower:
+        """The follower for an implementation."""
         return next(follower for follower in self.followers if follower.name == name)
 
     def _sound_stretches(self) -> Iterator[Stretch]:
@@ -91,13 +90,12 @@ class Match:
             return replace(sign, aspect="digest", step=step)
         if not lockstep.agree(reference.outcome, port.outcome):
             return replace(sign, aspect="state", step=stretch.last)
-        if not self._samples(port.name, len(stretch.commands)):
-            found = lockstep.by_states(stretch.first, stretch.last)
-        elif lockstep.expected.can("continue") and lockstep.actual.can("continue"):
-            checkpoints = range(stretch.first, stretch.last, _CHECKPOINT_STEPS)[1:]
-            found = next(filter(None, (lockstep.by_states(step, step) for step in checkpoints)), None)
-        else:
+        if self._samples(port.name, len(stretch.commands)):
+            for step in sorted(reference.checkpoints.keys() & port.checkpoints.keys()):
+                if not lockstep.agree(reference.checkpoints[step], port.checkpoints[step]):
+                    return replace(sign, aspect="state", step=step)
             return None
+        found = lockstep.by_states(stretch.first, stretch.last)
         return found and replace(
             sign, aspect="state", step=stretch.last if found.step is None else found.step
         )
