@@ -1,4 +1,4 @@
-"""Holding the other implementations, and the suite's own rules, to a round that the reference has played."""
+"""Comparing the ports with a round of games that the reference has played, and checking its invariants."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -26,7 +26,9 @@ ORIGIN = "fuzz"
 _STATES_A_REQUEST = 1000
 """Few enough that a slow engine answers well within the timeout."""
 _ROLLED_BACK_COMMANDS = 30
+"""What a saved state has lost shows within a few commands."""
 _STEPS_A_LIST = 4
+"""A game with fewer lists of moves than one in this many steps was played without looking at them."""
 
 
 def check_round(comparator: Comparator, played: Round, *, thorough: bool) -> None:
@@ -59,6 +61,8 @@ def check_round(comparator: Comparator, played: Round, *, thorough: bool) -> Non
 
 
 class _RoundCheck:
+    """The checks of one round, which add their mismatches to the comparator's."""
+
     def __init__(self, comparator: Comparator, played: Round) -> None:
         self._comparator = comparator
         self._tally = comparator.tally

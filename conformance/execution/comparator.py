@@ -1,4 +1,4 @@
-"""The adapters that run one suite side by side, and the mismatches that they give."""
+"""Sending one request to several adapters, and comparing their replies."""
 
 import time
 from collections import Counter
@@ -22,11 +22,13 @@ MAX_FAULTS = 3
 
 _BLOAT = 4
 _BLOAT_BYTES = 2**20
+"""A wrong reply is bloated if it is this much over `_BLOAT` times the right one. Only a leak does that."""
 _MISMATCHES_A_REQUEST = 2
+"""More from one request would most likely show the same fault."""
 
 
 class Comparator:
-    """It counts what it compares, and keeps each mismatch as first seen, in a tally that others may share."""
+    """Runs requests on the adapters of one suite, and enters what it compares and what differs in a tally."""
 
     def __init__(
         self, suite: Suite, connections: Mapping[str, Connection], tally: Tally | None = None
@@ -40,18 +42,21 @@ class Comparator:
 
     @property
     def mismatches(self) -> list[Mismatch]:
+        """The differences and breakdowns seen so far."""
         return self.tally.mismatches
 
     @property
     def faults(self) -> Counter[str]:
+        """How often each implementation has broken down."""
         return self.tally.faults
 
     @property
     def active(self) -> list[str]:
+        """The implementations that have not been given up on."""
         return [name for name in self.connections if self.faults[name] < MAX_FAULTS]
 
     def able_to(self, capability: str, names: Iterable[str]) -> list[str]:
-        """Leaves out an adapter that cannot be started. The next request to it will say why."""
+        """Those that offer a capability. One that cannot start is left out, and its next request says why."""
         able = []
         for name in names:
             with suppress(AdapterFault):
@@ -81,6 +86,7 @@ class Comparator:
             self._hurried = {}
 
     def blame(self, breakdown: Failure, origin: str) -> None:
+        """Record a crash, a hang or a breach of the protocol."""
         self.mismatches.append(Mismatch(breakdown, origin))
         self.faults[breakdown.implementation] += 1
 

@@ -10,6 +10,7 @@ from ..core.values import Json
 from ..transport.protocol import AdapterFault
 
 _ORDINARY_STATE_BYTES = 3000
+"""Up to this size, a state costs about as much as the request that brings it."""
 
 
 class Save(NamedTuple):
@@ -29,6 +30,7 @@ class Turn(NamedTuple):
 
     @property
     def length(self) -> int:
+        """How many steps it adds at most."""
         return len(self.commands) + len(self.picks)
 
 
@@ -71,10 +73,12 @@ class Game:
 
     @property
     def state(self) -> Json:
+        """The state after the last command."""
         return self.latest[0]
 
     @property
     def state_bytes(self) -> int:
+        """The length of that state's JSON."""
         return len(self.latest.texts[0]) if self.latest else 0
 
     @property
@@ -122,4 +126,5 @@ class Round:
 
     @property
     def state_bytes(self) -> int:
+        """The size of the largest of its games' last states."""
         return max(game.state_bytes for game in self.games)

@@ -11,6 +11,7 @@ from ..transport.protocol import SHORT, AdapterFault, AdapterLost, ReplyTooLong,
 from .playback import Playback
 
 LONG_LINE_BYTES = 64 * 1024
+"""The default limit of Go's `bufio.Scanner`, and of several other line readers."""
 
 _LINE_LIMIT = Cause(
     "line-limit",
@@ -21,6 +22,7 @@ _LINE_LIMIT = Cause(
 
 
 def failure_of(fault: AdapterFault, implementation: str, suite: str, case: Case | None = None) -> Failure:
+    """The failure that reports an adapter's crash, hang or breach of the protocol."""
     silent = fault.kind == "timeout" and fault.message.startswith("did not reply")
     message = fault.message + (ENDLESS if silent else "")
     return Failure(

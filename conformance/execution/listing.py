@@ -19,7 +19,7 @@ _REPLAYED_IN_PASSING = REPLAYED_COMMANDS // 10
 
 
 class MoveComparison:
-    """Two implementations' lists of legal moves, along one case. Ask first whether it `is_possible`."""
+    """Compares two implementations' legal moves along one case. Ask first whether it `is_possible`."""
 
     def __init__(self, suite: Suite, reference: Connection, subject: Connection) -> None:
         self._suite = suite
@@ -30,10 +30,11 @@ class MoveComparison:
 
     @property
     def is_possible(self) -> bool:
+        """Whether both list their moves, and the suite says that the lists are whole."""
         return self._suite.settings.whole_moves and self._both_offer("moves")
 
     def first_difference(self, case: Case, saved: Json = ABSENT, *, thorough: bool) -> Failure | None:
-        """The subject goes on from `saved`, if the case resumes."""
+        """The first step at which the lists differ. The subject goes on from `saved`, if the case resumes."""
         steps: Sequence[int] = range(case.resume.step if case.resume else 0, len(case.commands) + 1)
         affordable = REPLAYED_COMMANDS if thorough else _REPLAYED_IN_PASSING
         if not self._both_offer("continue"):

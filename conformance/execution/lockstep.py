@@ -1,4 +1,4 @@
-"""Two implementations on one long game: compared by state or by digest, and narrowed to where they part."""
+"""Comparing two implementations on one long game, by state or by digest, and finding where they part."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,10 +16,14 @@ CHECKPOINT_STEPS = 1000
 """Whole states are compared this often, since a digest may leave out the field that drifts."""
 
 LARGE_STATE_BYTES = 2048
+"""A smaller state costs little more to read than its digest."""
 
 _WORTH_SPARING_BYTES = 2**18
+"""A game whose states come to less is quickly compared in full."""
 _NEAR_STEPS = 8
+"""So few states are read in one request, which is quicker than narrowing them down."""
 _FIRST_WINDOW = 64
+"""The steps to ask for while the size of a state is not known."""
 
 Inspect = Callable[[Outcome, int], Failure | None]
 """Looks for anything else wrong with states that agree, given the step of the first."""
@@ -50,7 +54,7 @@ def first_unequal(expected: Mapping[int, str | None], actual: Mapping[int, str |
 
 @dataclass(frozen=True)
 class Lockstep:
-    """Each method gives the first divergence of `actual` in a range of steps, with its case cut off there."""
+    """Compares two playbacks of one game. Each method gives the first divergence in a range of steps."""
 
     suite: Suite
     expected: Playback
@@ -59,6 +63,7 @@ class Lockstep:
     forgiven: ForgivenCounts | None = None
 
     def by_states(self, first: int, last: int) -> Failure | None:
+        """Compare the whole state at every step."""
         while True:
             size = self.expected.state_bytes
             # Each window begins with the last state of the one before, which is wanted for showing a failure.
@@ -92,7 +97,8 @@ class Lockstep:
         """Compare each digest that both sides give. One may differ only where its state was forgiven."""
         for start in range(first, last + 1, CHECKPOINT_STEPS):
             steps = range(start, min(start + CHECKPOINT_STEPS, last + 1))
-            (wanted, _), (got, _) = self.expected.digests(steps), self.actual.digests(steps)
+            wanted, _ = self.expected.digests(steps)
+            got = self.actual.digests(steps)[0] if any(wanted.values()) else {}
             differing = unequal_steps(wanted, got)
             ours, theirs = self.expected.states_at(differing), self.actual.states_at(differing)
             for step in sorted(ours.keys() & theirs.keys()):
@@ -115,6 +121,7 @@ class Lockstep:
         return self.by_states(agreed, differs)
 
     def agree(self, expected: Outcome, actual: Outcome) -> bool:
+        """Whether two outcomes are equal by the suite's rules. What those forgive is counted."""
         return agree(self.suite, expected, actual, self.actual.name, self.forgiven)
 
     def _judged(self, expected: Outcome, actual: Outcome, first: int, end: int) -> Failure | None:

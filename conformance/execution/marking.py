@@ -62,6 +62,7 @@ class MarkSheet:
         comparator.tally.commands += len(vector.changes)
 
     def passers(self, vector: Vector) -> set[str]:
+        """The implementations that have passed a vector."""
         return {name for name, marks in self.marks.items() if vector.id in marks and marks[vector.id].passed}
 
     def failed(self, name: str) -> list[Mismatch]:

@@ -1,4 +1,4 @@
-"""Something wrong as it was first seen, before triage has made a failure of it."""
+"""A difference or a breakdown as it was first seen, before triage has confirmed and shrunk it."""
 
 from dataclasses import dataclass, replace
 
@@ -8,7 +8,7 @@ from ..core.report import Failure
 
 @dataclass(frozen=True)
 class Mismatch:
-    """It was seen in a process that had run other cases, so it may not show again, or not for this case.
+    """A suspected failure. Its process had run other cases, so it may not show again with this one alone.
 
     Only triage and `unconfirmed` lead from here into a report.
     """
@@ -20,6 +20,7 @@ class Mismatch:
 
     @property
     def implementation(self) -> str:
+        """The name of the one that seems wrong."""
         return self.symptom.implementation
 
     @property

@@ -6,6 +6,7 @@ import sys
 from ..core.values import Json, walk
 
 _RUNAWAY = 1e200
+"""Squaring a larger double overflows, and no honest quantity comes near it."""
 _LARGE_EXPONENT = re.compile(rb"[eE]\+?[23]\d\d")
 
 

@@ -19,8 +19,11 @@ REPLAYED_COMMANDS = 200_000
 """The most that an adapter without `continue` is made to play again, to be asked about many steps."""
 
 _MOST_COMMANDS = 100_000
+"""For one request, which keeps its line to a few MiB."""
 _FIRST_ITEMS = 1024
+"""The states or digests to ask for before their size is known."""
 _SPARSE = 8
+"""A request costs about as much as this many states, so steps that lie closer are read in one."""
 
 _Reading = Literal["states", "digests", "last"]
 
@@ -32,13 +35,18 @@ def checksum_of(value: Json, keys: Sequence[str]) -> Json:
     return value
 
 
+def thinned(steps: Sequence[int], factor: int) -> Sequence[int]:
+    """Evenly spaced steps that end with the last. The stride is odd, so that two players both have turns."""
+    return steps[:: -(factor | 1)][::-1]
+
+
 def even_sample(steps: Sequence[int], affordable: int, origin: int = 0) -> Sequence[int]:
     """The last of some rising steps, and as many others as can each be played to from `origin`."""
-    return steps[:: -1 - len(steps) * (steps[-1] - origin) // affordable][::-1]
+    return thinned(steps, 1 + len(steps) * (steps[-1] - origin) // affordable)
 
 
 class Playback:
-    """Reading forward takes linear time where the adapter offers `continue`. Going back starts again.
+    """Reads one game's states and digests from an adapter, in linear time if that offers `continue`.
 
     A request that is too slow, or whose reply is too long, is made again in smaller parts. So an
     `AdapterFault` that comes out of here is the adapter's own, and it names the implementation.
@@ -142,6 +150,7 @@ class Playback:
         return dict(zip(steps, texts, strict=False)), last
 
     def can(self, capability: str) -> bool:
+        """Whether the adapter offers a capability for this suite."""
         try:
             return self._connection.hello().can(self._case.suite, capability)
         except AdapterFault as fault:

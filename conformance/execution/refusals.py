@@ -1,4 +1,4 @@
-"""Holding the ports to the commands that the reference refused, which is where a missing check shows.
+"""Checking that the ports refuse the commands that the reference refused.
 
 Each refusal is a case of its own, as long as the game before it. So a port is asked by the cheapest means
 that it offers, and a case is played whole, on both sides, only if the answers differ.
@@ -21,6 +21,8 @@ _REPLAYED_A_GAME = 24
 
 @dataclass(frozen=True)
 class _Refused:
+    """A refusal, with the game in which it came."""
+
     game: Game
     refusal: Refusal
 
@@ -38,6 +40,7 @@ class _Refused:
 
 
 def check_refusals(comparator: Comparator, played: Round, origin: str) -> None:
+    """Send each port the refused commands of a round, and record any other answer."""
     if not any(game.refusals for game in played.games):
         return
     check = _Check(comparator, played, origin)
@@ -59,6 +62,8 @@ def _sample(refusals: Sequence[_Refused]) -> Sequence[_Refused]:
 
 
 class _Check:
+    """The ways to put refused commands to a port, each for adapters with other capabilities."""
+
     def __init__(self, comparator: Comparator, played: Round, origin: str) -> None:
         self._comparator = comparator
         self._suite = comparator.suite

@@ -12,6 +12,8 @@ from .mismatch import Mismatch
 
 @dataclass
 class Tally:
+    """The counts and mismatches of some cases. Those of batches and shards add up with `+`."""
+
     cases: int = 0
     refused: int = 0
     commands: int = 0

@@ -1,4 +1,4 @@
-"""Holding implementations to the vectors: at every step, and then in ways that must make no difference."""
+"""Checking implementations against a vector: at every step, untraced, and from saved states."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ from .listing import outcomes_with_moves
 from .tracing import cut
 
 _SAVES_A_VECTOR = 6
+"""Spread over a vector, these cover its phases, and each costs every port a restore."""
 _ROLLED_BACK_COMMANDS = 100
 """What a save has lost shows soon, and playing every long vector to its end again would not pay."""
 

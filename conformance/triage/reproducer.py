@@ -56,14 +56,18 @@ class Reproducer:
         self.reference.close()
         self.subject.close()
 
-    def examine(self, case: Case, *, fresh: bool = False, soundness: bool = True) -> Failure | None:
+    def examine(
+        self, case: Case, *, fresh: bool = False, soundness: bool = True, every_list: bool = False
+    ) -> Failure | None:
         """The first thing wrong with a case.
 
         `fresh` runs it in new processes, which is slow but cannot be swayed by earlier cases. `soundness`
-        also holds states that agree to the suite's schema and invariants.
+        also holds states that agree to the suite's schema and invariants. `every_list` spares no effort to
+        compare the legal moves at each step.
         """
         try:
-            failure = self._examine(case, fresh or bool(case.before), soundness) or self._other_moves(case)
+            failure = self._examine(case, fresh or bool(case.before), soundness)
+            failure = failure or self._other_moves(case, thorough=every_list)
         except _Blamed as blamed:
             return blamed.failure
         if failure and failure.kind == "divergence":
@@ -72,12 +76,12 @@ class Reproducer:
 
     def examine_in_full(self, case: Case, *, fresh: bool = False) -> Failure | None:
         """For a case that a user gave. `examine` passes over most digests and large states, to be quick."""
-        if failure := self.examine(case, fresh=fresh):
+        if failure := self.examine(case, fresh=fresh, every_list=True):
             return failure
         try:
             with self._blaming(self.name, case):
                 failure = self._other_state(case) if self._went_by_digest else None
-                failure = failure or self._other_digest(case) or self._other_moves(case, thorough=True)
+                failure = failure or self._other_digest(case)
         except _Blamed as blamed:
             return blamed.failure
         return failure and self._in_its_circumstances(replace(failure, against=self.suite.reference), case)
@@ -89,11 +93,9 @@ class Reproducer:
 
     def _other_digest(self, case: Case) -> Failure | None:
         first, last = case.resume.step if case.resume else 0, len(case.commands)
-        expected = Playback(self.reference, case)
-        wanted, ending = expected.digests(range(first, last + 1))
-        if case.before or ending.error is not None or not any(wanted.values()):
+        if case.before:
             return None
-        actual = self._playback(case, checksum=())
+        expected, actual = Playback(self.reference, case), self._playback(case, checksum=())
         lockstep = Lockstep(self.suite, expected, actual, forgiven=self.forgiven)
         failure = lockstep.by_every_digest(first, last)
         self.sampled |= expected.sampled or actual.sampled
@@ -174,7 +176,7 @@ class Reproducer:
                 ).by_states(start, steps)
             return replace(failure, case=case) if failure else self._untraced(case, last, fresh)
 
-    def _other_moves(self, case: Case, *, thorough: bool = False) -> Failure | None:
+    def _other_moves(self, case: Case, *, thorough: bool) -> Failure | None:
         """The first step at which the lists of legal moves differ, where both sides give them."""
         comparison = MoveComparison(self.suite, self.reference, self.subject)
         with self._blaming(self.name, case):

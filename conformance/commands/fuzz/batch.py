@@ -27,13 +27,19 @@ SAMPLED_SHARE = 0.05
 """Of a batch's commands. Counting them, the vectors and the discoveries must add little to `certify`."""
 
 _FEWEST_ROUNDS = 12
+"""A round has one config, so a batch needs several to have variety."""
 _ROUNDS_A_THOROUGH_CHECK = 12
+"""Playing from seeds, restoring and validating cost several times what a round does."""
 _DISCOVERIES_A_BATCH = 4
+"""Each goes back to the parent process, and the best few have most of what is new."""
 _OVERHEAD_OF_A_DISCOVERY = 300
+"""Each counts as this many commands longer, so that a few rich games win over many tiny ones."""
 
 
 @dataclass(frozen=True)
 class Task:
+    """What a worker needs to know to play one batch."""
+
     suite: str
     seed: int
     index: int
@@ -53,11 +59,14 @@ class Task:
 
     @property
     def late(self) -> bool:
+        """Whether its deadline has passed."""
         return self.deadline is not None and time.time() > self.deadline
 
 
 @dataclass(frozen=True)
 class Batch:
+    """What came of one batch."""
+
     tally: Tally
     discoveries: Sequence[tuple[Case, frozenset[str]]] = ()
     """Its best cases, each with the cells that it reaches and the campaign's starting points do not."""

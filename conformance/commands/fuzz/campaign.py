@@ -1,4 +1,4 @@
-"""One suite's campaign: numbered batches, played anywhere and taken in order, so that where cannot matter."""
+"""One suite's fuzzing as numbered batches, which are summed in order so that any worker may play any."""
 
 import itertools
 import time
@@ -19,14 +19,19 @@ from ...triage.investigation import worth_following
 from .batch import FEWEST_BATCHES, Batch, Task
 
 _SMALLEST_BATCH = 8
+"""Fewer cases would not pay for copying what the search knows."""
 _SMALLEST_FULL_BATCH = 200
+"""With fewer, a batch ends before its search has learnt anything."""
 _DISCOVERIES_A_CAMPAIGN = 40
+"""A fifth of those that a suite keeps, so that one run cannot replace them all."""
 _SHARE_FOR_SHRINKING = 0.25
 """Of a time limit, what is kept back once something has failed. No batch plays for longer than this."""
 
 
 @dataclass
 class Campaign:
+    """Hands out one suite's batches, and adds up their results."""
+
     suite: Suite
     names: Sequence[str]
     """The reference, then the implementations to compare with it."""
@@ -57,6 +62,7 @@ class Campaign:
 
     @property
     def active(self) -> list[str]:
+        """The implementations that have not been given up on."""
         return [name for name in self.names if self.tally.faults[name] < MAX_FAULTS]
 
     def run(

@@ -29,7 +29,9 @@ except ImportError:
     ) from None
 
 _CONNECT_SECONDS = 10
+"""A scheduler that is running answers far sooner."""
 _WORKERLESS_SECONDS = 60
+"""Long enough for a lost worker to be started again."""
 
 
 @contextmanager
@@ -73,6 +75,8 @@ def _submit(client: Any, work: Callable[..., Any], *arguments: object, **options
 
 @dataclass
 class _Remote:
+    """A result that a Dask worker still owes."""
+
     client: Any
     future: Future[Any]
     _staffed_at: float | None = None
@@ -101,6 +105,8 @@ class _Remote:
 
 @dataclass(frozen=True)
 class _Cluster:
+    """A Dask scheduler as a pool of workers."""
+
     client: Any
     plugin: str
     width: int

@@ -12,7 +12,7 @@ from ...session.session import Session
 
 
 def pool_within(session: Session, suite: Suite, seed: int, vectors: Sequence[Vector]) -> Pool:
-    """A narrowed pool has no memory, whose routes lead through other configs. The vectors stand in."""
+    """The pool of inputs. With `--where` the vectors stand in for its routes, which use other configs."""
     if not (where := session.selection.where):
         return pool_beside(session, suite, seed, vectors)
     wanted = [vector for vector in vectors if where.holds(vector.case.config)]
@@ -23,4 +23,5 @@ def pool_within(session: Session, suite: Suite, seed: int, vectors: Sequence[Vec
 
 
 def cases_within(session: Session, cases: Iterable[Case]) -> list[Case]:
+    """Those whose configs `--where` allows."""
     return [case for case in cases if session.selection.where.holds(case.config)]

@@ -1,5 +1,6 @@
 """Playing batches in a worker, which studies each suite's starting points once."""
 
+import gc
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,28 +20,35 @@ from .batch import Batch, Task, play_batch
 
 @dataclass(frozen=True)
 class WorkerSetup:
+    """What a process needs to play batches."""
+
     session: PortableSession
     pools: Mapping[str, Pool]
 
     def worker(self, launcher: Launcher) -> "Worker":
+        """A worker with adapters of its own."""
         return Worker(self.session.suites, self.pools, self.session.connections(launcher))
 
 
 @dataclass
 class Worker:
+    """Plays batches, one at a time, and keeps what the search knows of the present suite."""
+
     suites: Mapping[str, Suite]
     pools: Mapping[str, Pool]
     connections: Mapping[str, Connection]
     _known: dict[str, Knowledge] = field(default_factory=dict)
 
     def play(self, task: Task) -> Batch:
+        """Play one batch, and compare it."""
         if task.suite not in self._known:
-            self._known = {
-                task.suite: self._schooled(self.suites[task.suite])
-            }  # Suites come one after another.
-        return play_batch(task, self._known[task.suite], self.connections)
+            # Suites come one after another, so only the last is kept.
+            self._known = {task.suite: self._prepared(self.suites[task.suite])}
+        batch = play_batch(task, self._known[task.suite], self.connections)
+        gc.collect()  # A batch's search is a cycle of references, and full collections are set to be rare.
+        return batch
 
-    def _schooled(self, suite: Suite) -> Knowledge:
+    def _prepared(self, suite: Suite) -> Knowledge:
         knowledge = Knowledge(suite, pool := self.pools[suite.name])
         if pool.memory:
             recall(knowledge, pool.memory)
@@ -49,5 +57,6 @@ class Worker:
         return knowledge
 
     def close(self) -> None:
+        """End its adapters."""
         for connection in self.connections.values():
             connection.close()

@@ -12,7 +12,7 @@ from ...corpus.store import Vector, move_rows
 from ...execution.comparator import MAX_FAULTS
 from ...execution.isolation import failure_of
 from ...execution.listing import outcomes_with_moves
-from ...execution.playback import Playback
+from ...execution.playback import Playback, thinned
 from ...execution.tracing import cut, trace
 from ...project.suite import Suite
 from ...session.session import Session
@@ -92,16 +92,11 @@ def _record(suite: Suite, reference: Connection, source: CaseDefinition) -> Vect
 
 def _moves(reference: Connection, case: Case) -> dict[int, list[Json]]:
     """The legal moves at every step, or at as many as are worth their room."""
-    steps = _thinned(range(len(case.commands) + 1), 1 + len(case.commands) // _MOST_LISTS)
+    steps = thinned(range(len(case.commands) + 1), 1 + len(case.commands) // _MOST_LISTS)
     outcomes = outcomes_with_moves(reference, case, steps)
     moves = {step: outcome.moves for step, outcome in outcomes if outcome.moves is not None}
     size = sum(map(len, move_rows(moves)))
-    return {step: moves[step] for step in _thinned([*moves], 1 + size // _MOST_LISTED_BYTES)}
-
-
-def _thinned(steps: Sequence[int], factor: int) -> Sequence[int]:
-    """Evenly spaced steps that end with the last. The stride is odd, so that two players both have turns."""
-    return steps[:: -(factor | 1)][::-1]
+    return {step: moves[step] for step in thinned([*moves], 1 + size // _MOST_LISTED_BYTES)}
 
 
 def _digests(reference: Connection, source: CaseDefinition) -> dict[int, str]:

@@ -30,6 +30,7 @@ from .validating import open_valid
 from .workers import WorkerSetup
 
 _OPENING_STEPS = 1000
+"""Nearly every match has changed its state by then."""
 _NO_CHANGE = (
     "Nothing that is compared changes in these matches. Check that they spell commands as the engine reads "
     "them, and that `ignore`, the tolerances and the known differences leave in what those commands change."
@@ -47,7 +48,7 @@ def verify(
     shard: Shard | None = None,
     progress: Progress = lambda _: None,
 ) -> Report:
-    """`clients` are the digest logs of one match, whose input log is then the only path."""
+    """Check recordings and case files. With the digest logs of `clients`, `paths` is one input log."""
     selection, shard, loop = selection or Selection(), shard or Shard(), RunLoop(progress)
     files = sort_files(project, paths, selection.suites, shard, loop)
     if clients and (len(files.own) + len(files.damaged) > 1 or shard.count > 1):

@@ -1,4 +1,4 @@
-"""From what differed in a match to who was wrong, at which tick, and in which field."""
+"""Deciding which implementation was wrong in a match, at which tick, and in which field."""
 
 import math
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from .follower import Follower
 from .match import Match
 
 _MOST_FIELDS = 12
+"""A failure is kept for each of what may be thousands of matches, so each must stay small."""
 
 _ALL_LEAVE = (
     "No implementation gets further. The match may have been played under other rules, or recorded by a "
@@ -27,7 +28,7 @@ _BOTH_KEEP = "The recording does not show this field, so it cannot say which sid
 
 
 def failures_of(match: Match) -> Iterator[Failure]:
-    """At most one for each implementation, with its tick. They hold no case, since there may be thousands."""
+    """The failures of a match, at most one for each implementation. They have a tick, and no case."""
     reference_is_sound = False
     for follower in match.followers:
         try:

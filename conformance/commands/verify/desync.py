@@ -1,4 +1,4 @@
-"""A desync from the field: which client went wrong, at which tick and, where it can be replayed, in what."""
+"""Judging the digest logs of a match's clients: which went wrong, at which tick and in which field."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,6 +45,7 @@ class Client:
 
     @property
     def name(self) -> str:
+        """What stands for it in a report, beside the implementations."""
         return f"client {self.label}"
 
 
@@ -74,6 +75,7 @@ class _AsLogged(ValidRecording):
 
 
 def read_clients(inputs: ValidRecording, logs: Mapping[str, Path]) -> list[Client]:
+    """Read each client's log, and note what in it cannot be checked against the match's inputs."""
     for (first, one), (second, other) in combinations(logs.items(), 2):
         if one.exists() and other.exists() and one.samefile(other):
             raise InputError(

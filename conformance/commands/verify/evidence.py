@@ -1,4 +1,4 @@
-"""How much of a match its recorded digests and states bear witness to."""
+"""Whether a recording has enough digests and states to show how its match went."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from ...corpus.recordings import Stretch
 
 @dataclass
 class Evidence:
-    """It is given the stretches of a match in turn."""
+    """Counts a recording's digests and states, and the gaps between them."""
 
     ticks: int = 0
     has_states: bool = False
@@ -22,6 +22,7 @@ class Evidence:
     """The most that there have been from one digest or state to the next."""
 
     def take(self, stretch: Stretch) -> None:
+        """Count those of the next stretch."""
         self.ticks += len(stretch.ticks)
         self.has_states |= bool(stretch.states)
         if len(self._digests) < 2:
@@ -36,6 +37,7 @@ class Evidence:
 
     @property
     def has_digests(self) -> bool:
+        """Whether any tick has one."""
         return bool(self._digests)
 
     @property

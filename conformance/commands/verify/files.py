@@ -21,6 +21,8 @@ from ...session.workers import Shard
 
 @dataclass(frozen=True)
 class File:
+    """A recording or a case file, of which only the first line has been read."""
+
     path: Path
     suite: str
     is_case: bool
@@ -30,7 +32,7 @@ class File:
 
 @dataclass
 class Files:
-    """Only their first lines have been read. Every shard sorts all of them, and keeps its own share."""
+    """The files of a run. Every shard sorts all of them, and keeps its own share."""
 
     own: list[File] = field(default_factory=list)
     damaged: dict[Path, InputError] = field(default_factory=dict)
@@ -53,7 +55,7 @@ class Files:
 def sort_files(
     project: Project, paths: Sequence[Path], names: Sequence[str], shard: Shard, loop: RunLoop
 ) -> Files:
-    """`names` are the suites that were asked for. No names means all of them."""
+    """Find the files under some paths, and sort them. `names` are the suites asked for, or none for all."""
     suites = [project.suite(name) for name in dict.fromkeys(names or sorted(project.suites))]
     unwanted = project.suites.keys() - {suite.name for suite in suites}
     found, others = find_recordings(paths)
@@ -92,10 +94,12 @@ def sort_files(
 
 
 def left_out(project: Project, path: Path, problem: str, remedy: str = "", suite: str = "") -> Omission:
+    """The omission for a file that was not checked, or not all of it."""
     return Omission("files", project.name_of(path), problem, remedy, suite)
 
 
 def nothing_readable(errors: Sequence[InputError]) -> InputError:
+    """The error for a run in which no file could be checked."""
     if not errors:
         return InputError("none of these files is of a suite that was named", "Leave out --suite.")
     more = f"Nor can {counted(len(errors) - 1, 'other file')} be read. " if errors[1:] else ""

@@ -96,7 +96,9 @@ class Follower:
         digests: dict[int, str | None] = {}
         outcomes: dict[int, Outcome] = {}
         for start, end in pairwise([-1, *stops, last]):
-            some, outcomes[end] = playback.digests(steps[bisect_right(steps, start) : bisect_right(steps, end)])
+            some, outcomes[end] = playback.digests(
+                steps[bisect_right(steps, start) : bisect_right(steps, end)]
+            )
             if playback.refusal:
                 return
             digests |= some

@@ -1,4 +1,4 @@
-"""One suite's files: handed out to the workers, taken in order, and summed up."""
+"""The results of one suite's files, collected from the workers and summed up as a report."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -28,10 +28,13 @@ from .workers import Checked, Task
 _SAMPLED = "only a sample of its digests was checked, since its adapter does not offer `digests`"
 _POINTERS = "Say where the files keep their digests and states, under [recordings] in suite.toml."
 _KEPT_ENDINGS = 20
+"""Enough to show whether the suite's states hold any value, and little to keep."""
 
 
 @dataclass
 class Review:
+    """Hands out one suite's files, and collects what came of each."""
+
     session: Session
     suite: Suite
     files: Sequence[File]
@@ -55,13 +58,14 @@ class Review:
 
     @property
     def active(self) -> list[str]:
-        """Nobody, once the reference has been given up on."""
+        """The implementations that are still asked. There are none once the reference is given up on."""
         names = [
             name for name in self.session.participants(self.suite) if self.tally.faults[name] < MAX_FAULTS
         ]
         return names if self.suite.reference in names else []
 
     def tasks(self) -> Iterator[Task]:
+        """A task for each recording, with the implementations that have not been given up on by then."""
         recordings = (file for file in self.files if not file.is_case)
         return (
             Task(file.path, self.suite.name, self.active, self.all_states)
@@ -70,7 +74,7 @@ class Review:
         )
 
     def case_files(self) -> Iterator[Checked]:
-        """They may need earlier cases, a locale or a saved game, so they are judged as `replay` does it."""
+        """Check each case file as `replay` does, since it may need earlier cases, a locale or a save."""
         with ExitStack() as stack:
             reproducers: dict[str, Reproducer] = {}
             for file in (file for file in self.files if file.is_case and self.active):
@@ -86,6 +90,7 @@ class Review:
                 self._omissions += [sampled_digests(self.suite, reproducer.name)] * reproducer.sampled
 
     def take(self, checked: Checked) -> None:
+        """Add what came of one file."""
         self.done += 1
         self.by_digest += checked.went_by_digest
         self.failures += checked.failures
@@ -121,6 +126,7 @@ class Review:
             self.inputs_only.append(path)
 
     def report(self, *, interrupted: bool) -> Report:
+        """The suite's part of the report."""
         unfinished = interrupted and self.done < len(self.files)
         partial = {one.implementation: _SAMPLED for one in self._omissions if one.kind == "sampled-digests"}
         report = suite_report(

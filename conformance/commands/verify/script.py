@@ -9,7 +9,7 @@ from ...transport.connection import Connection
 
 
 class Script:
-    """It holds the present stretch. Going back before that reads the file again, and then keeps it all."""
+    """A match's commands. It holds one stretch, and reads the file again if it is asked for earlier ones."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
@@ -19,6 +19,7 @@ class Script:
         self._kept: list[Json] | None = None
 
     def advance(self, stretch: Stretch) -> None:
+        """Move on to the next stretch."""
         self.stretch = stretch
         if self._kept is not None:
             self._kept += stretch.commands
@@ -33,6 +34,7 @@ class Script:
         return self._kept[first:last]
 
     def playback(self, connection: Connection, game: int = 0, *, lazy: bool = False) -> Playback:
+        """A new replay of the match on an adapter. Those that take turns each need their own `game`."""
         start = self.recording.start
         return Playback(connection, start, script=self.commands, checksum=self.checksum, game=game, lazy=lazy)
 

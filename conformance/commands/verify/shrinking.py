@@ -1,4 +1,4 @@
-"""Taking one bad match on to the shrinker."""
+"""Choosing one failed match, and shrinking it to a small case."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -13,16 +13,18 @@ from ...corpus.recordings.ticks import Tick
 from ...project.suite import Suite
 
 _REMEMBERED_COMMANDS = 100_000
+"""This keeps the set of checked commands to about ten MiB."""
 
 
 @dataclass(frozen=True)
 class ValidRecording(Recording):
-    """Input outside the schemas is damage: the ticks before it are given, and then `InputError`."""
+    """A recording that gives its ticks up to the first invalid input, and then raises `InputError`."""
 
     valid: set[bytes] = field(default_factory=set, kw_only=True)
     """Commands that have been checked. Most of a match's are repeats."""
 
     def ticks(self) -> Iterator[Tick]:
+        """Each tick, once its commands have been checked."""
         source = shown(self.path)
         self.suite.require_valid(self.start, source)
         for tick in super().ticks():
@@ -43,4 +45,5 @@ class ValidRecording(Recording):
 
 
 def open_valid(path: Path, suite: Suite) -> ValidRecording:
+    """Open a recording of a suite, to be validated as it is read."""
     return ValidRecording(**vars(open_recording(path, [suite])))

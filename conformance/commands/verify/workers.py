@@ -21,6 +21,8 @@ from .validating import open_valid
 
 @dataclass(frozen=True)
 class Task:
+    """One recording to check."""
+
     path: Path
     suite: str
     names: Sequence[str]
@@ -47,18 +49,24 @@ class Checked:
 
 @dataclass(frozen=True)
 class WorkerSetup:
+    """What a process needs to check recordings."""
+
     session: PortableSession
 
     def worker(self, launcher: Launcher) -> "Worker":
+        """A worker with adapters of its own."""
         return Worker(self.session.suites, self.session.connections(launcher))
 
 
 @dataclass(frozen=True)
 class Worker:
+    """Checks recordings, one at a time."""
+
     suites: Mapping[str, Suite]
     connections: Mapping[str, Connection]
 
     def play(self, task: Task) -> Checked:
+        """Replay one recording on the task's implementations."""
         connections = [self.connections[name] for name in task.names]
         for connection in connections:
             connection.start()
@@ -89,5 +97,6 @@ class Worker:
         )
 
     def close(self) -> None:
+        """End its adapters."""
         for connection in self.connections.values():
             connection.close()
