@@ -127,4 +127,8 @@ def _summed(reports: Sequence[Report]) -> Report:
         return replace(report, results=(*report.results, *lacking), warnings=warnings, interrupted=False)
 
     total = add_up([as_a_part(report) for report in reports])
-    return total if total.command == "verify" else replace(total, failures=tuple(grouped(total.failures)))
+    return replace(
+        total,
+        complete=total.complete and all(one.status != "incomplete" for one in total.results),
+        failures=total.failures if total.command == "verify" else tuple(grouped(total.failures)),
+    )

@@ -21,17 +21,16 @@ def add_up(reports: Sequence[Report]) -> Report:
     """One report with the counts and findings of all. Its command, seed and excuses are the first one's."""
     first = reports[0]
     cells = ({(one.implementation, one.suite): one} for report in reports for one in report.results)
-    results = tuple(_by_key(cells, _one_result).values())
     return Report(
         first.command,
         seed=first.seed,
         account=Account(first.account.excuses),
-        complete=all(one.complete for one in reports) and all(one.status != "incomplete" for one in results),
+        complete=all(one.complete for one in reports),
         interrupted=any(one.interrupted for one in reports),
         cases=sum(one.cases for one in reports),
         refused=sum(one.refused for one in reports),
         commands=sum(one.commands for one in reports),
-        results=results,
+        results=tuple(_by_key(cells, _one_result).values()),
         failures=tuple(chain(*(one.failures for one in reports))),
         stages=tuple(chain(*(one.stages for one in reports))),
         versions=_by_key((one.versions for one in reports), _first),

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
-from itertools import chain
 
 from ..core.account import Account, Omission
 from ..core.errors import MissingProgram
 from ..core.report import Failure, Report, Result
+from ..core.totals import add_up
 from ..core.where import Where
 from ..execution.isolation import failure_of
 from ..project.project import Implementation, Project
@@ -157,37 +157,29 @@ class Session:
 
     def report(self, command: str, parts: Iterable[Report]) -> Report:
         """One report from those of the suites, saying what was checked."""
-        parts = list(parts)
-        order = list(self.implementations)
-        results = (result for part in parts for result in part.results)
-        failures: list[Failure] = []
-        for failure in (failure for part in parts for failure in part.failures):
-            # An adapter that cannot start fails every suite alike, which is said once.
-            never_started = isinstance(self.greetings.get(failure.implementation), AdapterFault)
-            if not (
-                never_started and any(seen.implementation == failure.implementation for seen in failures)
-            ):
-                failures.append(failure)
-        return Report(
+        own = Report(
             command,
-            complete=all(part.complete for part in parts),
-            interrupted=any(part.interrupted for part in parts),
-            cases=sum(part.cases for part in parts),
-            refused=sum(part.refused for part in parts),
-            commands=sum(part.commands for part in parts),
-            results=tuple(sorted(results, key=lambda result: order.index(result.implementation))),
-            failures=tuple(failures),
             versions=self.versions,
             spec={suite.name: suite.hash for suite in self.suites},
             references={suite.name: suite.reference for suite in self.suites},
-            stages=tuple(stage for part in parts for stage in part.stages),
-            reach={suite: reach for part in parts for suite, reach in part.reach.items()},
             ignored={suite.name: paths for suite in self.suites if (paths := suite.settings.rules.ignore)},
-            forgiven=tuple(one for part in parts for one in part.forgiven if one.rule != "digest"),
-            account=Account({**self.project.excuses, **by_option(self.omissions)}),
-            notes=tuple(dict.fromkeys(chain(self.notes, *(part.notes for part in parts)))),
-            warnings=tuple(dict.fromkeys(chain(self.warnings, *(part.warnings for part in parts)))),
-        ).leaving_out(*self.omissions, *(one for part in parts for one in part.account.omissions))
+            account=Account({**self.project.excuses, **by_option(self.omissions)}, self.omissions),
+            notes=self.notes,
+            warnings=self.warnings,
+        )
+        total, order = add_up([own, *parts]), list(self.implementations)
+        failures: list[Failure] = []
+        for failure in total.failures:
+            # An adapter that cannot start fails every suite alike, which is said once.
+            never_started = isinstance(self.greetings.get(failure.implementation), AdapterFault)
+            if not (never_started and any(one.implementation == failure.implementation for one in failures)):
+                failures.append(failure)
+        return replace(
+            total,
+            results=tuple(sorted(total.results, key=lambda result: order.index(result.implementation))),
+            failures=tuple(failures),
+            forgiven=tuple(one for one in total.forgiven if one.rule != "digest"),
+        )
 
 
 def harness_version() -> str:

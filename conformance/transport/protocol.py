@@ -2,17 +2,15 @@
 
 import itertools
 import json
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
-import orjson
-
 from ..core.cases import Case, Outcome
 from ..core.report import Kind
-from ..core.values import Json, compact, normalised
+from ..core.values import Json, compact, encoded, normalised
 
 HELLO = b'{"op":"hello","protocol":1}\n'
 
@@ -25,6 +23,7 @@ PICKS = 2**16
 SHORT = 100
 """An adapter must play this many commands within the timeout. A longer request may be honestly slow."""
 
+_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
 _REQUEST_IDS = itertools.count(1)
 
 
@@ -132,13 +131,14 @@ class Request:
             fields["coverage"] = True
         resumed = any("state" in case for case in self.cases)
         fields["cases"] = cases = [*map(_as_sent, self.cases)] if resumed else self.cases
-        with suppress(TypeError):  # An integer past 64 bits.
-            line = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
-            if line.isascii() and not (resumed and b".0" in line):
-                return line
-        if resumed:  # One port may save 3 as 3.0, and another need not be able to load that.
-            fields["cases"] = normalised(cases)
-        return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
+        line = encoded(fields)
+        if resumed and b".0" in line:  # One port may save 3 as 3.0, and another need not load that.
+            line = encoded(fields | {"cases": normalised(cases)})
+        return (line if line.isascii() else _NOT_ASCII.sub(_escaped, line)) + b"\n"
+
+
+def _escaped(characters: re.Match[bytes]) -> bytes:
+    return json.dumps(characters[0].decode())[1:-1].encode()
 
 
 def _as_sent(case: dict[str, Json]) -> dict[str, Json]:
