@@ -51,8 +51,9 @@ def main(patterns: list[str]) -> int:
 def row(finding: Finding) -> str:
     length = finding.length if finding.failures else "-"
     causes = ", ".join(finding.causes) or "-"
+    shortcomings = "; ".join(finding.shortcomings())
     line = "line" if finding.located else "-"
-    return f"{finding.fault.id:44} {length:>3}  {causes:26} {line:5} {'; '.join(finding.shortcomings())}".rstrip()
+    return f"{finding.fault.id:44} {length:>3}  {causes:26} {line:5} {shortcomings}".rstrip()
 
 
 if __name__ == "__main__":

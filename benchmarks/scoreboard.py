@@ -4,8 +4,9 @@
     python benchmarks/scoreboard.py hopper --without places --without held --cases 1000 --search 200000
 
 Each row gives the faults caught, the median commands to a fault's first catch, the median shrunk length over
-the witness's, and CPU seconds with the adapters. It also counts the faults whose line or entry is among the first
-three suspects of their witness. The loop gets the seconds of `vectors` and `certify` together.
+the witness's, and CPU seconds with the adapters. It also counts the faults whose line or entry is
+among the first three suspects of their witness.
+The loop gets the seconds of `vectors` and `certify` together.
 """
 
 import sys

@@ -1,7 +1,7 @@
-"""How often the suspects of a planted fault hold its line or, for a wrong entry of a table, that entry's name."""
+"""How often the suspects of a planted fault hold its line, or the name of its entry in a table."""
 
-import os
 import re
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from conformance.core.cases import Case
@@ -27,10 +27,14 @@ class Located(NamedTuple):
 
 
 def changed_lines(source, faulty):
-    """From the first line of `faulty` that differs from `source` to the last."""
-    start = len(os.path.commonprefix([source, faulty]))
-    end = max(start, len(faulty) - len(os.path.commonprefix([source[start:][::-1], faulty[start:][::-1]])))
-    return range(faulty.count("\n", 0, start) + 1, faulty.count("\n", 0, end) + 2)
+    """The numbers of the lines of `faulty` that differ from `source`, or follow one that is gone."""
+    edits = SequenceMatcher(None, source.split("\n"), faulty.split("\n"), autojunk=False).get_opcodes()
+    return [
+        line + 1
+        for kind, _, _, start, end in edits
+        if kind != "equal"
+        for line in range(start, max(end, start + 1))
+    ]
 
 
 def holds_the_line(suspects, file, lines):

@@ -6,6 +6,7 @@ import pytest
 
 from conformance.cli import main
 from tests.bindings.studio import conformance
+from tests.games.locating import locate
 from tests.games.scoring import GAMES, faults, make_project, score
 
 # The counts are fixed, at about a tenth of the default.
@@ -35,6 +36,24 @@ def test_a_game_that_wandered_shrinks_to_about_its_witness(tmp_path, monkeypatch
     assert main(["shrink", "long-game.json", "--impl", name, "--json", "report.json"]) == 1
     [failure] = json.loads((tmp_path / "report.json").read_bytes())["failures"]
     assert len(failure["case"]["commands"]) <= 1.5 * len(faults("dungeon")[name]["witness"]["commands"])
+
+
+@pytest.mark.search
+@pytest.mark.parametrize(
+    ("game", "names"),
+    [
+        ("monsters", ["shade-ball-chance", "pinch-at-a-third", "guts-burn-halved"]),
+        ("hopper", ["knight-score", "charge-at-45", "dash-in-water"]),
+        ("delve", ["mystic-heal", "split-at-half", "frail-before-dexterity"]),
+    ],
+)
+def test_the_first_suspects_of_a_witness_hold_its_fault(tmp_path, game, names):
+    make_project(
+        game, tmp_path, moves=True, ports=names, settings="fuzz.cases = 4000\nvectors.search = 3000\n"
+    )
+    conformance(tmp_path, "vectors")
+    located = locate(game, tmp_path, names)
+    assert located.entries | located.lines == dict.fromkeys(names, True)
 
 
 @pytest.mark.slow
