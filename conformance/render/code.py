@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core.coverage import Coverage, Share, SuspectLine, UnreachedFunction
 from ..core.report import Failure
 from ..core.values import compact
-from .columns import WIDTH, one_line, width_of
+from .columns import WIDTH, aligned, one_line, width_of
 from .wording import clipped, counted
 
 Locate = Callable[[str], str]
@@ -79,7 +79,7 @@ def every_uncalled(coverage: Mapping[str, Coverage], locate: Locate = str) -> It
         yield f"{one.implementation} never called {one.text(locate)}, of {size}."
 
 
-def suspect_rows(failure: Failure, locate: Locate = str) -> list[tuple[str, str]]:
+def listed_suspects(failure: Failure, indent: str, locate: Locate = str) -> list[str]:
     """Each suspect as `file:line` and that line's text, or as a value. Another side's line says whose."""
     rows = []
     for one in failure.suspects or ():
@@ -88,7 +88,11 @@ def suspect_rows(failure: Failure, locate: Locate = str) -> list[tuple[str, str]
             rows.append((f"{locate(one.file)}:{one.line}{whose}", clipped_code(one.text.strip())))
         else:
             rows.append(("the value", compact(one.value)))
-    return rows
+    lines = aligned(rows, indent)
+    if all(width_of(line) <= WIDTH for line in lines):
+        return lines
+    # A path into an installed package can fill a line by itself.
+    return [indent + one_line(line) for place, text in rows for line in (place, f"    {text}")]
 
 
 def clipped_code(code: str) -> str:

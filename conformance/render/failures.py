@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..core.report import Failure
 from ..core.values import ABSENT, Json, compact, same
-from .code import NO_SUSPECTS, Locate, suspect_rows
+from .code import NO_SUSPECTS, Locate, listed_suspects
 from .columns import aligned, one_line, wrapped
 from .steps import fields, word
 from .wording import (
@@ -49,7 +49,7 @@ def laid_out(failure: Failure, locate: Locate) -> Iterator[str]:
         yield wrapped("    usual fix: ", failure.cause.fix)
     if failure.suspects is not None:
         yield "\n  suspects:" if failure.suspects else f"\n  suspects: {NO_SUSPECTS}"
-        yield from aligned(suspect_rows(failure, locate), "    ")
+        yield from listed_suspects(failure, "    ", locate)
     if failure.stderr:
         yield "\n  standard error ends:"
         ending = "\n".join(failure.stderr.splitlines()[-_SHOWN_LINES_OF_STDERR:])
@@ -145,7 +145,7 @@ def described(failure: Failure) -> str:
         lines += [cause_title(failure.cause), f"  {failure.cause.evidence}", f"  {failure.cause.fix}"]
     if failure.suspects is not None:
         lines.append("suspects:" if failure.suspects else f"suspects: {NO_SUSPECTS}")
-        lines += aligned(suspect_rows(failure), "  ")
+        lines += listed_suspects(failure, "  ")
     labelled = {
         "found by": failure.origin,
         "hint": failure.hint,

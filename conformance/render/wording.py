@@ -74,7 +74,13 @@ def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
     """Two values as texts, clipped so that the place where they part stays in view."""
     left, right = spelled(expected), spelled(actual)
     if left != right and unicodedata.normalize("NFKC", left) == unicodedata.normalize("NFKC", right):
-        left, right = _escaped(left), _escaped(right)  # Such as é in one character and in two.
+        # Such as é in one character and in two. What they begin and end with alike stays readable.
+        head = shared_start(left, right)
+        tail = shared_start(left[head:][::-1], right[head:][::-1])
+        left, right = (
+            text[:head] + _escaped(text[head : len(text) - tail]) + text[len(text) - tail :]
+            for text in (left, right)
+        )
     parting = shared_start(left, right)
     start = parting - _MAX_VALUE // 4 if parting > _MAX_VALUE * 3 // 4 else 0
     return clipped(left, start), clipped(right, start)

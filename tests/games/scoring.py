@@ -20,6 +20,7 @@ import psutil
 
 from conformance.commands.certify import certify
 from conformance.commands.vectors import regenerate
+from conformance.coverage.counter import COVERAGE_VARIABLE
 from conformance.execution.comparator import Comparator
 from conformance.project.project import find_project
 from conformance.triage.investigation import investigate, unconfirmed
@@ -165,12 +166,20 @@ class _CpuClock:
 
     def monotonic(self):
         if time.monotonic() > self._listed_at + 1:
-            self._adapters, self._listed_at = psutil.Process().children(), time.monotonic()
+            self._adapters, self._listed_at = [*_plain_adapters()], time.monotonic()
         seconds = _cpu_seconds()
         for adapter in self._adapters:
             with suppress(psutil.NoSuchProcess):
                 seconds += sum(adapter.cpu_times()[:2])
         return seconds
+
+
+def _plain_adapters():
+    """A counting process is left out, since it works on another core while the search goes on."""
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if COVERAGE_VARIABLE not in child.environ():
+                yield child
 
 
 def _cpu_seconds():

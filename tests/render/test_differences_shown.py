@@ -10,7 +10,7 @@ from conformance.core.report import Failure, Report
 from conformance.core.values import Difference
 from conformance.render import html, junit, markdown, terminal
 from conformance.render.steps import step_lines
-from conformance.render.wording import foremost
+from conformance.render.wording import contrasted, foremost
 
 UNITS = [{"id": number, "hp": 10} for number in range(1, 201)]
 TEXTS = pytest.mark.parametrize("form", [terminal, markdown, junit], ids=lambda form: form.__name__)
@@ -63,6 +63,10 @@ def test_what_cannot_be_seen_is_an_escape(report_of, form, expected, actual, sho
 @TEXTS
 def test_one_letter_in_two_spellings_is_told_apart(report_of, form):
     assert r"e\u0301" in form.render(report_of({"a": "\xe9"}, {"a": "e\u0301"}))
+
+
+def test_only_the_mark_that_differs_in_width_is_escaped():
+    assert contrasted("你好\uff0c世界", "你好,世界") == (r'"你好\uff0c世界"', '"你好,世界"')
 
 
 def test_a_report_keeps_the_words_and_one_path_for_each_item(report_of):
