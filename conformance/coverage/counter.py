@@ -164,7 +164,7 @@ class CountingAdapter:
     def send(self, request: Request) -> Request:
         """Start on a request without waiting, and return what `receive` needs."""
         commands = sum(len(case["commands"]) for case in request.cases)
-        allowance = self.connection.timeout * commands / _COMMANDS_A_TIMEOUT
+        allowance = self.connection.timeout * (commands + 1) / _COMMANDS_A_TIMEOUT
         request = replace(request, coverage=True, lazy=True, allowance=allowance)
         self.connection.send(request)
         return request
