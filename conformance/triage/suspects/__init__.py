@@ -8,14 +8,14 @@ from operator import attrgetter
 from ...core.coverage import Suspect, SuspectLine, SuspectValue
 from ...core.errors import InputError
 from ...core.report import Failure
-from ...core.values import keys_of
+from ...core.values import ABSENT, encoded, keys_of
 from ...corpus.memory import cases_to_certify, read_memory
 from ...corpus.store import Vector, read_vectors
 from ...coverage.counter import CountingAdapter, Point
 from ...generation.pool import FIXED_SEED, Pool, load_pool, starting_points
 from ...project.suite import Suite
 from ...session.session import Session
-from ...transport.protocol import AdapterFault
+from ...transport.protocol import AdapterFault, items_a_reply
 from .evidence import Gatherer, Steps
 from .lines import suspect_lines
 from .ranking import Ranked
@@ -24,8 +24,11 @@ from .values import suspect_values
 
 MOST_SUSPECTS = 5
 _MOST_VALUES = 2
+"""A step often reads two entries together, such as an attacker's and a defender's."""
 _SHARE_OF_THE_BEST = 0.5
 """What scores less than this, beside the best suspect, does not stand out."""
+_TRACED_STEPS = 100
+"""Of one game, so that the budget is spread over some dozens of them."""
 _SHARE_OF_CERTIFY = 1 / 60
 _BUDGETS = (600, 2500)
 """In traced steps. `certify` is sized to take a minute, so that share of it takes a second on any engine."""
@@ -46,7 +49,7 @@ def with_suspects(
                 for adapter in (port, reference):
                     adapter.connection.start()
                 pool = pool or _pool(session, suite, vectors)
-                gatherer = Gatherer(Pair(suite, port, reference), pool, _budget(suite))
+                gatherer = Gatherer(Pair(suite, port, reference), pool, _budget(suite), _window(wanted))
                 for failure in (one for one in wanted if one.implementation == name):
                     steps = gatherer.steps(failure)
                     found[id(failure)] = _suspects(gatherer.pair, steps, failure) if steps else ()
@@ -66,6 +69,12 @@ def _budget(suite: Suite) -> float:
     least, most = _BUDGETS
     commands = cases_to_certify(suite, read_memory(suite)) * suite.settings.commands
     return max(least, min(commands * _SHARE_OF_CERTIFY, most))
+
+
+def _window(failures: Sequence[Failure]) -> int:
+    """How many steps of a game to trace, which is fewer where they would not fit in a reply."""
+    states = (frame.expected for one in failures for frame in one.frames[-1:] if frame.expected is not ABSENT)
+    return min(_TRACED_STEPS, items_a_reply(max((len(encoded(state)) for state in states), default=0)))
 
 
 def _pool(session: Session, suite: Suite, vectors: Sequence[Vector] | None) -> Pool:

@@ -12,10 +12,10 @@ from ...generation.pool import Pool
 from .experiments import Variations, ordinary_games
 from .steps import Experiment, Observation, Pair, Step
 
-_OWN_STEPS = 200
-"""How much of the failing case is traced."""
 _MOST_VARIATIONS = 200
+"""A very short case has few, and would not use up the budget."""
 _ENOUGH_FAILING_STEPS = 60
+"""Few things that do not matter are still shared by so many."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Gatherer:
     pair: Pair
     pool: Pool
     budget: float
+    window: int
+    """How many steps of an ordinary game are traced. The failing case gets twice as many."""
 
     def steps(self, failure: Failure) -> Steps | None:
         """There are none for a case that fails only in some circumstance, such as after being restored."""
@@ -44,11 +46,10 @@ class Gatherer:
         case = Case(
             failure.suite, failure.case.config, failure.case.seed, failure.case.commands[: failure.step]
         )
-        ordinary = (
-            self._ordinary
-        )  # First, so that what an engine does only once is not put down to the failure.
+        # These come first, so that what an engine does only once is not put down to the failure.
+        ordinary = self._ordinary
         pair.breakdowns = 0
-        own = pair.observe(Experiment(case, max(0, len(case.commands) - _OWN_STEPS)), failure.aspect)
+        own = pair.observe(Experiment(case, max(0, len(case.commands) - 2 * self.window)), failure.aspect)
         if not (own.failing and own.failure):
             return None
         random, end = Random(0), pair.cost + self.budget
@@ -74,7 +75,9 @@ class Gatherer:
     def _ordinary(self) -> list[Observation]:
         pair, observations = self.pair, []
         end = pair.cost + self.budget
-        for experiment in ordinary_games(pair.suite.name, self.pool, Random(0), picks=pair.picks):
+        for experiment in ordinary_games(
+            pair.suite.name, self.pool, self.window, Random(0), picks=pair.picks
+        ):
             if pair.cost >= end or not pair.works:
                 break
             observations.append(pair.observe(experiment))
