@@ -1,7 +1,6 @@
 """The counters: marked code does what it did, and its points run when they should."""
 
 import json
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -91,7 +90,9 @@ REQUEST = Request("game", {}, [{"seed": 1, "commands": [1, 2, 3]}], trace=True)
 
 
 def implementation(folder, script, **settings):
-    shutil.copy(ROOT / "conformance/adapter.mjs", folder)
+    """Its copy of the library is as an editor on Windows may save it."""
+    library = (ROOT / "conformance/adapter.mjs").read_text("utf-8")
+    (folder / "adapter.mjs").write_text(library, "utf-8-sig", newline="\r\n")
     command = (sys.executable if script.endswith(".py") else "node", script)
     return Implementation("game", command, folder, **settings)
 

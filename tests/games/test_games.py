@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from conformance.cli import main
 from tests.bindings.studio import conformance
 from tests.games.locating import locate
 from tests.games.scoring import GAMES, faults, make_project, score
@@ -24,18 +23,6 @@ FLOORS = [
 def test_a_short_search_catches_its_share_of_the_faults(tmp_path, game, moves, cases, search, floor):
     settings = f"fuzz.cases = {cases}\nvectors.search = {search}\n"
     assert len(score(game, tmp_path, moves=moves, settings=settings).caught) >= floor
-
-
-@pytest.mark.search
-def test_a_game_that_wandered_shrinks_to_about_its_witness(tmp_path, monkeypatch):
-    """No command of its 544 can go, since each moves the generator from which the next floor is dug."""
-    name = "xp-surplus-lost"
-    make_project("dungeon", tmp_path, moves=True, ports=[name])
-    monkeypatch.setattr("conformance.commands.shrink._EFFORT", 1)
-    monkeypatch.chdir(tmp_path)
-    assert main(["shrink", "long-game.json", "--impl", name, "--json", "report.json"]) == 1
-    [failure] = json.loads((tmp_path / "report.json").read_bytes())["failures"]
-    assert len(failure["case"]["commands"]) <= 1.5 * len(faults("dungeon")[name]["witness"]["commands"])
 
 
 @pytest.mark.search

@@ -139,7 +139,7 @@ function isWanted(file) {
   );
   if (isWithin(file, wanted.harness) || !(inPackage || wanted.paths.some((place) => isWithin(file, place))))
     return false;
-  return !readFileSync(file, "utf8").startsWith(LIBRARY);
+  return !readFileSync(file, "utf8").trimStart().startsWith(LIBRARY);
 }
 
 /**

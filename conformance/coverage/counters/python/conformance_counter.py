@@ -66,7 +66,7 @@ class Counter:
     def compiled(self, file: str, module: str) -> CodeType | None:
         """A file's code with its points marked, or `None` if it is not to be counted."""
         path = Path(os.path.realpath(file))
-        if not self._is_wanted(path, module) or (source := path.read_bytes()).startswith(_LIBRARY):
+        if not self._is_wanted(path, module) or _LIBRARY in (source := path.read_bytes())[:100]:
             return None
         tree = Marker(str(path), self._points).visit(ast.parse(source, file))
         code: CodeType = compile(tree, file, "exec", dont_inherit=True)
