@@ -33,7 +33,8 @@ from ..session.session import Session
 from ..session.vacuity import refuse_vacuous_pass_without_vectors
 from ..session.verdict import final_report, suite_report
 from ..transport.protocol import REPLY_BYTES, Answers, Request
-from ..triage.investigation import investigate, unconfirmed
+from ..triage.grouping import unconfirmed
+from ..triage.investigation import investigate
 
 Commands = Sequence[Json]
 

@@ -12,7 +12,7 @@ from ..core.schemas import format_schema
 from ..core.totals import add_up
 from ..core.values import Json, normalised
 from ..session.reaching import judged_by_reach, reach_warnings, require_play
-from ..triage.investigation import grouped
+from ..triage.grouping import grouped
 
 
 def read_campaign_report(path: Path) -> Report:

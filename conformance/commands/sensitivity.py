@@ -26,7 +26,8 @@ from ..session.session import Session
 from ..session.verdict import final_report, suite_report
 from ..transport.connection import Connection
 from ..transport.protocol import Request
-from ..triage.investigation import investigate, unconfirmed
+from ..triage.grouping import unconfirmed
+from ..triage.investigation import investigate
 
 ORIGIN = "sensitivity"
 DEFAULT_EDITS = 300  # Fifty of each kind.

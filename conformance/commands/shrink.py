@@ -1,4 +1,4 @@
-"""`shrink`: make any failing case small, with more effort than `certify` and `fuzz` can spare."""
+"""The `shrink` command makes a failing case small, with more effort than `certify` and `fuzz` can spare."""
 
 from collections import Counter
 from dataclasses import replace
@@ -12,12 +12,16 @@ from ..session.loop import RunLoop
 from ..session.saving import saved
 from ..session.session import Session
 from ..session.verdict import suite_report
-from ..triage.investigation import explained
+from ..triage.explaining import explained
 from ..triage.reproducer import Reproducer
 from ..triage.shrinking import shrink as shrink_failure
 from ..triage.suspects import with_suspects
 
 _EFFORT = 20
+"""The multiple of the effort that `certify` spends on a failure.
+
+The user has asked for this one case, and can stop at any time without losing the best so far.
+"""
 
 
 def shrink(session: Session, case: Case, loop: RunLoop, seconds: float | None = None) -> Report:

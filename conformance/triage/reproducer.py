@@ -1,4 +1,4 @@
-"""Running one case on one implementation, beside the reference, and judging it."""
+"""Runs one case on one implementation, beside the reference, and judges it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,17 +22,25 @@ from ..transport.protocol import AdapterFault, Request, in_requests, items_a_rep
 from .repeatability import FULL_SET, RepeatabilityCheck
 
 _SCHEMA_CHECKED_BYTES = 200_000
+"""Past this size, only the last of a run of states is validated, which costs more than playing them."""
 _AFFORDABLE_ONCE_BYTES = 32 * 2**20
+"""The most bytes of states to read for one look at a case. It is half of what a reply may hold."""
 _BYTES_A_COMMAND = 50
+"""A rough cost of a command whose state is not read, in bytes of state, so that it does not count as free."""
 
 
 class _Blamed(Exception):
+    """Carries the failure of an adapter that broke down out to the method that returns it."""
+
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
 
 
 class Reproducer:
-    """A context manager. The subject has a process of its own even when it is the reference."""
+    """Holds connections to the reference and to one implementation, the subject, and compares cases on them.
+
+    It is a context manager. The subject has a process of its own even when it is the reference.
+    """
 
     def __init__(self, session: Session, suite: Suite, name: str) -> None:
         self.session = session
@@ -59,7 +67,7 @@ class Reproducer:
     def examine(
         self, case: Case, *, fresh: bool = False, soundness: bool = True, every_list: bool = False
     ) -> Failure | None:
-        """The first thing wrong with a case.
+        """Run a case, and return the first thing that is wrong with it.
 
         `fresh` runs it in new processes, which is slow but cannot be swayed by earlier cases. `soundness`
         also holds states that agree to the suite's schema and invariants. `every_list` spares no effort to
@@ -75,7 +83,7 @@ class Reproducer:
         return failure
 
     def examine_in_full(self, case: Case, *, fresh: bool = False) -> Failure | None:
-        """For a case that a user gave. `examine` passes over most digests and large states, to be quick."""
+        """Examine a case that a user gave, with the digests and large states that `examine` passes over."""
         if failure := self.examine(case, fresh=fresh, every_list=True):
             return failure
         try:
@@ -102,9 +110,9 @@ class Reproducer:
         return failure
 
     def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
-        """Every state from the reference and from the subject, or `None` if either breaks down.
+        """Return every state from the reference and from the subject.
 
-        A case whose states would not fit in a reply has none either.
+        The result is `None` if either breaks down, or if the states would not fit in a reply.
         """
         if len(case.commands) * self.state_bytes > _AFFORDABLE_ONCE_BYTES:
             return None
@@ -117,7 +125,7 @@ class Reproducer:
         return expected, actual
 
     def side_by_side(self, request: Request) -> tuple[Sequence[Outcome], Sequence[Outcome]]:
-        """The reference's outcomes and the subject's, worked out at the same time."""
+        """Send a request to both sides at once, and return the reference's outcomes and the subject's."""
         try:
             self.reference.send(request)
             self.subject.send(request)
@@ -130,7 +138,7 @@ class Reproducer:
         return expected.outcomes, self.subject.receive(request, expected).outcomes
 
     def varies(self, case: Case) -> Failure | None:
-        """Whether the subject's last state differs from one fresh process to the next."""
+        """Return a failure if the subject's last state differs from one fresh process to the next."""
         with RepeatabilityCheck(self.session, self.suite, self.name, FULL_SET, case.locale) as check:
             return check.disagreement(case)
 

@@ -8,7 +8,7 @@ from ..core.report import Failure
 from ..execution.mismatch import Mismatch
 from ..session.saving import saved_failure
 from ..session.session import Session
-from .investigation import MAX_MISMATCHES
+from .grouping import MAX_MISMATCHES
 
 Found = Callable[[Failure], None]
 """Told of a failure that is not yet confirmed, shrunk or explained."""

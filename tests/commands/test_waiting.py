@@ -27,7 +27,7 @@ def test_a_failure_is_printed_and_saved_before_it_is_shrunk(toy, monkeypatch, wo
     def stop(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("conformance.triage.investigation.shrink", stop)
+    monkeypatch.setattr("conformance.triage.confirming.shrink", stop)
     toy.edit("port.py", ADD, f"{ADD} + 1")
     run = toy.report(*words, "--jobs", 1)
     found = next(line for line in run.err.splitlines() if line.startswith("found: port on climb diverges"))
@@ -42,7 +42,7 @@ def test_a_time_limit_ends_the_shrinking_and_keeps_the_failure(toy, monkeypatch)
         while True:
             reproducer.examine(failure.case)
 
-    monkeypatch.setattr("conformance.triage.investigation.shrink", for_ever)
+    monkeypatch.setattr("conformance.triage.confirming.shrink", for_ever)
     toy.edit("port.py", '"total": 0', '"total": 1')
     report = fuzz(find_project(), seconds=1, seed=0)
     assert "The time was up" in report.failures[0].hint
@@ -55,7 +55,7 @@ def test_a_time_limit_keeps_a_shrunk_failure_whose_cause_is_not_yet_found(toy, m
         raise RunAborted
 
     monkeypatch.setattr("conformance.triage.investigation.time", clock := SimpleNamespace(**vars(time)))
-    monkeypatch.setattr("conformance.triage.investigation.diagnose", out_of_time)
+    monkeypatch.setattr("conformance.triage.explaining.diagnose", out_of_time)
     toy.edit("port.py", ADD, f"{ADD} + 1")
     [failure] = fuzz(find_project(), cases=16, seconds=600, seed=0).failures
     assert (len(failure.case.commands), failure.hint) == (1, "")

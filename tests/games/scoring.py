@@ -23,7 +23,8 @@ from conformance.commands.vectors import regenerate
 from conformance.coverage.counter import COVERAGE_VARIABLE
 from conformance.execution.comparator import Comparator
 from conformance.project.project import find_project
-from conformance.triage.investigation import investigate, unconfirmed
+from conformance.triage.grouping import unconfirmed
+from conformance.triage.investigation import investigate
 from tests.search.parts import switched_off
 
 HERE = Path(__file__).parent
@@ -108,8 +109,10 @@ def score(game, folder, *, moves=True, seed=0, settings="", without=(), shrinks=
         assert regenerate(find_project(folder)).ok
         result.seconds["vectors"] = _cpu_seconds() - began
         stack.enter_context(patch.object(Comparator, "active", property(until_caught)))
-        stack.enter_context(patch("conformance.commands.certify.investigate", triage))
-        stack.enter_context(patch("conformance.commands.certify.with_suspects", lambda *given: given[2]))
+        stack.enter_context(patch("conformance.commands.certify.suite_check.investigate", triage))
+        stack.enter_context(
+            patch("conformance.commands.certify.suite_check.with_suspects", lambda *given: given[2])
+        )
         report = certify(find_project(folder))
     result.seconds["shrinking"] = _cpu_seconds() - began - sum(result.seconds.values())
     failed = {failure.implementation for failure in report.failures}

@@ -179,7 +179,7 @@ def test_a_fresh_worker_does_what_a_fresh_process_does(orbit, stop, cause):
 @in_chromium
 def test_a_page_that_runs_out_of_memory_fails_and_the_browser_is_started_again(orbit, monkeypatch):
     # Each attempt at shrinking costs a new browser.
-    monkeypatch.setattr("conformance.triage.investigation._SHRINKING_SECONDS", 30)
+    monkeypatch.setattr("conformance.triage.confirming._SHRINKING_SECONDS", 30)
     orbit.append(
         "conformance.toml",
         f'command = ["{shutil.which("chromium") or "google-chrome"}", "--js-flags=--max-old-space-size=32"]',

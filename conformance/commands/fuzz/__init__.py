@@ -27,7 +27,8 @@ from ...session.session import Selection, Session
 from ...session.vacuity import refuse_vacuous_pass_without_vectors
 from ...session.verdict import final_report, suite_report
 from ...session.workers import PortableSession, Shard, Workers, local_workers
-from ...triage.investigation import investigate, unconfirmed
+from ...triage.grouping import unconfirmed
+from ...triage.investigation import investigate
 from ...triage.sightings import FailureAnnouncer, Found
 from ...triage.suspects import with_suspects
 from ..merge import continued, require_same_campaign

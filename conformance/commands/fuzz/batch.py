@@ -19,7 +19,7 @@ from ...search.routes import Route
 from ...search.selection import best_positions
 from ...transport.connection import Connection
 from ...transport.protocol import AdapterFault
-from ...triage.investigation import worth_following
+from ...triage.grouping import worth_following
 
 FEWEST_BATCHES = 8
 """A campaign has at least this many, and between them they play all the stored routes."""

@@ -15,7 +15,7 @@ from ...execution.tally import Tally
 from ...project.suite import Suite
 from ...session.loop import RunLoop
 from ...session.workers import Shard, Workers
-from ...triage.investigation import worth_following
+from ...triage.grouping import worth_following
 from .batch import FEWEST_BATCHES, Batch, Task
 
 _SMALLEST_BATCH = 8

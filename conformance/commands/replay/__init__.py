@@ -19,7 +19,7 @@ from ...session.session import Session
 from ...session.verdict import suite_report
 from ...transport.connection import Connection
 from ...transport.protocol import AdapterFault, windows
-from ...triage.investigation import explained
+from ...triage.explaining import explained
 from ...triage.reproducer import Reproducer
 from ...triage.sightings import Found
 

@@ -1,26 +1,23 @@
-"""Making the vectors from the reference, or checking that they would come out the same."""
+"""The `vectors` command records the vectors from the reference, or checks that they would not change."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from ...comparison.outcomes import agree, divergence
 from ...core.cases import Case
 from ...core.errors import InputError
 from ...core.files import read_text, shown, write_together
 from ...core.forgiveness import ForgivenCounts
 from ...core.locking import locked
-from ...core.report import Baseline, Failure, Report, Result
-from ...core.values import same
+from ...core.report import Report, Result
 from ...corpus.discoveries import Discoveries
 from ...corpus.handwritten import CaseDefinition, contradictions, read_definitions
 from ...corpus.memory import memory_file, read_memory, rendered
 from ...corpus.store import (
     GENERATED,
-    REGENERATE,
     Vector,
     generated_file,
     lacks_generated,
@@ -30,8 +27,7 @@ from ...corpus.store import (
     vector_files,
 )
 from ...coverage.counter import CountingAdapter
-from ...execution.comparator import MAX_FAULTS, Comparator
-from ...execution.vectors import check_every_step, check_untraced
+from ...execution.comparator import MAX_FAULTS
 from ...project.project import Project
 from ...project.suite import Suite
 from ...search.memory import refitted
@@ -39,13 +35,16 @@ from ...session.loop import Progress
 from ...session.omissions import beyond_the_rules
 from ...session.opening import open_session
 from ...session.session import Selection, Session
-from ...transport.connection import Connection
 from .additions import with_additions
+from .changes import hold_moves, keeping_stored_outcome, list_changes, summary_lines
+from .checking import early_failures, repeatability_failures
 from .goals import missed_goals
 from .recording import record_all
 from .searching import VectorSearch
 
-_KEPT = "what the interrupted search found is kept. `conformance vectors --redraw` searches in full."
+_INTERRUPTED_NOTE = (
+    "what the interrupted search found is kept. `conformance vectors --redraw` searches in full."
+)
 
 
 def regenerate(
@@ -147,8 +146,8 @@ def _regenerate_suite(
             if adopt:
                 search.adopt(Discoveries.of(session.project, suite).cases, memory)
             else:
-                rehearse = partial(_rehearsed, session, suite, reference, sources, vectors)
-                failures = search.play(memory.counts if memory else None, rehearse, progress)
+                check_early = partial(early_failures, session, suite, reference, sources, vectors)
+                failures = search.play(memory.counts if memory else None, check_early, progress)
             if (interrupted := search.interrupted) and not (failures or lacks_generated(suite)):
                 return _set_aside(session, suite, search), {}
             progress(f"recording what the search of {suite.name} found")
@@ -160,29 +159,34 @@ def _regenerate_suite(
                 CaseDefinition(f"{GENERATED}/{number:03}", catches, case)
                 for number, (case, catches) in enumerate([] if failures else search.choices(), last + 1)
             ]
-            notes, memory = [*search.notes, *[f"{suite.name}: {_KEPT}"] * interrupted], search.memory
+            notes, memory = (
+                [*search.notes, *[f"{suite.name}: {_INTERRUPTED_NOTE}"] * interrupted],
+                search.memory,
+            )
             found, breakdowns = record_all(suite, reference, chosen)
             vectors, failures = vectors + found, failures + breakdowns
     failures = (
-        failures or _unrepeatable(session, suite, vectors) or list(contradictions(suite, sources, vectors))
+        failures
+        or repeatability_failures(session, suite, vectors)
+        or list(contradictions(suite, sources, vectors))
     )
 
-    if check and _hold_moves(vectors) and not _hold_moves(stored):
+    if check and hold_moves(vectors) and not hold_moves(stored):
         # The lists add to what is stored, and nothing that is stored has drifted for want of them.
         vectors = [replace(vector, moves={}) for vector in vectors]
         notes = [*notes, f"{suite.name}: the vectors hold no legal moves. `conformance vectors` adds them."]
     forgiven, earlier = ForgivenCounts(), {vector.id: vector for vector in stored}
-    vectors = [_steadied(suite, earlier.get(vector.id), vector, forgiven) for vector in vectors]
+    vectors = [keeping_stored_outcome(suite, earlier.get(vector.id), vector, forgiven) for vector in vectors]
     groups = groupby(vectors, key=lambda vector: vector.id.partition("/")[0])
     texts = {suite.vector_folder / f"{group}.json": render(suite, members) for group, members in groups}
     if suite.settings.generated:  # Even with no vectors, since a missing file means one that was lost.
         texts.setdefault(generated_file(suite), render(suite, []))
     if memory:
         texts[memory_file(suite)] = rendered(memory)
-    changes = [] if failures else list(_changes(suite, stored, vectors, texts))
+    changes = [] if failures else list(list_changes(suite, stored, vectors, texts))
     if check:
         failures += changes[:MAX_FAULTS]
-    summary = [f"{suite.name}: {line}" for line in _summaries(changes, drawn=draw)]
+    summary = [f"{suite.name}: {line}" for line in summary_lines(changes, drawn=draw)]
     report = Report(
         "vectors",
         complete=not interrupted,
@@ -203,25 +207,8 @@ def _regenerate_suite(
     return report.leaving_out(*unchecked), texts
 
 
-def _rehearsed(
-    session: Session,
-    suite: Suite,
-    reference: Connection,
-    sources: Sequence[CaseDefinition],
-    written: Sequence[Vector],
-    games: Sequence[Case],
-) -> list[Failure]:
-    """What would be wrong with vectors of the search's first games, or is with the hand-written ones."""
-    vectors, failures = record_all(suite, reference, [CaseDefinition("the search", "", one) for one in games])
-    return (
-        failures[:1]
-        or _unrepeatable(session, suite, vectors)
-        or list(contradictions(suite, sources, written))
-    )
-
-
 def _set_aside(session: Session, suite: Suite, search: VectorSearch) -> Report:
-    """The vectors of a whole search must not give way to those of an interrupted one."""
+    """Keep an interrupted search's games for `--adopt`, so that they do not replace a whole search's."""
     Discoveries.of(session.project, suite).add([case for case, _ in search.choices()])
     note = (
         f"{suite.name}: the vectors are unchanged. `conformance vectors --adopt` adds the best that the "
@@ -231,12 +218,8 @@ def _set_aside(session: Session, suite: Suite, search: VectorSearch) -> Report:
     return Report("vectors", complete=False, interrupted=True, results=results, notes=(note,))
 
 
-def _hold_moves(vectors: Sequence[Vector]) -> bool:
-    return any(vector.moves for vector in vectors)
-
-
 def _kept_cases(suite: Suite, stored: Sequence[Vector]) -> list[CaseDefinition]:
-    """The inputs are stored, because a search finds others in another version of the harness or the rules."""
+    """Return the inputs of the generated vectors, which a search with other code would not find again."""
     kept = [vector for vector in stored if vector.id.startswith(f"{GENERATED}/")]
     for vector in kept:
         try:
@@ -245,102 +228,3 @@ def _kept_cases(suite: Suite, stored: Sequence[Vector]) -> list[CaseDefinition]:
             hint = f"It no longer fits the schemas. Run `conformance vectors --redraw --suite {suite.name}`."
             raise InputError(error.message, hint) from None
     return [CaseDefinition(vector.id, vector.catches, vector.case) for vector in kept]
-
-
-def _unrepeatable(session: Session, suite: Suite, vectors: Sequence[Vector]) -> list[Failure]:
-    """Check the new vectors against a fresh reference, in reverse order, traced and untraced."""
-    with session.connect(suite.reference) as reference:
-        comparator = Comparator(suite, {suite.reference: reference})
-        for vector in reversed(vectors):
-            passed, _ = check_every_step(comparator, vector)
-            if not vector.deep:
-                check_untraced(comparator, vector, passed, prefixes=False)
-            if comparator.mismatches:
-                break
-    hint = "Look for a clock, unseeded randomness, the order of a set, or state kept between cases."
-    return [
-        replace(
-            mismatch.unconfirmed(),
-            kind="nondeterminism",
-            message=f"is not repeatable: a second run {mismatch.symptom.message}",
-            case=mismatch.case,
-            against=Baseline.FIRST_RUN,
-            hint=hint,
-        )
-        for mismatch in comparator.mismatches[:1]
-    ]
-
-
-def _steadied(suite: Suite, old: Vector | None, new: Vector, forgiven: ForgivenCounts) -> Vector:
-    """Keep the stored outcome if only a rule sets it apart, or each machine would rewrite the file."""
-    if (
-        not old
-        or not same(old.case.to_json(), new.case.to_json())
-        or old.digests.keys() != new.digests.keys()
-    ):
-        return new
-    steps, needed = len(new.case.commands), ForgivenCounts()
-    agrees = agree(suite, old.outcome(0, steps), new.outcome(0, steps), suite.reference, needed)
-    if not (agrees and needed.entries) or _changed_outcome(suite, old, new):
-        return new
-    forgiven.take(needed)
-    return replace(new, state=old.state, changes=old.changes, digests=old.digests)
-
-
-def _changes(
-    suite: Suite, old: Sequence[Vector], new: Sequence[Vector], texts: dict[Path, str]
-) -> Iterator[Failure]:
-    """How the new vectors differ from the stored ones, as the failures that `--check` reports."""
-    stored, fresh = {vector.id: vector for vector in old}, {vector.id: vector for vector in new}
-
-    def drift(origin: str, message: str) -> Failure:
-        return Failure(suite.reference, suite.name, "divergence", message, origin=origin, hint=REGENERATE)
-
-    if not old:
-        yield drift(shown(suite.vector_folder), f"is new, with {len(new)} vectors")
-        return
-    changes = [drift(name, "is removed") for name in stored if name not in fresh]
-    if lacks_generated(suite):
-        changes.append(drift(shown(generated_file(suite)), "is missing"))
-    if _hold_moves(old) != _hold_moves(new):
-        verb = "gains" if _hold_moves(new) else "loses"
-        changes.append(drift(shown(suite.vector_folder), f"{verb} the lists of legal moves"))
-    had_draws, has_draws = (any(vector.draws for vector in some) for some in (old, new))
-    if had_draws != has_draws:
-        verb = "gains" if has_draws else "loses"
-        changes.append(drift(shown(suite.vector_folder), f"{verb} the reference's draws"))
-    for name, vector in fresh.items():
-        if name not in stored:
-            changes.append(drift(name, "is new"))
-        elif not same(stored[name].case.to_json(), vector.case.to_json()):
-            changes.append(drift(name, "has another input"))
-        elif change := _changed_outcome(suite, stored[name], vector):
-            changes.append(replace(change, origin=name, against=Baseline.VECTOR, hint=REGENERATE))
-        elif had_draws and has_draws and not same(list(stored[name].draws), list(vector.draws)):
-            changes.append(drift(name, "has other draws"))
-    yield from changes
-    for path, text in {} if changes else texts.items():
-        if not path.exists() or read_text(path) != text:
-            yield drift(shown(path), "changes in its schema hash, wording or layout, but in no outcome")
-
-
-def _changed_outcome(suite: Suite, old: Vector, new: Vector) -> Failure | None:
-    steps = len(new.case.commands)
-    shared = (old.digests.keys() & new.digests.keys()) | (old.moves.keys() & new.moves.keys())
-    for first, last in [(0, steps), *((step, step) for step in sorted(shared))]:
-        before, after = old.outcome(first, last), new.outcome(first, last)
-        if not agree(suite, before, after):
-            return divergence(suite, suite.reference, new.case, before, after, first)
-    return None
-
-
-def _summaries(changes: Sequence[Failure], *, drawn: bool) -> Iterator[str]:
-    """A line for each change, but only one for all the games of a new search."""
-    own = [change for change in changes if not (drawn and change.origin.startswith(f"{GENERATED}/"))]
-    for change in own:
-        if change.aspect == "state":
-            yield f"{change.origin} changes from step {change.step}: {', '.join(change.paths[:6])}"
-        else:
-            yield f"{change.origin} {change.message}"
-    if len(own) < len(changes):
-        yield "the generated vectors are replaced by those of a new search"

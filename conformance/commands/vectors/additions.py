@@ -1,4 +1,4 @@
-"""Cases that are to become regression vectors, checked before anything is written."""
+"""Checks the cases that are to become regression vectors, before anything is written."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ _UNFIT = "the case cannot become a vector"
 
 
 def with_additions(session: Session, suite: Suite, additions: Sequence[tuple[Case, str]]) -> dict[Path, str]:
-    """The new text of the suite's file of regressions, if any of these cases are new to it."""
+    """Return the new text of the suite's file of regressions, if any of these cases are new to it."""
     own = [(case, catches) for case, catches in additions if case.suite == suite.name]
     with session.connect(suite.reference) as reference:
         judged = [(case, catches, _error_of(suite, reference, case)) for case, catches in own]

@@ -1,6 +1,6 @@
-"""Choosing, from an engine's speed, how much `vectors` and `certify` play.
+"""Chooses how much `vectors` and `certify` play, from the engine's speed.
 
-Nothing else reads the clock for that.
+Only this module reads the clock for that. The counts are stored, so later runs do not depend on the machine.
 """
 
 import math
@@ -17,21 +17,28 @@ from ...transport.connection import Connection
 _SEARCH_SECONDS = 90
 """With drawing the pool and recording the vectors, `vectors` takes about two minutes."""
 _MOST_SEARCHED = 3_000_000
+"""The most commands of a search, which bounds the memory that a very quick engine's routes take."""
 _SEARCH_FACTOR = 6
-"""A suite that sets `cases` is searched for this many times the commands of those."""
+"""A suite that sets `cases` is searched for this many times their commands, since the search runs only once.
+"""
 _OVERTIME = 3
 """A stored count is chosen anew if it takes this many times too long, as when the rules have grown."""
 
 _TRIAL_SECONDS = 5
+"""How long the engine is timed. A longer trial gives a steadier count, and makes `vectors` slower."""
 _CERTIFY_SECONDS = 50
-"""For the reference and the search on one core.
+"""How long `certify`'s games should take the reference and the search, on one core.
 
 A port and the stored routes double it, and a second core halves it.
 """
 _MOST_CASES = 20_000
 _MOST_COMMANDS = 1_200_000
+"""The most games and commands that `certify` is given, since a port may be far slower than the reference."""
 _MOST_CASES_ONCE_EXHAUSTED = 4000
+"""The most games for a suite whose search ran out of new cells, where more games would mostly repeat others.
+"""
 _FEWEST_CASES = 16
+"""Even the slowest engine gets this many games, so that several configs and seeds are tried."""
 
 
 class SearchLimit:
@@ -50,6 +57,7 @@ class SearchLimit:
         )
 
     def is_reached(self, played: int) -> bool:
+        """Tell whether the search must stop. When time runs out, the limit becomes about what was played."""
         if time.monotonic() > self._deadline:
             self.commands, self.earlier, self._deadline = (
                 min(self.commands, _round_number(played, math.ceil)),
@@ -62,7 +70,7 @@ class SearchLimit:
 def certify_size(
     knowledge: Knowledge, reference: Connection, earlier: Counts | None, *, exhausted: bool
 ) -> tuple[int, int]:
-    """How many games `certify` should play, and about how many commands they have.
+    """Choose how many games `certify` should play, and estimate their commands.
 
     A suite whose search was `exhausted` is small, and gets fewer games than there is time for.
     """
@@ -80,5 +88,5 @@ def certify_size(
 
 
 def _round_number(number: float, rounding: Callable[[float], int]) -> int:
-    """One of ten numbers to a power of ten, so that like machines mostly choose the same."""
+    """Round to one of ten numbers in each power of ten, so that like machines mostly choose the same."""
     return int(float(f"{10 ** (rounding(10 * math.log10(max(number, 1))) / 10):.2g}"))

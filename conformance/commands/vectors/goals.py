@@ -1,4 +1,4 @@
-"""Telling a user which goals the vectors miss, and what to do about each."""
+"""Tells a user which goals the vectors miss, and what to do about each."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +7,7 @@ from ...project.suite import Suite
 
 
 def missed_goals(suite: Suite, vectors: Sequence[Vector], *, searched: bool) -> Iterator[str]:
+    """Give a warning, with advice, for each of the suite's goals that no vector reaches."""
     states = [state for vector in vectors for state in vector.states]
     for goal in suite.settings.goals:
         if any(goal.distance(state) == 0 for state in states):

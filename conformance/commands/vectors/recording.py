@@ -1,4 +1,4 @@
-"""Recording vectors from the reference."""
+"""Records vectors by playing their cases on the reference."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,13 +25,16 @@ _SCHEMA_CHECKED_BYTES = 2**20
 
 _MOST_LISTS = 256
 _MOST_LISTED_BYTES = 2**14
-"""A game's lists of moves can be many times as long as its changes, so past these a vector keeps a sample."""
+"""A vector keeps a sample of its lists of moves once they pass this count or this size.
+
+The lists can be many times as long as a game's changes, and would otherwise fill the file.
+"""
 
 
 def recorded_again(
     session: Session, suite: Suite, vectors: Sequence[Vector]
 ) -> tuple[list[Vector], list[Failure]]:
-    """What this run's reference makes of the inputs of stored vectors."""
+    """Record the inputs of stored vectors on this run's reference."""
     with session.connect(suite.reference) as reference:
         return record_all(
             suite, reference, [CaseDefinition(v.id, v.catches, v.case, v.deep) for v in vectors]
@@ -41,7 +44,7 @@ def recorded_again(
 def record_all(
     suite: Suite, reference: Connection, sources: Sequence[CaseDefinition]
 ) -> tuple[list[Vector], list[Failure]]:
-    """Stops after a few failures, since each may be a wait for a timeout."""
+    """Record a vector for each case, and stop after a few failures, since each may cost a timeout."""
     vectors: list[Vector] = []
     failures: list[Failure] = []
     for source in sources:

@@ -1,4 +1,4 @@
-"""Turning failures into permanent regression vectors."""
+"""Turns failures into permanent regression vectors."""
 
 from dataclasses import replace
 

@@ -6,7 +6,7 @@ import pytest
 
 from conformance.search import player, strategies
 from conformance.transport import streams
-from conformance.triage.investigation import unconfirmed
+from conformance.triage.grouping import unconfirmed
 
 pytestmark = pytest.mark.search
 

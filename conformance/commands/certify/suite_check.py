@@ -1,160 +1,64 @@
-"""`certify`: vectors, repeatability, rollback and a short fuzz, for every implementation and suite."""
+"""Runs the checks of `certify` on one suite, and makes that suite's part of the report."""
 
-import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from ..core.board import Board
-from ..core.cases import Case
-from ..core.errors import InputError
-from ..core.report import Baseline, Failure, Report, Result, Stage, StageName
-from ..corpus.handwritten import current_vectors
-from ..corpus.last_results import LastResults
-from ..corpus.memory import cases_to_certify, current_memory
-from ..corpus.store import Vector
-from ..coverage.counter import can_count
-from ..coverage.measuring import Measurement, measure, with_coverage
-from ..execution.comparator import MAX_FAULTS, Comparator
-from ..execution.marking import MarkSheet
-from ..execution.mismatch import Mismatch
-from ..execution.tally import Tally
-from ..execution.tracing import cut
-from ..execution.vectors import check_long_line, check_rollback, check_untraced
-from ..generation.pool import FIXED_SEED, Pool
-from ..project.known_differences import unseen_differences
-from ..project.known_failures import excuses, stale_entries, stray_entries
-from ..project.project import Project, Role
-from ..project.suite import Suite
-from ..render.wording import counted
-from ..search.reach import reach_of
-from ..session.locales import in_another_locale
-from ..session.loop import Progress, RunLoop
-from ..session.narrowing import require_config_fields
-from ..session.opening import open_session
-from ..session.session import Selection, Session
-from ..session.verdict import final_report, suite_report
-from ..session.workers import PortableSession, local_workers
-from ..triage.investigation import investigate, unconfirmed
-from ..triage.sightings import FailureAnnouncer, Found
-from ..triage.suspects import with_suspects
-from .fuzz.batch import FEWEST_BATCHES
-from .fuzz.campaign import Campaign
-from .fuzz.starts import pool_within
-from .fuzz.workers import WorkerSetup
-from .vectors.recording import recorded_again
+from ...core.board import Board
+from ...core.errors import InputError
+from ...core.report import Baseline, Failure, Report, Result, Stage, StageName
+from ...corpus.handwritten import current_vectors
+from ...corpus.last_results import LastResults
+from ...corpus.memory import cases_to_certify, current_memory
+from ...corpus.store import Vector
+from ...execution.comparator import MAX_FAULTS, Comparator
+from ...execution.marking import MarkSheet
+from ...execution.mismatch import Mismatch
+from ...execution.tally import Tally
+from ...execution.tracing import cut
+from ...execution.vectors import check_long_line, check_rollback, check_untraced
+from ...generation.pool import Pool
+from ...project.known_differences import unseen_differences
+from ...project.known_failures import excuses, stale_entries
+from ...project.project import Role
+from ...project.suite import Suite
+from ...render.wording import counted
+from ...search.reach import reach_of
+from ...session.locales import in_another_locale
+from ...session.loop import Progress
+from ...session.session import Session
+from ...session.verdict import suite_report
+from ...triage.grouping import unconfirmed
+from ...triage.investigation import investigate
+from ...triage.sightings import FailureAnnouncer, Found
+from ...triage.suspects import with_suspects
+from ..fuzz.campaign import Campaign
+from ..fuzz.starts import pool_within
+from ..vectors.recording import recorded_again
+from .plan import DEEP_FACTOR, Plan
 
-DEEP_FACTOR = 50
-_COMMANDS_FOR_ONE_PROCESS = 20_000
-"""So few are played sooner than worker processes could start."""
 _GROUPS_IN_FULL = 3
-"""Of a port that is checked no further, how many of the largest groups get a failure in the report."""
+"""A port that is checked no further gets a failure for this many of its largest groups of failed vectors.
+
+Each one costs a shrinking, and the board lists the other groups anyway.
+"""
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The options that only `certify` has."""
+class SuiteCheck:
+    """The checks of one suite, and their results so far, so that an interruption loses nothing.
 
-    deep: bool = False
-    jobs: int | None = None
-    """Without it, no worker process starts, since each would import the caller's main program again."""
-    by: Sequence[str] = ()
-    """JSON Pointers into the config, to split each board by."""
+    The caller runs `check_vectors`, then the `campaign` if there is one, then `investigate`.
+    """
 
-
-def certify(
-    project: Project,
-    selection: Selection | None = None,
-    plan: Plan | None = None,
-    *,
-    progress: Progress = lambda _: None,
-    found: Found = lambda _: None,
-    built: Callable[[], None] = lambda: None,
-) -> Report:
-    """Check the selected implementations on the selected suites. Interrupted, it reports what it has."""
-    selection, plan, loop = selection or Selection(), plan or Plan(), RunLoop(progress)
-    measurements: dict[str, Measurement] = {}
-    progress("building")
-    with open_session(project, selection, keep_started=selection.vectors_only) as session:
-        require_config_fields(session.suites, plan.by)
-        threads = ThreadPoolExecutor(plan.jobs or os.cpu_count())
-        try:
-            built()
-            checks = [_SuiteCheck(session, suite, plan, progress, found) for suite in session.suites]
-            width = session.jobs(len(checks))
-            with loop.stage("checking the vectors"):
-                # The adapters do most of this work, in their own processes, so threads are enough.
-                list(loop.in_order(lambda check: threads.submit(check.check_vectors), checks, width))
-                _play(session, checks, loop, session.jobs(plan.jobs or 1))
-                list(loop.in_order(lambda check: threads.submit(check.investigate), checks, width))
-                progress("counting the code that ran")
-                measurements = _measure(session, checks, loop, threads)
-        finally:
-            session.launcher.close()
-            threads.shutdown(cancel_futures=True)
-    strays = [
-        failure
-        for implementation in (session.implementations[name] for name in session.subjects)
-        for failure in stray_entries(implementation, implementation.suites or project.suites)
-    ]
-    parts = [*(check.report() for check in checks), Report("", failures=tuple(strays))]
-    report = final_report(session, "certify", parts, without_ports="only its vectors were checked")
-    return report if selection.vectors_only else replace(with_coverage(report, measurements), seed=FIXED_SEED)
-
-
-def _measure(
-    session: Session, checks: Sequence["_SuiteCheck"], loop: RunLoop, threads: Executor
-) -> dict[str, Measurement]:
-    """Count what each implementation runs in games that were compared. One that has failed is not counted."""
-    games: dict[str, dict[Suite, list[Case]]] = {}
-    for check in checks:
-        if campaign := check.campaign:
-            failed = {failure.implementation for failure in check.failures or ()}
-            cases = [
-                *(vector.case for vector in check.sheet.vectors),
-                *campaign.discoveries,
-                *campaign.sample,
-            ]
-            for name in campaign.active:
-                if name not in failed and can_count(session, check.suite, name):
-                    games.setdefault(name, {})[check.suite] = cases
-    measured = loop.in_order(
-        lambda name: threads.submit(measure, session, name, games[name]), games, len(games)
-    )
-    return dict(zip(games, measured, strict=True))
-
-
-def _play(session: Session, checks: Sequence["_SuiteCheck"], loop: RunLoop, jobs: int) -> None:
-    campaigns = {check: check.campaign for check in checks if check.campaign}
-    if not campaigns:
-        return
-    pools = {check.suite.name: check.pool for check in checks if check.pool}
-    commands = sum(
-        (campaign.cases or 0) * campaign.suite.settings.commands for campaign in campaigns.values()
-    )
-    if commands <= _COMMANDS_FOR_ONE_PROCESS and len(campaigns) <= 1:
-        jobs = 1
-    setup = WorkerSetup(PortableSession.of(session), pools)
-    with local_workers(setup, session.launcher, min(jobs, FEWEST_BATCHES)) as workers:
-        for check, campaign in campaigns.items():
-            campaign.run(workers, loop, check.sightings.note)
-
-
-def _up_to_its_step(failure: Failure) -> Failure:
-    case, step = failure.case, failure.step
-    return failure if case is None or step is None else replace(failure, case=cut(case, step))
-
-
-class _SuiteCheck:
-    """Keeps what it finds as it goes, so that an interruption loses nothing."""
-
-    def __init__(self, session: Session, suite: Suite, plan: Plan, progress: Progress, found: Found) -> None:
+    def __init__(
+        self, session: Session, suite: Suite, plan: Plan, seed: int, progress: Progress, found: Found
+    ) -> None:
         self.session = session
         self.suite = suite
         self.plan = plan
+        self.seed = seed
         self.progress = progress
         self.sightings = FailureAnnouncer(session, found)
         self.tally = Tally()
@@ -173,6 +77,7 @@ class _SuiteCheck:
         self.failures: list[Failure] | None = None
 
     def check_vectors(self) -> None:
+        """Check the vectors, repeatability and rollback, and then prepare the campaign."""
         if not (names := self.session.participants(self.suite)):
             return
         self.progress(f"checking {self.suite.name}")
@@ -191,11 +96,12 @@ class _SuiteCheck:
                 return
             self._check_repeatability(going)
         self.sightings.note(self._mismatches())
-        self.pool = pool_within(self.session, self.suite, FIXED_SEED, vectors)
+        self.pool = pool_within(self.session, self.suite, self.seed, vectors)
         self.tally.reach += reach_of(self.suite, self.pool, vectors)
         self._prepare_campaign(going)
 
     def investigate(self) -> None:
+        """Turn the mismatches of the vectors and of the campaign into failures."""
         if self.session.selection.vectors_only:
             self.failures = [
                 _up_to_its_step(mismatch.unconfirmed()) for mismatch in self._examples(1, self.sheet.marks)
@@ -208,6 +114,7 @@ class _SuiteCheck:
 
     def report(self) -> Report:
         # The campaign began with the breakdowns so far, so they are counted there.
+        """Report on this suite, however far its checks have come."""
         total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
         interrupted = self.failures is None
         failures = [
@@ -401,5 +308,10 @@ class _SuiteCheck:
             return
         usual = cases_to_certify(self.suite, current_memory(self.suite))
         cases = usual * (DEEP_FACTOR if self.plan.deep else 1)
-        self.campaign = Campaign(self.suite, names, FIXED_SEED, cases, usual)
+        self.campaign = Campaign(self.suite, names, self.seed, cases, usual)
         self.campaign.tally.faults = comparator.faults.copy()
+
+
+def _up_to_its_step(failure: Failure) -> Failure:
+    case, step = failure.case, failure.step
+    return failure if case is None or step is None else replace(failure, case=cut(case, step))
