@@ -1,4 +1,4 @@
-"""Sharing out effort among the parts of the search."""
+"""Shares out the effort of the search among its parts, such as its strategies or its policies."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -7,11 +7,14 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 _HORIZON = 3000
-"""The effort over which a part's old finds fade to half."""
+"""The effort over which a part's old finds fade to half.
+
+A shorter one follows a change sooner, and is swayed more by luck.
+"""
 _GUARANTEED = 0.35
-"""Of its own share, what a part keeps while it finds nothing."""
+"""The part of its share that a part keeps while it finds nothing, since it may find something later."""
 _FIRST_ROUND = 100
-"""What a part's round is taken to cost until it has played one."""
+"""What a part's round is taken to cost until it has played one. Real costs soon replace it."""
 
 
 class Shares(NamedTuple):
@@ -33,9 +36,10 @@ class _Account:
 
 
 class Budget(Generic[T]):
-    """The part that will soonest have earned its next round plays it, so shares hold however long rounds are.
+    """Chooses which part plays the next round, so that each gets its share of the effort.
 
-    If it `adapts`, effort moves to the parts that are still finding.
+    It takes the part that will soonest have earned its next round, so shares hold however long rounds are. If
+    it `adapts`, effort moves to the parts that are still finding.
     """
 
     def __init__(self, shares: Mapping[T, Shares], *, adapts: bool) -> None:
@@ -43,10 +47,11 @@ class Budget(Generic[T]):
         self._adapts = adapts
 
     def has_any(self, available: Collection[T]) -> bool:
+        """Tell whether any of these parts has a share."""
         return any(part in available for part in self._accounts)
 
     def choose(self, available: Collection[T], *, real_time: bool) -> T:
-        """One of the parts that can play now. Only those earn anything from the effort that follows."""
+        """Choose one of the parts that can play now. Only those earn credit from the effort that follows."""
         able = {part: one for part, one in self._accounts.items() if part in available}
         mean = sum(one.finds / one.effort for one in able.values()) / len(able) if self._adapts else 0
         for part, one in self._accounts.items():
@@ -57,7 +62,7 @@ class Budget(Generic[T]):
         return min(able, key=lambda part: (able[part].round_effort - able[part].credit) / able[part].share)
 
     def pay(self, part: T, effort: float, finds: float = 0) -> None:
-        """Take in what the round of the chosen part cost and found."""
+        """Record what the round of the chosen part cost and found."""
         own, fading = self._accounts[part], 0.5 ** (effort / _HORIZON)
         own.effort, own.finds = own.effort * fading + effort, own.finds * fading + finds
         own.credit, own.round_effort = own.credit - effort, (own.round_effort + effort) / 2

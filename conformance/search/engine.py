@@ -1,4 +1,4 @@
-"""The loop of the search: choose a start, play, observe, keep."""
+"""Runs the loop of the search: choose a start, play, observe, and keep what is new."""
 
 from bisect import insort
 from collections.abc import Iterable, Sequence
@@ -21,17 +21,25 @@ from .routes import Opening, Route
 from .strategies import GLANCE_INTERVAL, Mix
 
 _MOST_GAMES_A_ROUND = 12
+"""More games in a round would share more requests, but try fewer configs and learn later from each other."""
+_LEAST_SHARE_OF_LENGTH = 0.5
+"""A game plays between this share of its length and all of it, so that games do not all end at one step."""
 
-# Effort is counted in commands that are played blind, with states of an ordinary size.
+# Effort is counted in commands whose states are of an ordinary size and are not read. These estimates stand
+# in for the clock, so that a seed gives the same games on any machine. A look is the reading of one state.
 _EFFORT_OF_A_GAME = 12
 _EFFORT_OF_A_LOOK = 2
 _EFFORT_OF_A_THOROUGH_LOOK = 3.5
 _EFFORT_OF_A_REPLAYED_COMMAND = 0.3
 
 _SHORTEST_BESIDE_THE_WAY = 1 / 3
-"""Without `restore`, a game adds at least this share of the commands that lead to its start."""
+"""Without `restore`, a game adds at least this share of the commands that lead to its start.
+
+Otherwise nearly all of the effort would go into playing those again.
+"""
 
 EVERY_STEP = Watch(interval=1, thorough=True)
+"""The closest way to watch a game: every state is read, with all of its facts."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,10 @@ class Played:
 
 
 class Search:
-    """What it plays depends only on the knowledge that it is given, `random` and the reference."""
+    """Plays rounds of games on the reference, and adds what they reach to its `Knowledge`.
+
+    What it plays depends only on that knowledge, `random` and the reference.
+    """
 
     def __init__(
         self, knowledge: Knowledge, reference: Connection, random: Random, *, compared: bool = True
@@ -60,6 +71,7 @@ class Search:
 
     @property
     def lists_moves(self) -> bool:
+        """Whether the reference can list the legal moves of a state."""
         return self._executor.lists_moves
 
     def play_round(self, most: int, longest: int) -> Played:
@@ -122,10 +134,12 @@ class Search:
             share = max(policy.beside_the_way, 0 if executor.restores else _SHORTEST_BESIDE_THE_WAY)
             length = max(length, share * game.first)
         situation = Situation(self.knowledge, observer, opening, self._random, executor.replays)
-        return Player(policy(situation), length * self._random.uniform(0.5, 1), digests=self._digests)
+        return Player(
+            policy(situation), length * self._random.uniform(_LEAST_SHARE_OF_LENGTH, 1), digests=self._digests
+        )
 
     def _effort(self, played: Round, looks: int, watch: Watch) -> float:
-        """With `restore`, what is played again depends on what this process has saved, and so is left out."""
+        """Estimate a round's cost. Replays are left out with `restore`, where they vary by process."""
         looking = looks * (_EFFORT_OF_A_THOROUGH_LOOK if watch.thorough else _EFFORT_OF_A_LOOK)
         replaying = 0 if self._executor.restores else played.replayed * _EFFORT_OF_A_REPLAYED_COMMAND
         return (

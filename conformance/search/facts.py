@@ -1,6 +1,6 @@
-"""A state as a bag of coarse facts, and a step as events, so that "seldom seen" means something in any game.
+"""Describes a state as coarse facts, and a step as events, so that "seldom seen" has a meaning in any game.
 
-A fact is a path and a rounded value, with list indices merged: `/pack/*/kind=potion` or `/floor=3`. An event
+A fact is a path and a rounded value, with list indices merged: `/pack/*/kind=potion` or `/floor#3`. An event
 is a fact that came or went, or a number that rose or fell: `/pack/*/kind=potion-` or `/floor+`.
 """
 
@@ -11,9 +11,16 @@ from zlib import crc32
 from ..core.values import ABSENT, Json
 
 _EXACT_NUMBERS = 16
+"""Whole numbers up to this size are kept exactly, since each level or count may have its own rule.
+
+Larger ones are banded, or every score would be new.
+"""
 _LONGEST_NAME = 3
+"""Text this short, such as a card or a square, is kept as it is. Longer words lose their digits."""
 _LONGEST_WORD = 24
-_REMEMBERED = 4096
+"""Longer text is taken for a board or a message, which would nearly always be new if it were one fact."""
+_CACHE_SIZE = 4096
+"""It bounds the memory of the caches of paths and facts, and changes no result."""
 _NUMBER = re.compile(r"#[-~0-9]")
 _FAMILY = re.compile(r"[=~:]|(?<!/)#")
 _DIGITS = re.compile(r"[0-9]+")
@@ -21,7 +28,7 @@ _IDENTIFIER = re.compile(r"[0-9a-fA-F-]{12,}")
 
 
 def rounded(number: float) -> str:
-    """Small whole numbers are kept, and larger ones fall into ever wider bands."""
+    """Name a number's band: small whole numbers are exact, and larger ones fall into ever wider bands."""
     size, sign = int(min(abs(number), 2**63)), "-" if number < 0 else ""
     bits = size.bit_length()
     if size <= _EXACT_NUMBERS:
@@ -31,35 +38,35 @@ def rounded(number: float) -> str:
     return f"{sign}~2^{bits if bits <= 16 else 32 if bits < 32 else 64}"
 
 
-class _Place:
-    """One path. It remembers the facts of recent values, since spelling a fact costs more than the rest."""
+class _PathNode:
+    """A path into a state. It caches the facts of recent values, since their text is slow to build."""
 
     def __init__(self, path: str) -> None:
         self.path = path
         self.rose, self.fell = f"{path}+", f"{path}-"
-        self._children: dict[str, _Place] = {}
+        self._children: dict[str, _PathNode] = {}
         self._facts: dict[Json, tuple[str, ...]] = {}
 
-    def child(self, key: str) -> "_Place":
+    def child(self, key: str) -> "_PathNode":
         if (child := self._children.get(key)) is None:
-            if len(self._children) > _REMEMBERED:
+            if len(self._children) > _CACHE_SIZE:
                 self._children.clear()
             name = "*" if _IDENTIFIER.fullmatch(key) else _DIGITS.sub("*", key)
-            child = self._children[key] = _place(f"{self.path}/{name}")
+            child = self._children[key] = _node_at(f"{self.path}/{name}")
         return child
 
     def facts(self, value: Json) -> tuple[str, ...]:
         key = repr(value) if value is True or value is False else value  # True and 1 are one key.
         if (facts := self._facts.get(key)) is None:
-            if len(self._facts) > _REMEMBERED:
+            if len(self._facts) > _CACHE_SIZE:
                 self._facts.clear()
             facts = self._facts[key] = tuple(self.path + label for label in _labels(value))
         return facts
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _place(path: str) -> _Place:
-    return _Place(path)
+@lru_cache(maxsize=_CACHE_SIZE)
+def _node_at(path: str) -> _PathNode:
+    return _PathNode(path)
 
 
 def _labels(value: Json) -> list[str]:
@@ -86,18 +93,18 @@ class Facts:
         self.follow(state)
 
     def fork(self) -> "Facts":
-        """A copy that goes its own way."""
+        """Return an independent copy."""
         fork = Facts.__new__(Facts)
         fork.state, fork._counts, fork.held = self.state, {**self._counts}, {**self.held}
         return fork
 
     def follow(self, state: Json) -> tuple[list[str], list[str]]:
         """Move to the next state. Returns the events, and the counted facts that have begun to hold."""
-        step = _Step()
-        step.compare(_place(""), self.state, state)
+        difference = _Difference()
+        difference.compare(_node_at(""), self.state, state)
         self.state = state
-        events, begun = step.events, []
-        for fact, change in step.changes.items():
+        events, begun = difference.events, []
+        for fact, change in difference.changes.items():
             if not change:
                 continue
             count = self._counts[fact] = self._counts.get(fact, 0) + change
@@ -123,45 +130,43 @@ def _spellings(fact: str, count: int) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=2**16)
 def family(feature: str) -> str:
-    """What a feature shares with its alternatives: a fact's path, or the kind of command in an event."""
+    """Return what a feature shares with its alternatives: a fact's path, or an event's kind of command."""
     return _FAMILY.split(feature, maxsplit=1)[0]
 
 
-def is_event(feature: str) -> bool:
-    return feature.startswith(":", len(family(feature)))
+class _Difference:
+    """Collects the events between two states, and how the count of each fact changed."""
 
-
-class _Step:
     def __init__(self) -> None:
         self.changes: dict[str, int] = {}
         self.events: list[str] = []
 
-    def compare(self, place: _Place, old: Json, new: Json) -> None:
+    def compare(self, node: _PathNode, old: Json, new: Json) -> None:
         kind = type(new)
         if kind is not type(old) or kind not in (dict, list):
-            self._count(place, old, -1)
-            self._count(place, new, 1)
+            self._count(node, old, -1)
+            self._count(node, new, 1)
             if kind is int and type(old) is int:
-                self.events.append(place.rose if new > old else place.fell)
+                self.events.append(node.rose if new > old else node.fell)
         elif kind is dict:
             for key, item in new.items():
                 if item != (before := old.get(key, ABSENT)):
-                    self.compare(place.child(key), before, item)
+                    self.compare(node.child(key), before, item)
             if old.keys() != new.keys():
                 for key in old:
                     if key not in new:
-                        self._count(place.child(key), old[key], -1)
-                self._resize(place, old, new)
+                        self._count(node.child(key), old[key], -1)
+                self._resize(node, old, new)
         elif len(old) == len(new):
-            items = place.child("*")
+            items = node.child("*")
             for before, item in zip(old, new, strict=True):
                 if item != before:
                     self.compare(items, before, item)
         else:
-            self._splice(place.child("*"), old, new)
-            self._resize(place, old, new)
+            self._splice(node.child("*"), old, new)
+            self._resize(node, old, new)
 
-    def _splice(self, items: _Place, old: list[Json], new: list[Json]) -> None:
+    def _splice(self, items: _PathNode, old: list[Json], new: list[Json]) -> None:
         """Count what lies between the start and the end that two lists share."""
         start, end, shorter = 0, 0, min(len(old), len(new))
         while start < shorter and old[start] == new[start]:
@@ -172,22 +177,22 @@ class _Step:
             for value in values[start : len(values) - end]:
                 self._count(items, value, change)
 
-    def _resize(self, place: _Place, old: Json, new: Json) -> None:
+    def _resize(self, node: _PathNode, old: Json, new: Json) -> None:
         if len(old) != len(new):
-            self.compare(place.child("(size)"), len(old), len(new))
+            self.compare(node.child("(size)"), len(old), len(new))
 
-    def _count(self, place: _Place, value: Json, change: int) -> None:
+    def _count(self, node: _PathNode, value: Json, change: int) -> None:
         kind = type(value)
         if kind is dict:
             for key, item in value.items():
-                self._count(place.child(key), item, change)
+                self._count(node.child(key), item, change)
         elif kind is list:
-            items = place.child("*")
+            items = node.child("*")
             for item in value:
                 self._count(items, item, change)
         elif value is not ABSENT:
             changes = self.changes
-            for fact in place.facts(value):
+            for fact in node.facts(value):
                 changes[fact] = changes.get(fact, 0) + change
         if kind is dict or kind is list:
-            self._count(place.child("(size)"), len(value), change)
+            self._count(node.child("(size)"), len(value), change)

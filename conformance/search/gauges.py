@@ -1,4 +1,6 @@
-"""A state's gauges: its few shallow values, such as a position, a level or the keys that are carried.
+"""Reads a state's gauges: its few shallow values, such as a position, a level or the keys that are carried.
+
+A state's gauges: its few shallow values, such as a position, a level or the keys that are carried.
 
 They cost a tenth as much to read as all of a state's facts, so even quick games can be followed by them.
 """
@@ -14,17 +16,23 @@ Marks = frozenset[str]
 """Marks of progress: gauges that have changed for good, with their values, as in `/keys=1`."""
 
 _DEEPEST = 3
+"""How many levels of a state are read. Deeper values are mostly details, and reading them costs time."""
 _MOST_FIELDS = 64
+"""An object with more fields is taken for a table, of which only the size is read."""
 _LONGEST_WORD = 24
+"""Longer text is taken for a board or a message, which changes too often to mark progress."""
 _LONGEST_TUPLE = 3
+"""A list with the name of a position is read as coordinates up to this length, which allows x, y and z."""
 _POINTS = ("pos/", "position/", "loc/", "location/")
 _MOST_WORDS = 16
+"""A list of words or flags is read item by item up to this length, which fits a pack but not a deck."""
 
 PLAYER = re.compile(r"player|hero|agent|avatar", re.IGNORECASE)
-"""Matches the usual names for whom the commands move."""
+"""Matches the usual names of the character that the commands move."""
 
 
 def gauges_of(state: Json) -> Gauges:
+    """Read the shallow values of a state, by path."""
     gauges: Gauges = {}
     _read(state if type(state) is dict else {"": state}, "/", _DEEPEST, gauges)
     return gauges

@@ -1,4 +1,4 @@
-"""All that a search knows of a suite, which its parts share."""
+"""Holds what a search has learnt about a suite, which all of its parts share."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,10 +19,14 @@ from .profile import Profiler
 from .routes import Route
 
 _MOST_CHOICES = 6
+"""How many of a config's choices make up its variant. Each further one multiplies the number of variants."""
 
 
 class Knowledge:
-    """It depends only on the pool and on the games that were watched, so it is the same on any machine."""
+    """The archives, the guesser and the profile of one suite's search.
+
+    It depends only on the pool and on the games that were watched, so it is the same on any machine.
+    """
 
     def __init__(self, suite: Suite, pool: Pool) -> None:
         self.suite = suite
@@ -40,7 +44,7 @@ class Knowledge:
         self._drawn = lru_cache(maxsize=256)(self._sort_drawn)
 
     def fork(self) -> Self:
-        """A copy that goes its own way. Feedbacks begin afresh, and keep only their archives."""
+        """Return an independent copy. Its feedbacks begin afresh, and keep only their archives."""
         fork = copy(self)
         fork.guesser, fork.profiler, fork.offered = (
             self.guesser.fork(),
@@ -52,7 +56,7 @@ class Knowledge:
         return fork
 
     def blank(self) -> Self:
-        """A copy that reads states as this one now does, and has found nothing."""
+        """Return a copy that reads states as this one now does, but has empty archives."""
         blank = copy(self)
         blank.guesser, blank.profiler = self.guesser.fork(), Profiler(self.profiler.profile)
         blank.feedbacks = [type(feedback)(self.suite) for feedback in self.feedbacks]
@@ -65,15 +69,15 @@ class Knowledge:
         return sum(len(archive.cells) for archive in self.archives.values())
 
     def cells(self) -> set[CellName]:
-        """All that have been found."""
+        """Return the names of all the cells that have been found."""
         return {(name, cell) for name, archive in self.archives.items() for cell in archive.cells}
 
     def drawn(self, config: Json) -> Mapping[str, Sequence[Json]]:
-        """The pool's commands for a config, by kind."""
+        """Return the pool's commands for a config, by kind."""
         return self._drawn(encoded(config))
 
     def variant(self, config: Json) -> list[str]:
-        """The choices that a config makes among the words that its schema lists."""
+        """List the choices that a config makes among the words that its schema lists, as in `/env=lava`."""
         choices = gauges_of(config).items()
         return [f"{path}={one}" for path, one in choices if type(one) is str and one in self._choices][
             :_MOST_CHOICES

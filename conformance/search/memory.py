@@ -1,4 +1,4 @@
-"""Turning what a search has learnt into a `Memory`, and back."""
+"""Turns what a search has learnt into a `Memory` that can be stored, and back."""
 
 import heapq
 
@@ -16,15 +16,16 @@ from .routes import Position, Route
 from .selection import best_positions
 
 _OVERHEAD = 30
-"""What a route costs beside its commands, in commands."""
+"""What a route is taken to cost beside its commands, in commands, so that tiny routes are not free."""
 _MOST_CELLS = 4000
-"""Of one feedback."""
+"""How many reached cells are stored for one feedback. It bounds the file, which users commit."""
 _MOST_CONFIG_BYTES = 2**19
 _MOST_LESSON_BYTES = 2**18
+"""The room in that file for configs, and for the states and commands that the guesser learns from."""
 
 
 def remember(knowledge: Knowledge, counts: Counts, *, commands: int, routes: int, lessons: bool) -> Memory:
-    """The best of the search's routes, up to so many `commands` and `routes`, and the cells along them."""
+    """Store the search's best routes, up to so many `commands` and `routes`, and the cells along them."""
     ends = _best_routes(knowledge, commands, routes)
     order = _depth_first(ends)
     numbers = {route: number for number, route in enumerate(order)}
@@ -51,6 +52,7 @@ def remember(knowledge: Knowledge, counts: Counts, *, commands: int, routes: int
 
 
 def stored_profile(suite: Suite, memory: Memory | None) -> Profile | None:
+    """Read the profile of the game from a memory, or return `None` if it has no finished one."""
     try:
         profile = msgspec.convert(memory.profile, Profile) if memory else Profile()
     except msgspec.ValidationError as error:
@@ -79,10 +81,7 @@ def recall(knowledge: Knowledge, memory: Memory) -> None:
 
 
 def refitted(memory: Memory, suite: Suite) -> Memory:
-    """A memory for the suite's present schemas.
-
-    If one of its inputs breaks them, only its counts are kept.
-    """
+    """Return a memory for the suite's present schemas. If an input breaks them, only its counts are kept."""
     inputs = [
         (suite.config, memory.configs),
         (suite.seed, [route.seed for route in memory.routes]),
@@ -96,7 +95,7 @@ def refitted(memory: Memory, suite: Suite) -> Memory:
 
 
 class _Table:
-    """Values that are each written once."""
+    """Numbers distinct values, so that each is written only once."""
 
     def __init__(self) -> None:
         self.values: list[Json] = []

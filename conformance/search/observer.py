@@ -128,7 +128,7 @@ class Observer:
             self._read(game.states[index])
         changed = not same_text and self._state != before
         effective = changed and profile.without_clocks(self._state) != profile.without_clocks(before)
-        worked = effective and not guesser.complaints.explain(kind, before, self._state)
+        worked = effective and not guesser.error_fields.explain(kind, before, self._state)
         # A guess that was made for an earlier state says nothing of how good guesses are.
         guesser.learn(raw_before, command, worked=worked, guessed=guessed, outdated=self.worked)
         self.changed, self.worked = self.changed or changed, self.worked or worked

@@ -1,4 +1,4 @@
-"""Taking the turns of one game: what it sends next, and when it stops."""
+"""Takes the turns of one game: it decides what is sent next, and when the game stops."""
 
 from collections import deque
 
@@ -9,25 +9,46 @@ from ..transport.protocol import REPLY_BYTES, items_a_reply
 from .policies import Policy
 
 _COST_OF_A_FAILED_GUESS = 0.35
-"""A state that has not changed needs no study."""
-_MOST_REFILLS = 20
+"""The share of a command that a failed guess costs, since a state that has not changed is not read again."""
+_MOST_EXTENSIONS = 20
+"""How often a rare find may extend a game.
+
+Finds often come in runs, but one game must not take all effort.
+"""
+_PATIENCE = 8
+"""A game is stuck after about this many times the guesses that a success usually takes.
+
+Fewer would end games by bad luck, and more would waste guesses on games that are over.
+"""
 _MOST_GUESSES_IN_VAIN = 400
+"""The limit of that patience, for a suite in which hardly any guess works."""
 _TRIES_AFTER_THE_END = 2
+"""A finished game gets a few more commands, since a port may accept what the reference then ignores."""
 _CLOCK_TICKS_AN_IDLE_COMMAND = 8
 """A game in which only a clock moves may be waiting for something, so it is given up on this much later."""
 
 _LONGEST_TURN = 250
+"""The most commands in one request. More would save requests, but play on further past the end of a game."""
 _FIRST_TURN_WITHOUT_MOVES = 16
 """Nothing says when such a game is over, so its turns begin short and double."""
 _MOST_REFUSED_TURNS = 3
+"""A game without a list of moves ends after this many refused turns, since each wastes all its commands."""
 _MOST_GROWTH = 4
+"""The multiple of its first size to which a state may always grow."""
 _ALLOWED_STATE_BYTES = 2**16
+"""A game ends once its state is larger than this, and `_MOST_GROWTH` times its first size.
+
+A state that grows without end would make each step slower, and one that began large is no such case.
+"""
 _ALLOWED_GAME_BYTES = 2**25
-"""Of all its states together. A state that keeps its own history makes a long game cost the square."""
+"""The size of all a game's states together.
+
+A state that keeps its own history makes that grow as a square.
+"""
 
 
 class Player:
-    """Plays an opening's script when that is due, and otherwise what the policy chooses."""
+    """Plays one game: the opening's script when that is due, and otherwise what the policy chooses."""
 
     def __init__(self, policy: Policy, length: float, *, digests: bool) -> None:
         """It plays about `length` commands beside the script.
@@ -41,7 +62,7 @@ class Player:
         self._script = deque(situation.opening.script)
         self._script_from = situation.opening.route.length + situation.opening.delay
         self._left = length + len(self._script) + situation.opening.delay
-        self._refills = _MOST_REFILLS
+        self._extensions = _MOST_EXTENSIONS
         """How many more times it may play on because it has found something rare."""
         self._in_vain = 0.0
         """How many commands it has played since the last that had an effect."""
@@ -56,7 +77,10 @@ class Player:
 
     @property
     def has_a_turn(self) -> bool:
-        """A game that is over still gets a few commands, if they can be guessed."""
+        """Whether there is anything to play.
+
+        A finished game still gets a few commands if they are guessed.
+        """
         return self._left > 0 and bool(self._script or self._policy.stepwise or self.game.moves != [])
 
     @property
@@ -64,6 +88,7 @@ class Player:
         return bool(self._script) and not self._policy.stepwise
 
     def turn(self) -> Turn:
+        """Choose the commands or picks of the game's next request."""
         game, stepwise = self.game, self._policy.stepwise
         most = min(
             int(self._left / (game.bulk if self._traced else 1)) or 1,
@@ -83,7 +108,7 @@ class Player:
         return self._policy.turn(most)._replace(traced=self._traced)
 
     def take(self, turn: Turn) -> bool:
-        """Learn from a turn that has been played. True if the game goes on."""
+        """Learn from a turn that has been played, and return whether the game goes on."""
         observer, game = self.observer, self.game
         observer.follow(turn, guessed=self._policy.guessed)
         stuck = self._take_stepwise(turn) if self._policy.stepwise else self._take_blind(turn)
@@ -107,14 +132,16 @@ class Player:
         observer, game = self.observer, self.game
         failed = (turn.length - observer.worked) * self._policy.guessed
         self._left -= (turn.length - failed * (1 - _COST_OF_A_FAILED_GUESS)) * game.bulk
-        if observer.worked and observer.surprised and self._refills:
+        if observer.worked and observer.surprised and self._extensions:
             self._left = max(self._left, self._knowledge.suite.settings.commands)
-            self._refills -= 1
+            self._extensions -= 1
         if observer.route.ended or game.moves == []:
             self._turns_after_the_end += 1
             return self._turns_after_the_end > _TRIES_AFTER_THE_END
         self._in_vain = 0 if observer.worked else self._in_vain + turn.length
-        patience = min(8 * self._knowledge.guesser.record.per_success + 8, _MOST_GUESSES_IN_VAIN)
+        patience = min(
+            _PATIENCE * self._knowledge.guesser.record.per_success + _PATIENCE, _MOST_GUESSES_IN_VAIN
+        )
         if self._in_vain > patience / 3:
             self._policy.loosen()
         return self._in_vain >= patience * (

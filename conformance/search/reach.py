@@ -1,4 +1,4 @@
-"""The reach of stored vectors, which hold every state and so need no playing."""
+"""Measures how far stored vectors get into a game. They hold every state, so nothing is played."""
 
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -14,6 +14,7 @@ from .profile import Profile, Profiler
 
 
 def reach_of(suite: Suite, pool: Pool, vectors: Sequence[Vector]) -> Reach:
+    """Count the vectors' commands that had an effect, the lengths of their games and the goals reached."""
     kinds, goals = Kinds.of(suite.command, chain(*pool.commands, pool.even_commands)), suite.settings.goals
     reach, profile = Reach.blank((), goals), stored_profile(suite, pool.memory) or _profile_of(vectors)
     for vector in vectors:

@@ -1,4 +1,4 @@
-"""The ways by which games came to where they are, as a tree in which they share their beginnings."""
+"""Stores the commands of played games as a tree, in which games share their beginnings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from .gauges import Gauges, Marks
 
 @dataclass(eq=False, slots=True)
 class Route:
-    """A game without the commands that did nothing. It follows its parent for `start` steps."""
+    """The commands of a game, without those that did nothing. The first `start` are its parent's."""
 
     config: Json
     seed: Json
@@ -29,17 +29,19 @@ class Route:
 
     @property
     def length(self) -> int:
+        """The number of its commands, with those that it shares with its parent."""
         return self.start + len(self.commands)
 
     @property
     def root(self) -> "Route":
+        """The ancestor that begins at step 0."""
         route = self
         while route.parent:
             route = route.parent
         return route
 
     def lineage(self, length: int) -> Iterator[tuple["Route", int]]:
-        """The routes that hold its first steps, the last first, each with the step at which it is left."""
+        """Give the routes that hold its first `length` steps, last first, each with its last step."""
         route: Route | None = self
         while route:
             if route.start < length or not route.parent:
@@ -48,27 +50,27 @@ class Route:
             route = route.parent
 
     def up_to(self, length: int) -> list[Json]:
-        """Its first commands."""
+        """Return its first `length` commands."""
         commands: list[Json] = []
         for route, end in reversed(list(self.lineage(length))):
             commands += route.commands[: end - route.start]
         return commands
 
     def save_before(self, length: int) -> Save | None:
-        """The last saved state among its first steps."""
+        """Return the last saved state among its first `length` steps."""
         saves = (
             one for route, end in self.lineage(length) for one in reversed(route.saves) if one.step <= end
         )
         return next(saves, None)
 
     def branch(self, length: int) -> "Route":
-        """A new route that leaves this one after so many steps."""
+        """Make a new route that leaves this one after `length` steps."""
         parent, _ = next(self.lineage(length))
         return Route(self.config, self.seed, parent=parent, start=length)
 
 
 class Position(NamedTuple):
-    """A step of a route."""
+    """A point in a played game, from which later games can go on."""
 
     route: Route
     length: int
@@ -77,12 +79,12 @@ class Position(NamedTuple):
     marks: Marks = frozenset()
 
     def case(self, suite: str) -> Case:
-        """The game that leads here from its seed."""
+        """Return the case that leads here from its seed."""
         return Case(suite, self.route.config, self.route.seed, self.route.up_to(self.length))
 
 
 class Opening(NamedTuple):
-    """Where a game begins: at the end of `route`. After `delay` commands of its own, it plays `script`."""
+    """The start of a new game, at the end of `route`. After `delay` commands, it plays `script`."""
 
     route: Route
     script: Sequence[Json] = ()

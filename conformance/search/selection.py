@@ -1,4 +1,4 @@
-"""Choosing, from the many games of a search, the few that reach the most."""
+"""Chooses, from the many games of a search, the few that reach the most. It is a greedy set cover."""
 
 import heapq
 from collections.abc import Iterator, Mapping
@@ -10,9 +10,15 @@ from .feedback import Events, Goals
 from .routes import Position, Route
 
 _MOST_CANDIDATES = 4000
+"""Only the routes with the most value are weighed, which bounds the time that choosing takes."""
 _VALUE_OF_A_GOAL = 1
-"""As much as all of another feedback's cells."""
+"""A goal is worth as much as all the cells of another feedback, since the user asked for it."""
 _WEIGHT_OF_EVENTS = 3
+"""Events count for more than other feedbacks, since a kind of event is close to a rule that has run."""
+_VALUE_OF_A_COMMON_CELL = 0.2
+"""What any cell is worth beside its rarity, so that common cells are covered too."""
+_FEW_VISITS = 3
+"""It is added to a cell's visits, so that one visit does not seem far rarer than two or three."""
 
 
 class _Find(NamedTuple):
@@ -24,15 +30,16 @@ class _Find(NamedTuple):
 def best_positions(
     archives: Mapping[str, Archive], covered: set[CellName], *, overhead: int, as_a_tree: bool = False
 ) -> Iterator[tuple[Position, list[CellName]]]:
-    """Each position adds the most to what is `covered` for its cost, and comes with what it adds, best first.
+    """Give positions, best first, by what each adds to `covered` for its cost, with the cells that it adds.
 
-    It costs `overhead` and its commands. Positions that are kept `as_a_tree` pay only once for the commands
-    that they share, and are the fittest in their cells and not the shortest. The caller may add to `covered`.
+    A position costs `overhead` and its commands. Positions that are kept `as_a_tree` pay only once for the
+    commands that they share, and are the fittest in their cells and not the shortest. The caller may add to
+    `covered`.
     """
     finds = _finds(archives, covered, fittest=as_a_tree)
     paid: dict[Route, int] = {}
 
-    def offer(route: Route) -> tuple[float, int, list[_Find]]:
+    def appraise(route: Route) -> tuple[float, int, list[_Find]]:
         """What a route is worth, how far it must be followed for that, and what it adds."""
         length = max((one.length for one in finds[route] if one.cell not in covered), default=None)
         if length is None:
@@ -47,11 +54,11 @@ def best_positions(
 
     routes = heapq.nlargest(_MOST_CANDIDATES, finds, key=lambda route: sum(one.value for one in finds[route]))
     # A route's worth seldom rises as others are chosen, so most need not be weighed again.
-    queue = [(-offer(route)[0], index) for index, route in enumerate(routes)]
+    queue = [(-appraise(route)[0], index) for index, route in enumerate(routes)]
     heapq.heapify(queue)
     while queue:
         _, index = heapq.heappop(queue)
-        worth, length, added = offer(routes[index])
+        worth, length, added = appraise(routes[index])
         if worth and queue and worth < -queue[0][0]:
             heapq.heappush(queue, (-worth, index))
         elif worth:
@@ -64,6 +71,10 @@ def best_positions(
             )
 
 
+def _rarity(visits: int) -> float:
+    return _VALUE_OF_A_COMMON_CELL + _FEW_VISITS / sqrt(visits + _FEW_VISITS)
+
+
 def _finds(
     archives: Mapping[str, Archive], covered: set[CellName], *, fittest: bool
 ) -> dict[Route, list[_Find]]:
@@ -71,7 +82,7 @@ def _finds(
     finds: dict[Route, list[_Find]] = {}
     for feedback, archive in archives.items():
         values = {
-            name: (0.2 + 3 / sqrt(cell.visits + 3)) / sqrt(archive.families[cell.family])
+            name: _rarity(cell.visits) / sqrt(archive.families[cell.family])
             for name, cell in archive.cells.items()
         }
         scale = (_WEIGHT_OF_EVENTS if feedback == Events.name else 1) / (sum(values.values()) or 1)

@@ -1,4 +1,4 @@
-"""A step as the feedbacks see it."""
+"""Defines `Step`, the input from which each feedback makes its cells."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

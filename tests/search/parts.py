@@ -8,8 +8,8 @@ from unittest.mock import patch
 
 from conformance.search import observer, schedulers, strategies
 from conformance.search.feedback import FEEDBACKS
-from conformance.search.guessing import arguments, complaints, guesser, preconditions, traits
-from conformance.search.policies import POLICIES, careful, habits
+from conformance.search.guessing import arguments, error_fields, guesser, preconditions, traits
+from conformance.search.policies import POLICIES, careful, play_style
 
 
 def nothing(*_, **__):
@@ -25,14 +25,14 @@ PARTS = {
     "small games": [(strategies, "_SMALL_GAMES_SHARES", (1e-9, 1e-9))],
     "health": [(observer, "_WORTH_OF_VITALITY", 0)],
     "ambition": [(one, name, 0) for one in FEEDBACKS for name in ("ambition", "renews")],
-    "swarm": [(habits, "_SHARE_OF_SWARMING_GAMES", 0)],
-    "echoes": [(habits, "_ECHO_ODDS", [0])],
-    "restlessness": [(habits, "_SHARE_OF_RESTLESS_GAMES", 0)],
+    "swarm": [(play_style, "_SHARE_OF_SWARMING_GAMES", 0)],
+    "echoes": [(play_style, "_ECHO_ODDS", [0])],
+    "restlessness": [(play_style, "_SHARE_OF_RESTLESS_GAMES", 0)],
     "responses": [(careful, "_SHARE_OF_RESPONSES", 0)],
     "run-ups": [(schedulers, "_SHARE_OF_RUN_UPS", 0)],
     "nearly legal commands": [(careful, "_NEAR_LEGAL_ODDS", [0]), (careful, "_SHARE_WITHOUT_MOVES", 0)],
     "learnt sources": [(arguments.Argument, "learn", nothing)],
-    "complaints": [(complaints.Complaints, "explain", nothing)],
+    "complaints": [(error_fields.ErrorFields, "explain", nothing)],
     "traits": [(traits.Traits, "learn", nothing)],
     "preconditions": [(preconditions.Preconditions, "refresh", nothing)],
     "awkward words": [(guesser, "_SHARE_REWORDED", 0)],

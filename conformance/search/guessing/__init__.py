@@ -1,1 +1,1 @@
-"""Guessing commands that will work, for a suite that cannot list its legal moves."""
+"""Guesses commands that will work, for a suite that cannot list its legal moves."""

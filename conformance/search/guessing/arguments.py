@@ -1,4 +1,4 @@
-"""Learning where in a state one argument of a command comes from."""
+"""Learns where in a state one argument of a command comes from."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,14 +10,23 @@ from .sources import Path, Source, explanations
 from .traits import Traits
 
 _BEST_SOURCES = 8
+"""How many sources are drawn from.
+
+Weights go by the cube of the evidence, so later ones would hardly count.
+"""
 _LESSONS_FOR_A_TIE = 8
+"""How many commands in a row a source must explain before it is relied on, since a few may be chance."""
 _EVIDENCE_FOR_A_TIE = 0.5
-"""As a share of the best source's."""
+"""Such a source also needs this share of the best one's evidence, since a wide range explains anything."""
+_WEIGHT_OF_A_LIKE_NAME = 2
+"""A source that is named like the argument wins a close contest, but not one against clear evidence."""
+_WEIGHT_OF_AN_INEXACT_SOURCE = 0.6
+"""A number near or below a value is more often a coincidence than the value itself is."""
 
 
 @dataclass
 class Argument:
-    """How well each source would have predicted the argument at `keys`, in the commands that worked."""
+    """Ranks the sources of the argument at `keys`, by how well each predicts the commands that worked."""
 
     keys: Keys
     sources: Sequence[Source] = ()
@@ -31,6 +40,7 @@ class Argument:
     _odds: dict[Source, float] = field(default_factory=dict)
 
     def learn(self, value: Json, state: Json, held: dict[Path, list[Json]]) -> None:
+        """Learn from a `value` that worked in `state`, whose `contents` are `held`."""
         self._lessons += 1
         for source, odds in explanations(value, held):
             self._explained[source] += 1
@@ -57,7 +67,8 @@ class Argument:
         own = next((_stem(key) for key in reversed(self.keys) if type(key) is str), None)
         names = [_stem(key) for key in source.path if type(key) is str]
         named = own in names[-2:] or (names[-1:] == [""] and source.way == "value")
-        return (2 if named else 1) * (1 if source.way in ("value", "key") else 0.6)
+        exact = source.way in ("value", "key")
+        return (_WEIGHT_OF_A_LIKE_NAME if named else 1) * (1 if exact else _WEIGHT_OF_AN_INEXACT_SOURCE)
 
 
 def _stem(name: str) -> str:

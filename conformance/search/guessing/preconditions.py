@@ -1,4 +1,4 @@
-"""Learning in which states a kind of command is not worth trying: the wrong phase, or an empty purse."""
+"""Learns in which states a kind of command is not worth trying, such as the wrong phase or an empty purse."""
 
 from collections import Counter
 from collections.abc import KeysView, Sequence
@@ -9,11 +9,20 @@ from typing import NamedTuple, Self
 from ..facts import family
 
 _SAMPLED_STATES = 256
+"""How many states the rules are weighed on. More would give finer shares, and make each refresh slower."""
 _MOST_RULES = 4
+"""The most rules for one kind. Each further one saves less, and may still be wrong."""
 _LEAST_SAVING = 0.15
+"""The least share of all states that a rule must exclude, to be worth the risk that it is wrong."""
 _MOST_SURPRISES = 0.12
+"""A path that shows a new value more often than this has too many values for a list of the unseen ones."""
 _LEAST_EVIDENCE = 7
+"""The odds that a rule held by chance must be below e to the minus this, about one in a thousand.
+
+Hundreds of facts are candidates, so a weaker test would pass many by luck.
+"""
 _GROWTH_BETWEEN_LESSONS = 1.03
+"""The rules are worked out again when the evidence has grown by this factor, so ever more seldom."""
 
 
 class Rule(NamedTuple):
@@ -23,6 +32,7 @@ class Rule(NamedTuple):
     needed: bool
 
     def allows(self, held: KeysView[str]) -> bool:
+        """Tell whether a command may work in a state where these facts hold."""
         return held.isdisjoint(self.facts) is not self.needed
 
 
@@ -35,7 +45,9 @@ class _Candidate(NamedTuple):
 
 
 class Preconditions:
-    """Compares the states in which each kind worked with a sample of all states.
+    """Finds rules for each kind, by comparing the states in which it worked with a sample of all states.
+
+    Compares the states in which each kind worked with a sample of all states.
 
     No rule is certain, so some games ignore them, and a single command that works against one ends it.
     """
@@ -49,14 +61,14 @@ class Preconditions:
         self._due = 0.0
 
     def fork(self) -> Self:
-        """A copy that goes its own way."""
+        """Return an independent copy."""
         fork = copy(self)
         fork._worked, fork._sample = self._worked.copy(), [*self._sample]
         fork._facts = {kind: facts.copy() for kind, facts in self._facts.items()}
         return fork
 
     def learn(self, kind: str, held: Sequence[str]) -> None:
-        """Take in that a command worked where these facts held."""
+        """Record that a command worked where these facts held."""
         self._worked[kind] += 1
         (self._facts.get(kind) or self._facts.setdefault(kind, Counter())).update(held)
         self._states += 1

@@ -1,4 +1,4 @@
-"""Places in a state from which a command's argument can be taken."""
+"""Finds the places in a state from which a command's argument can be taken."""
 
 from collections.abc import Iterator
 from random import Random
@@ -10,14 +10,21 @@ from .traits import Traits
 Path = tuple[str | int | None, ...]
 """Keys into a state. `None` stands for any item of a list, or any entry of a map."""
 
-# A field that always holds one accepted value must not crowd out a list that holds many.
 _HIGHEST_ODDS = 1 / 3
+"""The cap on a source's odds, so that a field with one accepted value cannot crowd out a list with many."""
 _SHORT_LIST = 3
+"""A list this short may be coordinates, so each of its places is also a source of its own."""
 _ITEMS_READ = 64
+"""How many items of a list or map are read, which bounds the cost of a lesson on a large state."""
+_SHARE_OF_OWN_PICKS = 0.2
+"""How often an argument chooses its own item of a list, since two arguments may name different units."""
 
 
 class Source(NamedTuple):
-    """An argument is the `value` at a path, a number `near` it or `up to` it, or a `key` or index into it."""
+    """A place in a state that may give an argument.
+
+    The argument is the `value` at the path, a number `near` it or `up to` it, or a `key` or index into it.
+    """
 
     way: Literal["value", "near", "up to", "key"]
     path: Path
@@ -31,9 +38,10 @@ class Source(NamedTuple):
         *,
         strictly: bool = False,
     ) -> Json:
-        """A value, or `ABSENT`. The arguments of one command share `picks`, so x and y are of one unit.
+        """Draw a value from the state, or `ABSENT` if it has none there.
 
-        `traits` guide the choice in the innermost list.
+        The arguments of one command share `picks`, so that x and y are of one unit. `traits` guide the choice
+        in the innermost list.
         """
 
         def choose(container: Json, depth: int) -> Json:
@@ -45,7 +53,7 @@ class Source(NamedTuple):
         for depth, key in enumerate(self.path):
             if key is None and value and type(value) in (list, dict):
                 picked_for, key = picks.get(self.path[:depth], (self.path, None))
-                if picked_for == self.path or random.random() < 0.2:
+                if picked_for == self.path or random.random() < _SHARE_OF_OWN_PICKS:
                     key = choose(value, depth)
                     picks[self.path[:depth]] = self.path, key
             try:
@@ -60,7 +68,7 @@ class Source(NamedTuple):
         return value + random.choice((-1, 1)) if self.way == "near" else random.randint(1, max(value, 1))
 
     def choice(self, state: Json, argument: Json) -> tuple[Json, list[Json]] | None:
-        """The item of a list that an argument came from, and that list, if there is just one such item."""
+        """Find the item of a list that an argument came from, and that list, if just one item fits."""
         if (depth := self._innermost) is None or self.way not in ("value", "key"):
             return None
         lists = [state]
@@ -94,7 +102,7 @@ def _any_key(container: Json, random: Random) -> Json:
 
 
 def contents(state: Json) -> dict[Path, list[Json]]:
-    """Everything that a state holds, by path."""
+    """Collect every value that a state holds, by path."""
     found: dict[Path, list[Json]] = {}
 
     def visit(value: Json, path: Path) -> None:
@@ -114,7 +122,7 @@ def contents(state: Json) -> dict[Path, list[Json]]:
 
 
 def explanations(argument: Json, held: dict[Path, list[Json]]) -> Iterator[tuple[Source, float]]:
-    """Each source that could have given an argument, with the odds that it would."""
+    """Give each source that could have given an argument, with the odds that it would."""
     for path, values in held.items():
         odds = {"value": 0.0, "near": 0.0, "up to": 0.0, "key": 0.0}
         for value in values:

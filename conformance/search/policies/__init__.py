@@ -1,4 +1,4 @@
-"""The ways to choose a game's commands. Each module has one."""
+"""A policy chooses the commands of a game. `POLICIES` lists them all."""
 
 from .biased import Biased
 from .careful import Careful

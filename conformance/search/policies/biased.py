@@ -1,17 +1,18 @@
-"""Random play with a leaning. An even mix of commands stays shallow, because one undoes another."""
+"""Plays at random with uneven weights. An even mix of commands stays shallow, because one undoes another."""
 
 from collections.abc import Iterator
 
 from ...transport.protocol import PICKS
 from ..budget import Shares
-from .blind import Blind
-from .habits import swarm_weight
+from .blind import PICKS_A_DRAW, Blind
+from .play_style import swarm_weight
 
 _MOST_PARTS = 10
+"""The list of moves is cut into up to this many parts. More would single out moves, not groups of them."""
 
 
 class Biased(Blind):
-    """It favours some parts of the list of moves, and shuns others. Engines list like moves together."""
+    """A policy that favours some parts of the list of moves, since engines list like moves together."""
 
     name = "biased"
     shares = Shares(0.6, 0.5)
@@ -21,5 +22,5 @@ class Biased(Blind):
         random, parts = self.random, self.random.randint(2, _MOST_PARTS)
         weights = [swarm_weight(random) for _ in range(parts)]
         while True:
-            for part in random.choices(range(parts), weights, k=64):
+            for part in random.choices(range(parts), weights, k=PICKS_A_DRAW):
                 yield int((part + random.random()) * PICKS / parts)

@@ -1,4 +1,4 @@
-"""Holding a command for many steps.
+"""Holds a command for many steps.
 
 Where a command is one frame of input, a new one each frame goes nowhere.
 """
@@ -11,12 +11,15 @@ from ..budget import Shares
 from .blind import Blind
 
 _LONGEST_HOLDS = (4, 10, 25, 25, 60)
+"""A game's longest hold, in steps. They range from a tap to a second at 60 frames a second."""
 _SHARE_WITH_FAVOURITES = 0.4
+"""The share of games that keep to a few commands. Those travel further, and the others try more commands."""
 _MOST_FAVOURITES = 5
+"""With more favourites than this, opposite commands would mostly cancel out again."""
 
 
 class Held(Blind):
-    """Each command is held for a random time. Some games keep to a few commands, and so to one direction."""
+    """A policy that holds each command for a random time. Some games keep to a few commands."""
 
     name = "held"
     shares = Shares(0.3, 5)

@@ -1,11 +1,13 @@
-"""What every policy is."""
+"""Defines the interface that every policy implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from typing import ClassVar
 
+from ...core.values import Json
 from ...execution.games import Turn
 from ..budget import Shares
 from ..knowledge import Knowledge
@@ -26,7 +28,7 @@ class Situation:
 
 
 class Policy(ABC):
-    """One way to choose commands. There is one object for each game, so that each can have its own habits."""
+    """One way to choose commands. There is one object for each game, so that each can have its own style."""
 
     name: ClassVar[str]
 
@@ -53,17 +55,22 @@ class Policy(ABC):
         self.game = situation.observer.game
         self.random = situation.random
 
+    @cached_property
+    def drawn(self) -> Mapping[str, Sequence[Json]]:
+        """The pool's commands for this game's config, by kind."""
+        return self.situation.knowledge.drawn(self.situation.observer.route.config)
+
     @classmethod
     def suits(cls, knowledge: Knowledge, *, lists_moves: bool) -> bool:
-        """Whether it can play this suite, going by what is known so far."""
+        """Tell whether this policy can play the suite, going by what is known so far."""
         return True
 
     @abstractmethod
     def turn(self, most: int) -> Turn:
-        """What to play next: at least one command or pick, and no more than `most`."""
+        """Choose what to play next: at least one command or pick, and no more than `most`."""
 
     def note_scripted(self) -> None:  # noqa: B027
-        """The next turn is not its own, but that of the opening's script."""
+        """Take note that the next turn comes from the opening's script."""
 
     def loosen(self) -> None:  # noqa: B027
-        """Give up any habits, since the game is not getting on."""
+        """Drop this game's preferences among commands, since it is making no progress."""

@@ -1,4 +1,4 @@
-"""Doing again what led somewhere rare, which is how a counter is filled until it overflows."""
+"""Repeats the commands that led somewhere rare, which is how a counter is filled until it overflows."""
 
 from functools import cached_property
 from itertools import cycle, islice
@@ -11,11 +11,16 @@ from .blind import Blind
 from .policy import Policy
 
 _FIRST_TURN = 8
+"""The first turn is short, so that little is lost if the commands cannot be repeated."""
 _PERIODS = (1, 1, 1, 2, 3, 4)
+"""How many of the last commands are repeated.
+
+One is favoured, as the simplest loop that can fill a counter.
+"""
 
 
 class Repeating(Policy):
-    """It plays the game's last few commands over and over."""
+    """A policy that plays the game's last few commands over and over."""
 
     name = "repeating"
     beside_the_way = 2  # A counter has to double to reach its next bit.
@@ -32,11 +37,8 @@ class Repeating(Policy):
 
     @cached_property
     def _commands(self) -> "cycle[Any]":
-        situation = self.situation
         recent = self.game.commands[-self.random.choice(_PERIODS) :]
-        drawn = (
-            ()
-            if recent
-            else self.random.choice([*situation.knowledge.drawn(situation.observer.route.config).values()])
-        )
-        return cycle(recent or [self.random.choice(drawn)])
+        if recent:
+            return cycle(recent)
+        drawn = self.random.choice([*self.drawn.values()])
+        return cycle([self.random.choice(drawn)])

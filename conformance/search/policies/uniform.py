@@ -1,14 +1,14 @@
-"""Plain random play, which is hard to beat where a game lies in its config."""
+"""Plays uniformly at random, which is hard to beat where a game's variety lies in its config."""
 
 from collections.abc import Iterator
 
 from ...transport.protocol import PICKS
 from ..budget import Shares
-from .blind import Blind
+from .blind import PICKS_A_DRAW, Blind
 
 
 class Uniform(Blind):
-    """Every legal move is as likely as any other."""
+    """A policy under which every legal move is as likely as any other."""
 
     name = "uniform"
     shares = Shares(0.4, 0.3)
@@ -16,4 +16,4 @@ class Uniform(Blind):
 
     def picks(self) -> Iterator[int]:
         while True:
-            yield from self.random.choices(range(PICKS), k=64)
+            yield from self.random.choices(range(PICKS), k=PICKS_A_DRAW)

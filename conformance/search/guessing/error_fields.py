@@ -1,17 +1,27 @@
-"""Telling a command that worked from one that only left a note such as `lastError` in the state."""
+"""Tells a command that worked from one that only left a note such as `lastError` in the state."""
 
 from collections import Counter
 
 from ...core.values import Json
 
 _MOST_FIELDS = 3
+"""The most fields of a note, which allows a code, a message and a count. More suggest a real change."""
 _FEWEST_KINDS = 3
+"""One or two kinds may really change the same text, as `open` and `close` do."""
 _FEWEST_SIGHTINGS = 5
+"""How often a kind must have changed only those fields, so that a rare case does not count."""
 _SHARE_OF_KINDS = 0.6
+"""Fields hold a note once this share of the kinds, and the fewest above, have often changed only those.
+
+The bar is high, since a real change that is taken for a note would be dropped from every route.
+"""
 
 
-class Complaints:
-    """Different rules change different things, so text that most kinds change on its own is a note."""
+class ErrorFields:
+    """Learns which fields of a state only report that a command failed.
+
+    Different rules change different things, so text that most kinds of command change on its own is a note.
+    """
 
     def __init__(self) -> None:
         self._kinds: set[str] = set()
@@ -19,7 +29,7 @@ class Complaints:
         self._fields: frozenset[str] = frozenset()
 
     def explain(self, kind: str, before: Json, after: Json) -> bool:
-        """Take in a step that changed the state. True if it changed only fields that hold complaints."""
+        """Learn from a step that changed the state, and return whether it changed only such fields."""
         self._kinds.add(kind)
         if not type(before) is type(after) is dict:
             return False
