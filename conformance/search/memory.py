@@ -20,8 +20,9 @@ _OVERHEAD = 30
 _MOST_CELLS = 4000
 """How many reached cells are stored for one feedback. It bounds the file, which users commit."""
 _MOST_CONFIG_BYTES = 2**19
+"""The room for configs in that file. Routes with large configs are left out past it."""
 _MOST_LESSON_BYTES = 2**18
-"""The room in that file for configs, and for the states and commands that the guesser learns from."""
+"""The room for the guesser's lessons, each of which holds a whole state."""
 
 
 def remember(knowledge: Knowledge, counts: Counts, *, commands: int, routes: int, lessons: bool) -> Memory:

@@ -32,8 +32,9 @@ _CERTIFY_SECONDS = 50
 A port and the stored routes double it, and a second core halves it.
 """
 _MOST_CASES = 20_000
+"""The most games that `certify` is given, since a port may be far slower than the reference."""
 _MOST_COMMANDS = 1_200_000
-"""The most games and commands that `certify` is given, since a port may be far slower than the reference."""
+"""The same bound in commands, for a suite whose games are long."""
 _MOST_CASES_ONCE_EXHAUSTED = 4000
 """The most games for a suite whose search ran out of new cells, where more games would mostly repeat others.
 """

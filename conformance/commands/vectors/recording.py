@@ -24,11 +24,9 @@ _SCHEMA_CHECKED_BYTES = 2**20
 """Past this much of one vector, only each window's last state is held to the schema, which is slow."""
 
 _MOST_LISTS = 256
+"""A longer game stores its legal moves at only some steps, since each list must be asked for and compared."""
 _MOST_LISTED_BYTES = 2**14
-"""A vector keeps a sample of its lists of moves once they pass this count or this size.
-
-The lists can be many times as long as a game's changes, and would otherwise fill the file.
-"""
+"""The room for one vector's lists of moves, which can be many times as long as its changes."""
 
 
 def recorded_again(

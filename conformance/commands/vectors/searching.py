@@ -47,20 +47,19 @@ _FIRST_CHECKPOINT = 20_000
 Sooner would judge it on too little play, and later would keep the user of a tiny game waiting.
 """
 _WORTHWHILE_SHARE = 0.03
-_WORTHWHILE_CELLS = 8
-"""To go on, the search must have added this share of its cells since the last checkpoint, or this many.
+"""The search goes on if its cells have grown by this share since the last checkpoint.
 
-Both are low, since a search that stops too soon loses faults, and one that goes on loses only time.
+It is low, since stopping too soon loses faults, and going on loses only time.
 """
+_WORTHWHILE_CELLS = 8
+"""This many new cells are always enough, since a few rare finds are a tiny share of a large archive."""
 _FEWEST_GAMES = 200
 """The search plays at least this many games, since fewer try too few configs to show that nothing is left."""
 
 _STORED_SHARE_OF_GAMES = 0.25
+"""The share of `certify`'s games that may replay stored routes. The rest is left for new games."""
 _STORED_SHARE_OF_COMMANDS = 0.2
-"""The shares of `certify`'s games and commands that may go to replaying the routes that this search stores.
-
-The rest is left for new games.
-"""
+"""The same share of its commands, so that a few long routes cannot use them up."""
 
 
 class VectorSearch:

@@ -11,9 +11,9 @@ _FEWEST_KINDS = 3
 _FEWEST_SIGHTINGS = 5
 """How often a kind must have changed only those fields, so that a rare case does not count."""
 _SHARE_OF_KINDS = 0.6
-"""Fields hold a note once this share of the kinds, and the fewest above, have often changed only those.
+"""Fields hold a note only once this share of the kinds have often changed them and nothing else.
 
-The bar is high, since a real change that is taken for a note would be dropped from every route.
+The bar is high, since a real change that is taken for a note would count as no effect.
 """
 
 

@@ -34,27 +34,24 @@ _LESSON_INTERVAL = 12
 _MOST_ARGUMENTS = 6
 """A command with more arguments has only two filled, since it would seldom work with all of them new."""
 _DEPENDABLE_ODDS = 0.3
+"""To be sent without a look at the state, a kind must work this often. A miss costs only one command."""
 _DEPENDABLE_GUESSES_A_REFUSAL = 20
-"""To be sent without a look at the state, a kind must work this often and be refused this seldom.
-
-A command that does nothing costs only itself, but a refusal costs the whole turn.
-"""
+"""Such a kind must also be refused this seldom, since a refusal costs the whole turn."""
 _KEPT_LESSONS = 16
 """How many lessons of each kind are stored for later runs. Each holds a whole state."""
 _SHARE_VARIED = 0.03
+"""The share of unfilled commands that are varied within the schema. Those seldom make progress."""
 _SHARE_REWORDED = 0.1
-"""The shares of unfilled commands that are varied within the schema, or get an awkward word.
-
-They are small, since such commands seldom make progress.
-"""
+"""The share that get an awkward word, which tests a port's handling of text but seldom makes progress."""
 _SHARE_FROM_EXAMPLES = 0.5
 """How often a guess starts from a command that worked.
 
 The rest start from the pool, which has other forms.
 """
 _LEAST_SHARE_UNFILLED = 0.1
+"""This share of guesses is left as drawn, so that a rule still meets values that no state holds."""
 _FURTHER_SHARE_UNFILLED = 0.7
-"""A drawn command is left unfilled the least share of the time, and further as its kind's guesses work."""
+"""Up to this much more is left as drawn, the more often a kind's guesses work."""
 _TRIES_TO_FILL = 3
 """A filled command may break the schema. After this many tries, the unfilled one is sent."""
 _SHARE_OFF_BY_ONE = 0.4
@@ -213,7 +210,7 @@ class Guesser:
         return self.filled(command, drawn, state, random)
 
     def likely(self, kind: str, drawn: Mapping[str, Sequence[Json]], state: Json, random: Random) -> Json:
-        """Make a guess that keeps to all that has been learnt, or `ABSENT` if the state does not allow one."""
+        """Make a guess that keeps to all that has been learnt, or `ABSENT` if the state allows none."""
         known = self._known.get(kind)
         if not known or not any(argument.tied for argument in known.arguments.values()):
             return self.guess(kind, drawn, state, random)

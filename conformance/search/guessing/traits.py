@@ -12,8 +12,9 @@ Trait = tuple[str, Keys | None, Json]
 """An item's field, and either its value or how it relates to the value at some keys of the state."""
 
 _MOST_SCALARS = 40
+"""How many of a state's numbers and words each item is compared with, which bounds a lesson's cost."""
 _MOST_ITEMS = 24
-"""How many of a state's scalars and of a list's items are read. A lesson costs the product of the two."""
+"""How many items of a list are weighed, which bounds the cost of a lesson and of a choice."""
 _TELLING_TRAITS = 5
 """How many traits guide a choice. Their odds are added as if independent, which many would exaggerate."""
 _NEAR = 2

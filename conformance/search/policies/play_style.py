@@ -27,11 +27,9 @@ _ECHO_PERIODS = (1, 1, 2, 2, 3, 4)
 LONGEST_ECHO = max(_ECHO_PERIODS)
 
 _AFTER_A_TRY = 0.6
+"""A kind's weight is multiplied by this after each new command, so that other kinds get their turn."""
 _AFTER_A_REPEAT = 0.1
-"""A kind's weight is multiplied by these after a new command and after a repeated one.
-
-A repeat suggests that the kind has little left to try, so it costs far more.
-"""
+"""The factor after a repeated command is far lower, since the kind may have little left to try."""
 _LEAST_WEIGHT = 1e-9
 """It keeps those products from reaching zero, at which no kind could be drawn."""
 _MOST_REPEATS = 3
