@@ -103,10 +103,13 @@ def wanted_files(implementation: Implementation) -> str:
         implementation.working_folder,
         *(one.parent for one in scripts),
     )
+    # The harness's own files are never counted, but the wheel keeps the built-in project among them.
+    harness = _COUNTERS.parents[1]
+    is_builtin = implementation.folder.resolve().is_relative_to(harness)
     wanted = {
         "paths": [os.path.realpath(path) for path in paths],
         "packages": [name for name, path in places.items() if not path.exists()],
-        "harness": str(_COUNTERS.parents[1]),
+        "harness": str(_COUNTERS if is_builtin else harness),
         "python": sys.executable,
     }
     return json.dumps(wanted)
