@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ import pytest
 
 from conformance.cli import main
 from conformance.core.schemas import format_schema
+from conformance.generation import pool
+from tests.bindings.studio import conformance
 
 HERE = Path(__file__).parent
 # -S makes an adapter start several times faster.
@@ -31,6 +34,8 @@ command = ["{python}", "-S", "port.py"]
 
 @dataclass
 class Run:
+    """What one run of the command line gave."""
+
     status: int
     out: str
     err: str
@@ -50,6 +55,8 @@ class Run:
 
 
 class Toy:
+    """A project in a temporary folder, with ways to edit it and to run the command line on it."""
+
     def __init__(self, root, capsys):
         self.root = root
         self.capsys = capsys
@@ -142,18 +149,48 @@ class Toy:
         ]
 
 
+@pytest.fixture(scope="session")
+def draw_once():
+    """The drawing of a pool, with a memory. It takes longer than most tests, and most draw the same one."""
+    draw, drawn = pool._draw, {}
+
+    def remembering(session, suite, seed):
+        if (suite.folder / "generators.py").exists():  # It may depend on anything.
+            return draw(session, suite, seed)
+        files = [path.read_bytes() for path in sorted(suite.folder.glob("*.json"))]
+        key = (seed, suite.hash, suite.settings.cases, *files)
+        if key not in drawn:
+            drawn[key] = draw(session, suite, seed)
+        return deepcopy(drawn[key])
+
+    return remembering
+
+
+@pytest.fixture
+def opened(tmp_path, monkeypatch, capsys, draw_once):
+    """`opened(folder)` goes into a copy of a project, and gives its `Toy`. No process may outlive it."""
+    monkeypatch.setattr(pool, "_draw", draw_once)
+    projects = []
+
+    def open_copy(folder):
+        root = shutil.copytree(folder, tmp_path.resolve() / "my 游戏")
+        monkeypatch.chdir(root)
+        projects.append(Toy(root, capsys))
+        return projects[-1]
+
+    yield open_copy
+    for project in projects:
+        project.wait_until(lambda project=project: not project.leftovers())
+
+
 def _make(folder):
     shutil.copytree(HERE / "spec", folder / "spec")
     for name in ("model.py", "port.py"):
         shutil.copy(HERE / "adapter.py", folder / name)
     (folder / "conformance.toml").write_text(PROJECT, encoding="utf-8")
-    subprocess.run([sys.executable, "-m", "conformance", "vectors"], cwd=folder, check=True)
+    conformance(folder, "vectors")
 
 
 @pytest.fixture
-def toy(made_once, tmp_path, monkeypatch, capsys):
-    root = shutil.copytree(made_once("toy", _make), tmp_path.resolve() / "my 游戏")
-    monkeypatch.chdir(root)
-    project = Toy(root, capsys)
-    yield project
-    project.wait_until(lambda: not project.leftovers())
+def toy(opened, made_once):
+    return opened(made_once("toy", _make))

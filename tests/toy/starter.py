@@ -1,11 +1,8 @@
 """The fixture `starter`: the project of `conformance init`, on the adapter libraries, with a short fuzz."""
 
-import shutil
-
 import pytest
 
 from tests.bindings.studio import conformance
-from tests.toy.fixtures import Toy
 
 
 def _make(folder):
@@ -17,9 +14,5 @@ def _make(folder):
 
 
 @pytest.fixture
-def starter(made_once, tmp_path, monkeypatch, capsys):
-    root = shutil.copytree(made_once("starter-for-code", _make), tmp_path.resolve() / "my 游戏")
-    monkeypatch.chdir(root)
-    project = Toy(root, capsys)
-    yield project
-    project.wait_until(lambda: not project.leftovers())
+def starter(opened, made_once):
+    return opened(made_once("starter-for-code", _make))
