@@ -16,6 +16,7 @@ pytestmark = pytest.mark.chess
 
 AGREEING, DIFFERING, SHRINKING = (ROOT / "docs/chess.md").read_text(encoding="utf-8").split("\n## ")[1:]
 PROGRAMS = Path(sys.executable).parent
+RARE = {"castling", "en passant", "promotion", "200 plies"}
 PUSH = "                board.push(move)\n"
 NOTE_WHAT_IS_CERTIFIED = """\
                 marks = {
@@ -38,12 +39,30 @@ def example(tmp_path):
     return shutil.copytree(ROOT / "examples/chess", tmp_path / "examples/chess", ignore=litter)
 
 
+def rare_moves(chess, vector):
+    """What python-chess finds in a stored game."""
+    board = chess.Board(vector["config"]["fen"])
+    for one in (one for one in vector["commands"] if one["from"] != one["to"]):
+        move = chess.Move.from_uci(one["from"] + one["to"] + one.get("promotion", ""))
+        if move in set(board.legal_moves):
+            marks = {
+                "castling": board.is_castling(move),
+                "en passant": board.is_en_passant(move),
+                "promotion": move.promotion,
+                "200 plies": board.ply() == 199,
+            }
+            yield from filter(marks.get, marks)
+            board.push(move)
+
+
 def test_the_tutorial_passes_one_release_and_finds_both_differences_of_another(example, tmp_path):
-    pytest.importorskip("chess")
+    chess = pytest.importorskip("chess")
     replace(example / "main.py", PUSH, NOTE_WHAT_IS_CERTIFIED + PUSH)
     follow(AGREEING, tmp_path, PROGRAMS)
     played = set((example / "played.txt").read_text().splitlines())
-    assert played >= {"castling", "en passant", "promotion", "200 plies"}
+    assert played == RARE
+    vectors = json.loads((example / "vectors/chess/generated.json").read_bytes())["vectors"]
+    assert {move for vector in vectors for move in rare_moves(chess, vector)} == RARE
     follow(DIFFERING, example, PROGRAMS)
 
 
