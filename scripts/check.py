@@ -1,6 +1,6 @@
 """Runs tox with the arguments given, first installing a private copy if this Python has none.
 
-python scripts/check.py              # everything
+python scripts/check.py              # the default environments, two at a time
 python scripts/check.py -e certify   # one part
 """
 
@@ -13,6 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PRIVATE = ROOT / ".tox" / "bootstrap"
 OLDEST_PYTHON = (3, 11)
+DEFAULT = ["run-parallel", "--parallel", "2"]
+"""The tests take the longest, and the other environments follow each other beside them."""
 
 
 def python_with_tox() -> str:
@@ -39,7 +41,9 @@ def main() -> int:
         print(f"error: this is Python {sys.version.split()[0]}; use 3.11 or later", file=sys.stderr)
         return 2
     try:
-        return subprocess.run([python_with_tox(), "-m", "tox", *sys.argv[1:]], cwd=ROOT).returncode
+        return subprocess.run(
+            [python_with_tox(), "-m", "tox", *(sys.argv[1:] or DEFAULT)], cwd=ROOT
+        ).returncode
     except subprocess.CalledProcessError:
         print("error: could not install tox (see above). Install it yourself and run `tox`.", file=sys.stderr)
         return 2

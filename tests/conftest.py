@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 pytest_plugins = ["tests.toy.fixtures", "tests.toy.large", "tests.toy.starter"]
 
 ROOT = Path(__file__).parent.parent
+LONGEST = {"test_bindings", "test_chess", "test_games", "test_packaging", "test_rts", "test_tutorials"}
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -69,5 +70,5 @@ def installed(made_once, wheel):
 
 
 def pytest_collection_modifyitems(items):
-    """Whole games take minutes each. Begun last, they would leave the other process idle."""
-    items.sort(key=lambda item: item.path.name != "test_games.py")
+    """Put the longest tests first. Begun last, they would leave the other process idle."""
+    items.sort(key=lambda item: item.path.stem not in LONGEST)

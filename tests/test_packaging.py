@@ -59,6 +59,7 @@ def certify_builtin(scripts, tmp_path, *arguments):
     return {(result["implementation"], result["suite"], result["status"]) for result in report["results"]}
 
 
+@pytest.mark.e2e
 def test_the_wheel_certifies_with_only_node_and_is_not_written_to(installed, tmp_path):
     [builtin] = installed.parent.glob("**/conformance/builtin")
     before = {path: path.stat().st_mtime_ns for path in builtin.rglob("*")}

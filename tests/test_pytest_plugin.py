@@ -34,6 +34,7 @@ def test_there_is_an_item_for_each_implementation_and_suite(toy, run_pytest):
     assert "1 failed, 1 passed" in out
 
 
+@pytest.mark.e2e
 def test_xdist_builds_and_certifies_once(toy, run_pytest):
     toy.append("conformance.toml", """build = ["{python}", "-c", "open('builds', 'a').write('x')"]\n""")
     toy.edit("port.py", *FAULT)

@@ -37,6 +37,7 @@ jobs:
           go-version: stable
           cache: false
       - run: python -m pip install tox
-      - run: tox
+      - run: tox run-parallel --parallel 2
+      - run: tox -e certify,e2e
       - run: tox -e install
         if: matrix.python == '3.11' # The oldest dependencies have no wheels for later ones.

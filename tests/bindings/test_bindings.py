@@ -16,7 +16,6 @@ from tests.bindings.conversation import check_capabilities, listening
 from tests.bindings.studio import (
     GENERATED_SUITES,
     GODOT,
-    ROOT,
     add_engines,
     certify,
     conformance,
@@ -106,11 +105,6 @@ def test_a_broken_binding_fails(project):
     conformance(project, "new", "go", FOLDER)
     replace(project / FOLDER / "rng.go", "type minstd int64", "type minstd int32")
     assert certify(project, "port", "--suite", "rng", status=1) == {"rng": "failed"}
-
-
-def test_the_go_implementation_passes():
-    require("go")
-    assert certify(ROOT, "go") == {"ashdeck": "passed", "canonical": "passed", "rng": "passed"}
 
 
 @pytest.mark.parametrize(("ci", "outcome"), [("", pytest.skip.Exception), ("true", pytest.fail.Exception)])

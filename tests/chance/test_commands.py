@@ -2,13 +2,11 @@
 
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from tests.toy.fixtures import Toy
+from tests.bindings.studio import conformance
 
 NOT_COMPARED = "port replayed chance, so the generators themselves were not compared."
 CLIMB = 'state["rung"] += draw("d6", sys.exit)'
@@ -17,16 +15,12 @@ CERTIFY = ("certify", "--jobs", "1")
 
 def _make(folder):
     shutil.copytree(Path(__file__).with_name("ladder"), folder)
-    subprocess.run([sys.executable, "-m", "conformance", "vectors"], cwd=folder, check=True)
+    conformance(folder, "vectors")
 
 
 @pytest.fixture
-def ladder(made_once, tmp_path, monkeypatch, capsys):
-    root = shutil.copytree(made_once("ladder", _make), tmp_path.resolve() / "ladder")
-    monkeypatch.chdir(root)
-    project = Toy(root, capsys)
-    yield project
-    project.wait_until(lambda: not project.leftovers())
+def ladder(opened, made_once):
+    return opened(made_once("ladder", _make))
 
 
 def case(ladder, commands, **more):
@@ -53,6 +47,7 @@ def test_a_right_port_passes_every_stage_and_the_report_says_what_was_not_compar
     assert NOT_COMPARED in run.report["warnings"]
 
 
+@pytest.mark.e2e
 def test_worker_processes_get_their_draws_too(ladder):
     run = ladder.report("fuzz", "--jobs", "2", "--cases", "200")
     assert run.statuses()["port"] == "passed"

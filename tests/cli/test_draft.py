@@ -50,7 +50,7 @@ def run(tmp_path):
     return conformance
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_a_draft_from_one_case_is_enough_to_catch_a_faulty_port(run, tmp_path):
     (tmp_path / "conformance.toml").write_text(PROJECT)
     assert run("draft", "case.json").returncode == 0

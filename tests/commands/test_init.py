@@ -45,6 +45,7 @@ def test_the_starters_vectors_catch_a_changed_rule(project):
     assert "/pot" in done.stdout
 
 
+@pytest.mark.e2e
 def test_a_binding_without_its_toolchain_is_skipped_visibly_unless_skips_are_forbidden(project):
     assert conformance(project, "new", "rust", "server").returncode == 0
     assert conformance(project, "new", "python", "model").returncode == 0

@@ -30,6 +30,7 @@ def test_a_wrong_list_is_found_shrunk_shown_and_replayed(listing):
     assert listing.report("explore", listing.case([]), "--depth", 5).failure["aspect"] == "moves"
 
 
+@pytest.mark.e2e
 def test_order_and_repeats_do_not_matter_and_samples_are_not_compared(listing):
     listing.edit("port.py", '["roll", "reset", ', '["reset", "roll", "roll", ')
     assert listing.run(*FUZZ).status == 0
@@ -64,6 +65,7 @@ def test_vectors_hold_the_moves_so_that_a_fault_of_both_sides_shows(recorded):
     }
 
 
+@pytest.mark.e2e
 def test_a_leak_that_shows_only_in_a_vectors_moves_is_traced_to_the_earlier_case(recorded):
     other = {"id": "other", "catches": "A cache", "config": {"goal": 4}, "seed": 1, "commands": []}
     recorded.write("spec/climb/cases/then.json", {"cases": [other]})
@@ -97,6 +99,7 @@ def test_explore_takes_the_references_own_list_before_a_hooks(listing):
     assert listing.report("explore", listing.case([]), "--depth", 5).failure["aspect"] == "moves"
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize("listing", [True], indirect=True)
 def test_a_port_is_held_to_the_list_of_a_hook(listing):
     listing.edit("model.py", ", moves=moves", "")

@@ -79,7 +79,7 @@ def test_seeds_keep_to_a_schema_however_it_bounds_them(toy, bounds):
     assert (report["ok"], report["refused"]) == (True, 0)
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_the_player_does_not_step_past_the_largest_integer_that_json_carries(toy):
     amount = {"type": "integer", "format": "uint64", "minimum": 2**53 - 2}
     command = {"type": "object", "properties": {"add": amount}, "required": ["add"]}

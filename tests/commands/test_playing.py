@@ -4,8 +4,6 @@ import shutil
 
 import pytest
 
-pytestmark = pytest.mark.search
-
 FUZZ = ("fuzz", "--seed", 0, "--cases", 64, "--jobs", 1)
 SETTINGS = "spec/climb/suite.toml"
 IGNORE_EVERYTHING = ('    if state["over"]:', "    if True:")
@@ -17,6 +15,7 @@ def redraw(toy):
     assert toy.run("vectors").status == 0
 
 
+@pytest.mark.search
 def test_reach_counts_what_had_an_effect_and_shards_add_up(toy):
     reach = toy.report(*FUZZ).report["reach"]["climb"]
     assert sorted(reach["kinds"]) == ["add", "reset", "roll"]
@@ -28,6 +27,7 @@ def test_reach_counts_what_had_an_effect_and_shards_add_up(toy):
     assert (merged["kinds"], merged["longest"]) == (reach["kinds"], reach["longest"])
 
 
+@pytest.mark.search
 def test_a_kind_that_never_works_leaves_the_run_incomplete_unless_it_is_listed_or_excused(toy):
     toy.edit_both("        total = 0\n", "        pass\n")
     redraw(toy)
@@ -52,6 +52,7 @@ def test_a_game_that_was_not_played_does_not_pass(toy, command):
     assert toy.run(*command).status == 0
 
 
+@pytest.mark.search
 def test_goals_are_counted_and_a_required_one_must_be_reached(toy):
     toy.append(SETTINGS, '[goals]\nwon = { state = { "/over" = true }, required = true }\n')
     toy.append(SETTINGS, 'below = { state = { "/total" = { max = -1 } } }\n')
@@ -82,6 +83,7 @@ def test_fuzz_holds_the_reference_to_the_state_schema(toy):
     assert toy.report(*FUZZ).failure["kind"] == "invariant"
 
 
+@pytest.mark.search
 def test_games_go_on_from_a_hand_written_case(toy):
     toy.edit_both("seed % 7", '9 if (config["goal"], seed) == (87, 123456) else seed % 7')
     toy.edit("port.py", "        total = 0\n", "        total = int(rng == 9 and total > 0)\n")
@@ -94,6 +96,7 @@ def test_games_go_on_from_a_hand_written_case(toy):
     assert toy.report(*FUZZ, "--cases", 600).failure["case"]["seed"] == 123456
 
 
+@pytest.mark.search
 def test_discoveries_are_kept_and_one_flag_adds_them_to_the_vectors(toy):
     toy.append(SETTINGS, "search = 20\n")  # A whole search leaves nothing to discover in so small a game.
     redraw(toy)
@@ -114,6 +117,7 @@ def test_explore_starts_from_a_step_of_its_case(toy):
     assert "only 15 commands" in toy.refusal("explore", case, "--from-step", 16)
 
 
+@pytest.mark.search
 def test_vectors_says_what_to_do_about_a_goal_that_it_misses(toy):
     goals = {"met": '"/over" = true', "far": '"/total" = 1000', "typo": '"/totl" = 1, "/over" = true'}
     tables = "".join(f"[goals.{name}]\nstate = {{ {state} }}\n" for name, state in goals.items())

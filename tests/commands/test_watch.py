@@ -14,6 +14,7 @@ from tests.commands.fuzz.test_campaigns import RARE_FAULT
 RESET = "        total = 0\n"
 
 
+@pytest.mark.e2e
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_each_edit_is_followed_by_a_round_that_begins_with_the_board_and_the_last_failure(toy):
     def round_after(*edit):

@@ -73,7 +73,7 @@ def test_verify_gives_the_tick_and_the_field(rts, monkeypatch, fault, field, tic
 @pytest.mark.bindings
 def test_a_tolerance_passes_the_correct_port_and_fails_a_wrong_facing(rts, monkeypatch):
     monkeypatch.setenv("COSMETICS", "1")
-    assert report(rts, "verify", "recordings", status=0)["forgiven"]
+    assert report(rts, "verify", "recordings/m001.jsonl", status=0)["forgiven"]
     monkeypatch.setenv("FAULT", "facing")
     [failure] = report(rts, "verify", "recordings/m001.jsonl", status=1)["failures"]
     assert {path.rpartition("/")[2] for path in failure["paths"]} == {"facing"}

@@ -50,12 +50,14 @@ def plant_fault(project):
     edit(project / "javascript/pig.mjs", ">= config.target", "> config.target")
 
 
+@pytest.mark.e2e
 def test_the_project_certifies_and_its_vectors_have_not_drifted(project):
     stored = [json.loads(path.read_bytes())["vectors"] for path in project.glob("vectors/*/*.json")]
     assert report_of(project, "certify", *PIG, *ONE_JOB)["cases"] > 200
     assert report_of(project, "vectors", "--check")["cases"] == sum(map(len, stored))
 
 
+@pytest.mark.e2e
 def test_a_copy_of_the_python_adapter_library_still_serves_a_reference(project):
     edit(project / "python/main.py", "conformance.adapter", "released_adapter")
     plant_fault(project)
@@ -73,6 +75,7 @@ def test_the_saved_failure_replays_with_the_cause_from_its_hook(project):
     assert "The target is judged another way" in run.stdout
 
 
+@pytest.mark.e2e
 @made_by("a0fbbcc")
 def test_the_invariants_and_moves_hooks_are_used(project):
     assert report_of(project, "explore", "failure.json", "--depth", "4", *ONE_JOB)["transitions"] > 4
@@ -138,6 +141,7 @@ def test_the_command_gives_the_version_of_the_package(tmp_path):
     assert python(tmp_path, "-m", "conformance", "--version").stdout == f"conformance {version}\n"
 
 
+@pytest.mark.e2e
 @made_by("a0fbbcc")
 @pytest.mark.parametrize("faulty", [False, True])
 def test_the_program_on_the_python_api_runs(project, faulty):

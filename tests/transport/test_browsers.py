@@ -16,7 +16,6 @@ import tomli_w
 from conformance.project.project import find_project
 from conformance.transport.channels.browser.programs import browser_command
 from conformance.transport.channels.browser.site import Site
-from tests.toy.fixtures import Toy
 
 ROOT = Path(__file__).parents[2]
 STOP = 'if (command === "stop") return { ...state, x: 0 };'
@@ -49,16 +48,14 @@ def in_chromium(test):
 
 
 @pytest.fixture
-def orbit(tmp_path, monkeypatch, capsys):
+def orbit(opened, monkeypatch):
     """A JavaScript game under Node and in Chromium. No process or profile may outlive a run."""
-    project = Toy(shutil.copytree(Path(__file__).with_name("orbit"), tmp_path.resolve() / "my 游戏"), capsys)
+    project = opened(Path(__file__).with_name("orbit"))
     shutil.copy(ROOT / "conformance/adapter.mjs", project.root)
-    monkeypatch.chdir(project.root)
     with tempfile.TemporaryDirectory() as scratch:  # Short, so that the profiles are put there.
         monkeypatch.setattr(tempfile, "tempdir", scratch)
         yield project
         assert not list(Path(scratch).glob("conformance-*"))
-    project.wait_until(lambda: not project.leftovers())
 
 
 def certify_with(orbit, stop, *options):
@@ -114,13 +111,6 @@ def test_a_rule_that_is_off_by_one_in_the_browser_is_not_blamed_on_math(orbit):
     assert "Math.pow" not in run.out
 
 
-@in_chromium
-def test_the_built_in_suites_pass_in_chromium(orbit):
-    run = orbit.report("certify", "--project", ROOT, "--impl", "chromium", "--timeout", 60)
-    passed = [result["suite"] for result in run.report["results"] if result["status"] == "passed"]
-    assert passed == sorted(find_project(ROOT).suites)
-
-
 @pytest.mark.parametrize("suite", [pytest.param("ashdeck", marks=NEEDS["firefox"])])
 def test_a_built_in_suite_passes_in_firefox(orbit, suite):
     built = {"build": ["node", "build.mjs"], "cwd": str(ROOT / "impl_ts")}
@@ -169,8 +159,9 @@ def test_an_endless_loop_is_a_timeout_with_the_console(orbit, loop):
             "if ((globalThis.first ??= config.speed) !== config.speed) return { ...state, x: 1 };",
             "leak",
         ),
+        ("if ((globalThis.first ??= config) !== config) return { ...state, x: 1 };", "leak"),
     ],
-    ids=["locale", "leak"],
+    ids=["locale", "a leaked value", "a leaked object"],
 )
 def test_a_fresh_worker_does_what_a_fresh_process_does(orbit, stop, cause):
     assert certify_with(orbit, stop).report["failures"][0]["cause"]["id"] == cause

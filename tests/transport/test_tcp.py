@@ -76,7 +76,7 @@ def test_an_editor_that_takes_one_client_is_checked_with_any_number_of_jobs(toy,
     assert process.poll() is None
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_an_editor_can_be_the_reference(toy, editor):
     editor()
     toy.edit("model.py", RESET, "        total = 1\n")
@@ -149,7 +149,7 @@ def test_an_adapter_that_the_harness_starts_gets_every_check(listener, port):
     assert listener.report("certify").failure["cause"]["id"] == "locale"
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [(LEAK, "leak"), ((RESET, "        total = hash('x') % 9\n"), "unseeded")],

@@ -76,6 +76,7 @@ def test_shards_in_processes_of_their_own_add_up_to_the_whole_run(tmp_path):
     )
 
 
+@pytest.mark.e2e
 def test_the_findings_are_the_same_at_any_job_count(toy):
     toy.edit("port.py", *RARE_FAULT)
     one, two = (toy.report(*FUZZ_FOR_A_RARE_FAULT, "--jobs", jobs) for jobs in (1, 2))
@@ -93,6 +94,7 @@ def test_a_time_limit_that_cuts_a_campaign_short_says_so_and_can_be_resumed(toy)
     assert "differ in their" in toy.refusal("fuzz", "--resume", "part.json", "--cases", 700)
 
 
+@pytest.mark.e2e
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_reports_what_was_found(toy, jobs):
@@ -158,6 +160,7 @@ def cluster(toy):
         process.wait()
 
 
+@pytest.mark.e2e
 def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_path):
     # The first worker's adapter stalls in mid-campaign, which makes sure that it dies holding a batch.
     stall = "    if request.get('id', 0) > 60 and __import__('os').path.exists('doomed'):\n"
@@ -180,6 +183,7 @@ def test_a_cluster_finds_the_same_though_a_worker_is_killed(toy, cluster, tmp_pa
     assert findings(remote) == findings(local)
 
 
+@pytest.mark.e2e
 def test_a_batch_that_is_slow_to_cross_the_network_still_arrives(toy, cluster, monkeypatch):
     client = pytest.importorskip("distributed").Client
     gather = client._gather
@@ -193,6 +197,7 @@ def test_a_batch_that_is_slow_to_cross_the_network_still_arrives(toy, cluster, m
     assert toy.report(*FUZZ, "--scheduler", cluster.address).report["cases"] == 160
 
 
+@pytest.mark.e2e
 def test_a_worker_with_another_implementation_is_refused(toy, cluster, tmp_path):
     cluster.worker(shutil.copytree(toy.root, tmp_path / "another machine"))
     toy.edit("port.py", *RARE_FAULT)

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from conformance.search import player, strategies
+from conformance.search import engine, player, strategies
+from conformance.search.routes import Opening
+from conformance.search.schedulers import Recordings
 from conformance.transport import streams
 from conformance.triage.grouping import unconfirmed
 
@@ -92,16 +94,22 @@ def test_a_round_whose_states_do_not_fit_in_one_reply_is_not_blamed(large, monke
     assert large.report(*FUZZ, 8).status == 0
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("continues", [True, False])
-def test_a_slow_reference_is_not_blamed_for_the_length_of_a_recording(large, no_marathons, continues):
+@pytest.mark.parametrize("continues", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_a_slow_reference_is_not_blamed_for_the_length_of_a_recording(
+    large, no_marathons, monkeypatch, continues
+):
+    """Without `continue`, each new command replays the match for over a second. So one game adds only one."""
+    monkeypatch.setattr(strategies, "_RECORDINGS_SHARE", 1000)
+    monkeypatch.setattr(Recordings, "openings", lambda self, *_: [Opening(self._routes[0].branch(600))])
+    monkeypatch.setattr(engine, "Player", lambda policy, _, **options: player.Player(policy, 1, **options))
     large.edit("adapter.py", '"continue": True', f'"continue": {continues}')
     large.edit("spec/climb/suite.toml", "commands = 12", "commands = 1")
+    large.edit_both("5000", "0")
     plant(large, "time.sleep(0.002)", "model.py")
     match = record(large, "match.jsonl", ["roll"] * 600)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(strategies, "_RECORDINGS_SHARE", 100)
-        assert large.report(*FUZZ, 8, "--recordings", match, "--timeout", 1).status == 0
+    report = large.report(*FUZZ, 1, "--recordings", match, "--timeout", 1).report
+    assert report["failures"] == []
+    assert report["reach"]["climb"]["longest"] >= 600
 
 
 def test_games_go_on_from_recordings_to_a_fault_that_none_of_them_shows(large, no_marathons):

@@ -37,6 +37,7 @@ def test_a_missing_check_is_found(refusing, retry):
     assert (failure["aspect"], len(failure["case"]["commands"])) == ("error", 9)
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize("names", [("model.py",), ("port.py",), ("model.py", "port.py")])
 def test_an_engine_may_change_its_state_before_it_refuses(refusing, names):
     for name in names:

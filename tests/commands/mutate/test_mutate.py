@@ -99,7 +99,7 @@ def test_survivors_and_unreached_code_are_listed_and_no_file_changes(project):
     assert "game/tank.py:7:16  not state  ->  state  (unreached)" in text
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_a_case_that_the_fuzzer_finds_becomes_a_vector_that_kills(project):
     report, _ = mutate(project, "--keep", "--fail-under", "75", status=1)
     uncapped, *equivalent = report["survivors"]
@@ -110,6 +110,7 @@ def test_a_case_that_the_fuzzer_finds_becomes_a_vector_that_kills(project):
     assert mutate(project, "--fail-under", "75")[0]["killed"] == 6
 
 
+@pytest.mark.e2e
 def test_a_mutant_that_hangs_is_killed_and_one_that_writes_is_stopped(project):
     lines = ["while False: ...", "open('notes.txt', 'rw'[False])"]
     write(project, {"game/tank.py": before_each_step(*lines), "notes.txt": "precious"})
@@ -118,13 +119,14 @@ def test_a_mutant_that_hangs_is_killed_and_one_that_writes_is_stopped(project):
     assert (project / "notes.txt").read_text() == "precious"
 
 
+@pytest.mark.e2e
 def test_a_late_failure_to_load_is_not_a_kill(project):
     write(project, {"game/tank.py": before_each_step("import table"), "game/table.py": "NAME = 'a' + 'b'"})
     report, _ = mutate(project)
     assert (report["mutants"], report["killed"], report["unloadable"]) == (1, 1, 2)
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_a_script_that_holds_the_engine_is_mutated(project):
     main = before_each_step() + "import __main__ as tank\n" + MAIN.removeprefix("import tank\n")
     write(project, {"game/main.py": main})
@@ -132,6 +134,7 @@ def test_a_script_that_holds_the_engine_is_mutated(project):
     assert (report["mutants"], report["killed"]) == (1, 1)
 
 
+@pytest.mark.e2e
 def test_the_vectors_kill_a_wrong_list_of_moves(project):
     write(project, {"game/tank.py": f"{before_each_step()}\ndef moves(config, state):\n    return [1]\n"})
     assert conformance(project, "vectors").returncode == 0
@@ -139,6 +142,7 @@ def test_the_vectors_kill_a_wrong_list_of_moves(project):
     assert (report["mutants"], report["killed"]) == (3, 3)
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize(("call", "mutants"), [("pass", 1), ("_ = moves(config, state)", 3)])
 def test_moves_that_no_vector_holds_are_mutated_only_where_the_rules_use_them(project, call, mutants):
     moves = 'def moves(config, state):\n    """Pour one."""\n    return [1]\n'
@@ -167,7 +171,7 @@ def test_what_is_left_out_is_said(project):
     assert "Not mutated (named by --exclude):\n  game/skin.py" in text
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_a_sample_is_seeded_and_reaches_data_that_no_vector_uses(project):
     write(project, {"game/tank.py": f"{ENGINE}UNUSED = {list(range(1000, 1100))}"})
     first, again, other = (mutate(project, "--sample", "2", "--seed", seed)[0] for seed in "112")
@@ -196,6 +200,7 @@ def test_no_score_is_given_for_a_run_that_would_mean_nothing(project, files, arg
     assert "fault in the harness" not in done.stderr
 
 
+@pytest.mark.e2e
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_an_interrupted_run_reports_and_leaves_no_mutant_running(project, tmp_path):
     started = tmp_path / "started"
@@ -213,7 +218,7 @@ def test_an_interrupted_run_reports_and_leaves_no_mutant_running(project, tmp_pa
     assert [process for process in mutants if process.is_running()] == []
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_the_installed_project_is_scored_by_suite(installed, tmp_path):
     command = [installed / "conformance", "mutate", "--builtin", "--suite", "rng", "--sample", "3"]
     report = json.loads(subprocess.check_output([*command, "--json", "-"], cwd=tmp_path))

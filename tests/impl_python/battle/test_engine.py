@@ -78,7 +78,7 @@ def test_a_battle_holds_a_thousand_objects():
     assert len(execute(rules, execute(rules, crowded, {"remove": 2}), CAST)["periodics"]) == 999
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_a_command_emits_a_hundred_thousand_events():
     rules = solo(ticker={"interval": 1})
     assert len(execute(rules, start(rules), {"advance": 99_999})["events"]) == 100_000

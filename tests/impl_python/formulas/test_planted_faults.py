@@ -36,7 +36,10 @@ def test_the_copy_conforms_until_a_fault_is_planted(typescript):
 
 @pytest.mark.parametrize(
     "fault",
-    [pytest.param(fault, marks=[pytest.mark.slow] if index else []) for index, fault in enumerate(FAULTS)],
+    [
+        pytest.param(fault, marks=pytest.mark.slow if index else pytest.mark.e2e)
+        for index, fault in enumerate(FAULTS)
+    ],
 )
 def test_a_planted_fault_is_caught_and_shrunk(typescript, fault):
     status, report = certify(typescript(fault=FAULTS[fault]))

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from conformance.core.equality import Rules
 from conformance.core.report import Frame, Report
 
+pytestmark = pytest.mark.browsers
+
 
 def units(*ids, **hp):
     """Units with 10 hp, or with what a keyword such as `u3=5` gives."""

@@ -13,6 +13,8 @@ from conformance.core.reach import Reach
 from conformance.core.report import IN_THE_CASE, Cause, Detail, Frame, Report, Result
 from conformance.core.values import ABSENT, Difference
 
+pytestmark = pytest.mark.browsers
+
 MARKUP = "</script><img src=x> `a` &amp;"
 
 

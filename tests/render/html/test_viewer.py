@@ -16,6 +16,8 @@ from conformance.core.report import Frame, Report
 from conformance.core.values import same
 from conformance.render import html
 
+pytestmark = pytest.mark.browsers
+
 
 def army(step, *, dead=()):
     units = [{"id": number, "hp": 1000 - step * (number == 114)} for number in range(1, 201)]

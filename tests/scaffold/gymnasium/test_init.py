@@ -36,16 +36,17 @@ def recorded_states(project, suite):
     return [changes for vector in vectors for changes in vector.get("changes", ())]
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize(
     ("environment_id", "suite"),
     [
         ("CartPole-v1", "cart-pole"),
         ("studio_games:Mirror-v0", "mirror"),
-        pytest.param("Taxi", "taxi", marks=pytest.mark.slow),
-        pytest.param("Blackjack-v1", "blackjack", marks=pytest.mark.slow),
-        pytest.param("CliffWalking", "cliff-walking", marks=pytest.mark.slow),
-        pytest.param("Pendulum-v1", "pendulum", marks=pytest.mark.slow),
-        pytest.param("studio_games:studio/Stairs-v0", "stairs", marks=pytest.mark.slow),
+        ("Taxi", "taxi"),
+        ("Blackjack-v1", "blackjack"),
+        ("CliffWalking", "cliff-walking"),
+        ("Pendulum-v1", "pendulum"),
+        ("studio_games:studio/Stairs-v0", "stairs"),
     ],
 )
 def test_vectors_can_be_recorded_at_once(studio, environment_id, suite):
@@ -55,6 +56,7 @@ def test_vectors_can_be_recorded_at_once(studio, environment_id, suite):
     )
 
 
+@pytest.mark.e2e
 def test_a_port_can_be_added_and_certified(studio):
     assert "conformance vectors" in conformance(studio, "init", "lake", "--gymnasium", "FrozenLake-v1")
     project, port = studio / "lake", studio / "lake/port"
