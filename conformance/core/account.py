@@ -29,7 +29,7 @@ ProjectKind: TypeAlias = Literal[
 OmissionKind: TypeAlias = (
     ProjectKind | Literal["configs", "checks", "gaps", "headers", "commas", "logs", "shards", "failures"]
 )
-"""The others are excused by an option, or cannot be excused."""
+"""Those, and the kinds that are excused by an option or not at all. docs/omissions.md explains each."""
 
 Excuses: TypeAlias = Mapping[str, Mapping[str, str]]
 """For each kind, the names or patterns that are excused, each with its reason."""

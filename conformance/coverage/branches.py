@@ -19,7 +19,8 @@ _BYTES_OF_A_STEPS_POINTS = 4000
 class BranchLog:
     """For each branch of the reference that has run, the shortest case that ran it.
 
-    If the counting process breaks down, it learns no more: the search itself reports a reference that does.
+    A statement counts as a branch too. If the counting process breaks down, this learns no more, and the
+    search goes on.
     """
 
     def __init__(self, adapter: CountingAdapter, suite: str, *, counts: bool) -> None:
@@ -28,6 +29,7 @@ class BranchLog:
         self._suite = suite
         self._shortest: dict[int, Case] = {}
         self._owed: tuple[Request, list[Case]] | None = None
+        """The request whose reply has not been read yet, with its cases."""
         self.works = counts
         """Whether it has followed everything so far."""
 
@@ -66,7 +68,7 @@ class BranchLog:
         return -len(entry[1].commands), point.file, point.line
 
     def _up_to(self, case: Case, index: int, state_bytes: int) -> Case | None:
-        """A case as far as the step that runs a branch, or `None` for a branch that only restoring it ran."""
+        """A case as far as the step that runs a branch. There is none if the branch is in `restore`."""
         size = items_a_reply(state_bytes + _BYTES_OF_A_STEPS_POINTS)
         for first in range(0, len(case.commands) + 1, size):
             request = Request.of([cut(case, first + size - 1)], trace=True, first=first)
@@ -76,7 +78,7 @@ class BranchLog:
         return None
 
     def _cases(self, config: Json, game: Game) -> Iterator[tuple[Case, dict[str, Json]]]:
-        """A game and its last refusal, each as a whole case and as the fields that play it most cheaply."""
+        """A game, and the last command that was refused in it, each as a case and as a request's fields."""
         refused = [[*game.commands[: one.step], *one.commands] for one in game.refusals[-1:]]
         for commands in (list(game.commands), *refused):
             case = Case(self._suite, config, game.seed, commands)

@@ -48,6 +48,7 @@ def _file_coverage(
     for point, _ in points:
         if point.function:
             lines[point.function].add(point.line)
+    source = text.split("\n")
     called = {point.function for point, has_run in points if has_run}
     unreached = [
         UnreachedFunction(
@@ -58,6 +59,8 @@ def _file_coverage(
             and _plain(function.name) not in {*reference_names, *_CONSTRUCTORS},
         )
         for function in lines.keys() - called
+        # A compiler may map a function that it has added, as for a decorator, to a line without it.
+        if not text or function.name.rpartition(".")[2] in "".join(source[function.line - 1 : function.line])
     ]
     unreached.sort(key=lambda function: (-function.lines, function.line, function.name))
     return FileCoverage(sorted(ran), sorted({point.line for point, _ in points} - ran), unreached, text)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from ..core.cases import Case
 from ..core.coverage import Coverage, share_of
-from ..core.report import Report, Result
+from ..core.report import Detail, Report, Result
+from ..core.thrown import exception_in
 from ..project.suite import Suite
 from ..session.session import Session
 from ..transport.protocol import AdapterFault, Hello, Request, Saved
@@ -67,11 +68,7 @@ def with_coverage(report: Report, measurements: Mapping[str, Measurement]) -> Re
         coverage = own.coverage([result.suite]) if own and result.suite in own.by_suite else None
         return replace(result, code=share_of(coverage)) if coverage else result
 
-    notes = [
-        f"The code of {name} was not counted, since its counting process {one.fault.message}."
-        for name, one in measurements.items()
-        if one.fault
-    ]
+    notes = [note for one in measurements.values() for note in _shortcomings(one)]
     return replace(
         report,
         coverage={
@@ -81,3 +78,27 @@ def with_coverage(report: Report, measurements: Mapping[str, Measurement]) -> Re
         results=tuple(map(with_share, report.results)),
         notes=(*report.notes, *notes),
     )
+
+
+def _shortcomings(measurement: Measurement) -> Iterator[str]:
+    """Notes on what could not be counted, and why."""
+    adapter, fault = measurement.adapter, measurement.fault
+    own = adapter.connection.implementation
+    files = " ".join({point.file for point in adapter.points}).replace("\\", "/")
+    unknown = [
+        name
+        for name in own.sources
+        if not (own.folder / name).exists()
+        and f"/{name.replace('.', '/')}" not in files
+        and f"/{name}/" not in files
+    ]
+    start = f"The code of {own.name} was not counted, since"
+    if fault:
+        thrown = exception_in(fault.stderr)
+        yield f"{start} its counting process {fault.message}{f': {thrown}' if thrown else '.'}"
+    elif unknown:
+        yield f"`sources` of {own.name} has {unknown[0]}, which is no path and no package that it loads."
+    elif own.sources and not files:
+        yield f"{start} it loads no file under its `sources`. Compiled code needs a source map."
+    elif not files:
+        yield Detail(f"{start} its runtime did not load the counter.")

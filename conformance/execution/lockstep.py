@@ -21,7 +21,7 @@ LARGE_STATE_BYTES = 2048
 _WORTH_SPARING_BYTES = 2**18
 """A game whose states come to less is quickly compared in full."""
 _NEAR_STEPS = 8
-"""So few states are read in one request, which is quicker than narrowing them down."""
+"""A range of this many steps is read whole, which is quicker than narrowing it down further."""
 _FIRST_WINDOW = 64
 """The steps to ask for while the size of a state is not known."""
 
@@ -77,7 +77,7 @@ class Lockstep:
     def by_digests(self, first: int, last: int) -> Failure | None:
         """Compare the digest at every step, and the states at checkpoints and at the end.
 
-        An adapter without the capability `digests` would send a state with each, so it gives only those.
+        An adapter without the capability `digests` sends a state with each, so it gives only checkpoints.
         """
         every_step = self.expected.can("digests") and self.actual.can("digests")
         for start in range(first, max(last, first + 1), CHECKPOINT_STEPS):
@@ -94,7 +94,7 @@ class Lockstep:
         return None
 
     def by_every_digest(self, first: int, last: int) -> Failure | None:
-        """Compare each digest that both sides give. One may differ only where its state was forgiven."""
+        """Compare each digest of a game whose states agree. One may differ where a rule forgave a field."""
         for start in range(first, last + 1, CHECKPOINT_STEPS):
             steps = range(start, min(start + CHECKPOINT_STEPS, last + 1))
             wanted, _ = self.expected.digests(steps)

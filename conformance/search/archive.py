@@ -10,9 +10,13 @@ from .gauges import Marks
 from .routes import Position
 
 _MOST_CELLS = 30_000
+"""Bounds the memory, and the time that weighing all the cells takes."""
 _RARE = 10
+"""A cell with fewer visits is new enough for a game that reaches it to be played on."""
 _HARMLESS_DETOUR = 60
+"""So many more commands cost little, however short the shortest way is."""
 _RENEWING_GAIN = 1
+"""About a third of full health, or one early mark of progress."""
 
 CellName = tuple[str, str]
 """The name of a feedback, and that of one of its cells."""
@@ -35,6 +39,7 @@ class Cell:
 
     @property
     def positions(self) -> list[Position]:
+        """Those that it keeps, from which a game can go on."""
         return [one for one in (self.shortest, self.fittest, self.latest) if one]
 
     def offer(self, position: Position, worth: Worth) -> float:
@@ -54,6 +59,8 @@ class Cell:
 
 
 class Archive:
+    """The cells that one feedback has reported so far."""
+
     def __init__(self) -> None:
         self.cells: dict[str, Cell] = {}
         """By name, in the order that they were found."""

@@ -1,4 +1,8 @@
-"""Shares out the effort of the search among its parts, such as its strategies or its policies."""
+"""Shares out the effort of the search among its parts, such as its strategies or its policies.
+
+Effort is counted in commands played. A round is one part's turn to play some games, and its finds are the new
+cells that those reach.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -12,7 +16,7 @@ _HORIZON = 3000
 A shorter one follows a change sooner, and is swayed more by luck.
 """
 _GUARANTEED = 0.35
-"""The part of its share that a part keeps while it finds nothing, since it may find something later."""
+"""How much of its share a part keeps while it finds nothing, since it may find something later."""
 _FIRST_ROUND = 100
 """What a part's round is taken to cost until it has played one. Real costs soon replace it."""
 

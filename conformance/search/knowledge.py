@@ -15,7 +15,7 @@ from .archive import Archive, CellName
 from .feedback import FEEDBACKS
 from .gauges import gauges_of
 from .guessing.guesser import Guesser
-from .profile import Profiler
+from .profiler import Profiler
 from .routes import Route
 
 _MOST_CHOICES = 6

@@ -11,7 +11,8 @@ from ..corpus.memory import FORMAT, Counts, Memory, StoredCell, StoredRoute, mem
 from ..project.suite import Suite
 from .archive import Archive, Worth
 from .knowledge import Knowledge
-from .profile import Profile, Profiler
+from .profile import Profile
+from .profiler import Profiler
 from .routes import Position, Route
 from .selection import best_positions
 

@@ -15,14 +15,19 @@ from .routes import Position, Route
 from .steps import Step
 
 SAVE_INTERVAL = 32
+"""The steps between saved states, which trades memory against replaying."""
 _SAVED_BYTES_A_STEP = 100
+"""Large states are saved less often, to keep within this."""
 
 _EPISODE_FLAGS = ("terminated", "truncated")
 """An environment in Gymnasium's style says so when it is over, and still answers commands."""
 
 _WORTH_OF_VITALITY = 3
 """Full health counts for about as much as one deep mark of progress."""
+_WORTH_OF_EARNINGS = 2
+"""Doubling a score counts for about half as much. It leads to what is earned by degrees, as by kills."""
 _COST_OF_LENGTH = 1
+"""A game must gain about a quarter of its health to be worth being twice as long."""
 
 
 class Watch(NamedTuple):
@@ -35,6 +40,8 @@ class Watch(NamedTuple):
 
 
 class Observer:
+    """Watches one game as it is played, and records its route and the cells that it reaches."""
+
     def __init__(
         self, knowledge: Knowledge, reach: Reach, game: Game, route: Route, watch: Watch, *, saves: bool
     ) -> None:
@@ -211,6 +218,7 @@ class Observer:
         )
         self._gauges, self._progress = gauges, progress
         vigour = _WORTH_OF_VITALITY * profile.vitality(gauges) - _COST_OF_LENGTH * log(route.length + 50)
+        vigour += _WORTH_OF_EARNINGS * profile.earnings(gauges, self._origin)
         position = Position(route, route.length, vigour, progress)
         for feedback in self._feedbacks:
             if cells := feedback.cells(step):

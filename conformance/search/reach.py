@@ -10,7 +10,8 @@ from ..generation.pool import Pool
 from ..project.suite import Suite
 from .gauges import gauges_of
 from .memory import stored_profile
-from .profile import Profile, Profiler
+from .profile import Profile
+from .profiler import Profiler
 
 
 def reach_of(suite: Suite, pool: Pool, vectors: Sequence[Vector]) -> Reach:

@@ -10,20 +10,24 @@ from .knowledge import Knowledge
 from .routes import Opening, Position, Route
 
 _SHARE_FROM_EXAMPLES = 0.1
+"""Hand-written cases show configs that matter, but are few."""
 _FOLLOWED_COMMANDS = (0, 0, 4, 16)
-_SHARE_OF_RUN_UPS = 0.4
-_RUN_UP = 4
+"""How much further a game follows a recording. Half follow it not at all, so as to try something else."""
+_SHARE_OF_RUN_UPS, _RUN_UP = 0.4, 4
 """A game that plays the last commands to a position itself can tell which moves are new there."""
 _CELLS_A_DRAW = 48
 """Weighing every cell takes as long as playing a game, so several are drawn at once."""
-_GAMES_A_CONFIG = 6
-_GAMES_A_POSITION = 3
+_GAMES_A_CONFIG, _GAMES_A_POSITION = 6, 3
+"""Games that share a config share their requests, but too many would leave few configs and cells tried."""
 _ODDS_OF_POSITIONS = (1, 3, 1)
 """Of a cell's shortest, fittest and latest."""
 _FAINTEST = 1e-30
+"""Keeps the weights from all being 0."""
 
 
 class Scheduler(Protocol):
+    """Chooses where games begin."""
+
     @property
     def ready(self) -> bool:
         """Whether it has anywhere to begin."""

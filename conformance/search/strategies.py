@@ -15,11 +15,13 @@ from .schedulers import NewGames, RareCells, Recordings, Scheduler
 _PLAIN_SHARES = (0.25, 0.75)
 """Of a search that is compared: for a config with a few values, and for one with `_RICH_CONFIG` or more."""
 _RICH_CONFIG = 60
+"""About as many values as two teams have, each with its units and their moves."""
 _PLAIN_SHARE_UNCOMPARED = 0.06
 """A plain game seldom reaches anything worth keeping. Its worth is in being compared."""
 _MARATHON_SHARE = 0.3
 """Beside the smaller of the plain and the guided share."""
 _RECORDINGS_SHARE = 0.3
+"""Large, since real matches reach what no random play does."""
 _NEW_GAMES_SHARES = Shares(0.4, 0.1)
 """For careful games from step 0, beside the feedbacks' own shares."""
 _SMALL_GAMES_SHARES = Shares(0.8, 0.05)
@@ -28,12 +30,14 @@ _SMALL_GAMES_SHARES = Shares(0.8, 0.05)
 _PLAIN_LENGTHS = (2, 25, 25)
 """As multiples of the suite's `commands`."""
 _LONGEST_PLAIN_GAME = 1000
+"""Longer games are left to marathons, so that plain games see many configs."""
 _MARATHONS = (1500, 1500, 4000, 12_000)
+"""The lengths of the few very long games, in which slow counters and timers run out."""
 _STEPS_AFTER_A_PROBE = 6
+"""Enough for a delayed effect to show."""
 
-GLANCE_INTERVAL = 8
-PLAIN_GLANCE_INTERVAL = 32
-"""The steps between two looks at a game that is played blind."""
+GLANCE_INTERVAL, PLAIN_GLANCE_INTERVAL = 8, 32
+"""The steps between two looks at a game that is played blind, since a look costs more than a step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,7 @@ class Strategy:
     """Whether all facts are read even where it plays blind."""
 
     def can_play(self, suitable: Sequence[type[Policy]]) -> bool:
+        """Whether it has somewhere to begin, and one of these policies."""
         return self.policies.has_any(suitable) and self.scheduler.ready
 
 
@@ -94,6 +99,7 @@ class Mix:
         self._guided_budget = Budget(self._guided, adapts=True)
 
     def choose(self, *, lists_moves: bool) -> tuple[Strategy, type[Policy]]:
+        """The strategy and the policy for the next round."""
         knowledge = self._knowledge
         real_time = knowledge.profiler.profile.real_time
         suitable = [policy for policy in POLICIES if policy.suits(knowledge, lists_moves=lists_moves)]

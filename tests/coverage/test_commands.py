@@ -1,6 +1,7 @@
 """What `certify` and `vectors` make of the code that runs."""
 
 import json
+import re
 
 PYTHON, JAVASCRIPT = "python/pig.py", "javascript/pig.mjs"
 
@@ -46,12 +47,22 @@ def test_counting_changes_no_verdict(starter):
     )
     run = starter.report("certify", "--jobs", 1)
     assert (run.status, list(run.report["coverage"])) == (0, ["python"])
-    assert any("The code of javascript was not counted" in note for note in run.report["notes"])
+    assert any("javascript was not counted" in one and "Error: counted" in one for one in run.report["notes"])
 
     starter.edit(JAVASCRIPT, f"if ({counting}) throw Error('counted')", f"if (!{counting}) state.pot += 1")
     run = starter.report("certify", "--jobs", 1)
     assert run.status == 1
     assert all(failure["suspects"] == [] for failure in run.report["failures"])
+
+
+def test_sources_that_hold_nothing_to_count_are_pointed_out(starter):
+    text = (starter.root / "conformance.toml").read_text("utf-8")
+    text = re.sub(r"(?m)^sources.*$", "", text).replace(".python]", '.python]\nsources = ["pyhton"]')
+    starter.write("conformance.toml", text.replace(".javascript]", '.javascript]\nsources = ["spec"]'))
+    run = starter.run("certify", "--jobs", 1)
+    assert run.status == 0
+    assert "has pyhton, which is no path and no package" in run.out
+    assert "javascript was not counted, since it loads no file under its `sources`" in run.out
 
 
 def test_an_adapter_without_the_capability_has_no_coverage(toy):

@@ -72,7 +72,7 @@ const engine = {
     else size = "large"
     outer: for (let i = 0; i < 2; i++) for (const _ of [1]) continue outer
     switch (n) { case 1: noted("one"); default: noted("any") }
-    const unit = UNITS[n % 2].name
+    const unit = UNITS?.[n % 2].name
     n && noted("truthy")
     const names = ["axe", "bow"].filter((one) => PRICES[one])
     const tests = [noted(0) || (noted(null) ?? 5), "a"<"b", 1n <= n, /a<b/.test(`${n > 1 ? "a<b" : ""}`)]

@@ -24,6 +24,7 @@ PARTS = {
     "marathons": [(strategies, "_MARATHON_SHARE", 0)],
     "small games": [(strategies, "_SMALL_GAMES_SHARES", (1e-9, 1e-9))],
     "health": [(observer, "_WORTH_OF_VITALITY", 0)],
+    "earnings": [(observer, "_WORTH_OF_EARNINGS", 0)],
     "ambition": [(one, name, 0) for one in FEEDBACKS for name in ("ambition", "renews")],
     "swarm": [(play_style, "_SHARE_OF_SWARMING_GAMES", 0)],
     "echoes": [(play_style, "_ECHO_ODDS", [0])],

@@ -393,3 +393,20 @@ class Supplies(Maze):
             far, hp = min(far + (n > 1), 400), hp - 2 * (n == 3 or n == 0)
         state["hero"], state["over"] = {"x": 2**20 + far, "hp": hp}, hp <= 0
         return far == 400 and hp > 0
+
+
+class Toll(Listed):
+    """A long way with coins that are easily missed, and a gate at its end that opens for most of them."""
+
+    pool = commands("a", range(4))
+
+    def begin(self, config, seed):
+        return {"hero": {"x": 2**20}, "score": 0}, {"luck": seed}
+
+    def play(self, config, state, hidden, kind, n):
+        far = min(state["hero"]["x"] - 2**20 + 1, 600)
+        if far % 30 == 0 and far < 600 and n == draw(far) % 4:
+            state["score"] += 100 + hidden["luck"] % 50
+        hidden["luck"] = draw(hidden["luck"] + n + 1)
+        state["hero"], state["over"] = {"x": 2**20 + far}, far == 600
+        return far == 600 and state["score"] >= 1150

@@ -10,7 +10,7 @@ SEEDS = range(3)
 EFFORT = 15_000
 BLIND = ("uniform", "biased", "held", "repeating")
 ARCHIVES = ("events", "pairs", "stages", "places", "errands", "variants", "counters")
-SLOW_TO_PAY = ("stages", "places", "errands", "marathons", "careful")
+SLOW_TO_PAY = ("earnings", "stages", "places", "errands", "marathons", "careful")
 FROM_THE_START = ("plain games", "marathons", "small games")
 
 
@@ -38,6 +38,7 @@ TRIALS = {
     "marathons": (puzzles.Late, ARCHIVES, 2),
     "small games": (puzzles.Small, ARCHIVES, 3),
     "health": (puzzles.Supplies, [], 1.5),
+    "earnings": (puzzles.Toll, [*but(ARCHIVES, "places"), *FROM_THE_START], 2),
     "ambition": (puzzles.Supplies, [], 1.5),
     "swarm": (puzzles.Swarm, [*BLIND, "echoes"], 10),
     "echoes": (puzzles.Echo, BLIND, 10),

@@ -13,7 +13,7 @@ from conformance.generation.configs import ConfigSampler
 from conformance.generation.pool import Pool
 from conformance.search.budget import Budget, Shares
 from conformance.search.memory import recall, remember
-from conformance.search.profile import Profiler
+from conformance.search.profiler import Profiler
 from tests.search import puzzles
 from tests.search.playing import knowledge_of, rounds
 from tests.toy.memory import suite_in

@@ -40,7 +40,7 @@ class Client:
     """By tick, as are its `states`."""
     states: dict[int, Json] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
-    """What it holds that cannot be checked, to follow the name of its file."""
+    """What the log holds that cannot be checked, each as the rest of a sentence about the file."""
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -116,7 +116,7 @@ def _read_client(inputs: ValidRecording, ticks: set[int], client: Client, path: 
 
 
 def judge_clients(session: Session, inputs: ValidRecording, clients: Sequence[Client]) -> Report:
-    """The reference replays the inputs, and a client whose digests leave it is the one that was wrong."""
+    """The reference replays the inputs, and a client whose digests differ from it was wrong."""
     suite = inputs.suite
     parting = _first_parting(clients)
     with ExitStack() as stack:
@@ -172,6 +172,7 @@ def _failure(match: Match, client: Client) -> Failure | None:
         implementation=client.name,
         message=f"leaves {reference.name} at tick {tick}",
         against=reference.name,
+        # The log was the expected side of the replay, and is the actual side of the client's failure.
         differences=tuple(
             replace(one, expected=one.actual, actual=one.expected) for one in departure.differences
         ),
@@ -179,6 +180,7 @@ def _failure(match: Match, client: Client) -> Failure | None:
         hint=departure.hint or (_NOT_REPRODUCED if departure.aspect == "digest" else ""),
         origin=shown(match.script.recording.path),
     )
+    # The port that agrees with the log for longest stands in for the client, and can name the fields.
     twin = max(match.followers, key=lambda follower: follower.left_at)
     with suppress(AdapterFault):  # Checking the input log itself reports a breakdown.
         if twin.left_at > step and (found := first_divergence(match, reference, twin, step)):
@@ -205,7 +207,7 @@ def _parting_notes(clients: Sequence[Client], parting: float) -> Iterator[str]:
 
 
 def _unable_to_judge(match: Match, first: Failure, clients: Sequence[Client], parting: float) -> Report:
-    """The reference leaves clients that still agree with each other, so it is no judge of them."""
+    """The reference differs from clients that still agree with each other, so it is no judge of them."""
     assert match.reference.departure
     failure = replace(
         match.reference.departure,

@@ -85,7 +85,7 @@ class Marker:
                 self._around(child, function, "{__conformance_ran[", "]=1;", "}")
             elif field == "condition" and kind != "for_statement":
                 self._condition(child, function)
-            elif function and (table := self._table_read_by(child, node)):
+            elif function and field == "index" and (table := self._table_read_by(child, node)):
                 place = self._point(child, function, "table")
                 self._insert(child.start_byte, "__conformance_entry(", place, f',"{table}",{table},')
                 self._visit(child, function)
@@ -131,8 +131,7 @@ class Marker:
         """The name of a table, if `key` is a varying index into something that is named like a constant."""
         if parent.type != "subscript_expression" or key.type in ("number", "string", "sequence_expression"):
             return None
-        table = _field(parent, "object")
-        return name if key != table and _CONSTANT.fullmatch(name := self._text(table)) else None
+        return name if _CONSTANT.fullmatch(name := self._text(_field(parent, "object"))) else None
 
     def _named(self, node: Node) -> _Function:
         """A function's own name, or else that of the variable or property which it is the value of."""
@@ -140,7 +139,9 @@ class Marker:
         name = node.child_by_field_name("name")
         if not name and (field := _NAMING_FIELDS.get(node.parent.type)):
             name = node.parent.child_by_field_name(field)
-        return name and {"name": self._text(name).strip("\"'"), **_place(name)}
+        owner = node.parent.parent if node.parent.type == "class_body" else None
+        prefix = f"{self._text(named)}." if owner and (named := owner.child_by_field_name("name")) else ""
+        return name and {"name": prefix + self._text(name).strip("\"'"), **_place(name)}
 
     def _point(self, node: Node, function: _Function, kind: str) -> int:
         self.points.append({"kind": kind, "function": function, **_place(node)})

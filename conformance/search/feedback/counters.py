@@ -7,14 +7,18 @@ from collections.abc import Iterable
 
 from ..archive import Archive
 from ..budget import Shares
-from ..profile import Profiler
+from ..profiler import Profiler
 from ..steps import Step
 from .feedback import Feedback
 
 _WIDEST = 16
+"""In bits. Repeating a command cannot fill a wider counter in any affordable game."""
 _MOST_SWITCHES = 6
+"""Each flag multiplies the cells."""
 _SHORT_GAME = 50
+"""What any game costs beside the way to its cell, in commands."""
 _WEIGHT_OF_A_LOWER_BAND = 0.02
+"""The highest that a counter has been may be a dead end, so lower values get a little effort."""
 
 
 class Counters(Feedback):

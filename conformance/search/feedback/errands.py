@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..budget import Shares
-from ..profile import Profiler
+from ..profiler import Profiler
 from ..steps import Step
 from .places import Places
 

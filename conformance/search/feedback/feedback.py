@@ -8,7 +8,7 @@ from typing import ClassVar
 from ...project.suite import Suite
 from ..archive import Archive
 from ..budget import Shares
-from ..profile import Profiler
+from ..profiler import Profiler
 from ..steps import Step
 
 _WEIGHT_WHEN_OUTDATED = 0.01

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from ...project.suite import Suite
 from ..archive import Archive
-from ..profile import Profiler
+from ..profiler import Profiler
 from ..steps import Step
 from .feedback import Feedback
 
 _WEIGHT_ONCE_REACHED = 0.1
+"""Most effort goes to the goals that are still open."""
 _WEIGHT_OF_A_LESSER_APPROACH = 0.01
+"""The nearest approach may be a dead end, so the others share a little."""
 
 
 class Goals(Feedback):

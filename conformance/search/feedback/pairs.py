@@ -9,6 +9,7 @@ from ..steps import Step
 from .feedback import Feedback
 
 _MOST_PAIRS = 400_000
+"""Bounds the memory."""
 
 
 class Pairs(Feedback):

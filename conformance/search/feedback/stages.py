@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..profile import Profiler
+from ..profiler import Profiler
 from ..steps import Step
 from .feedback import Feedback
 

@@ -8,6 +8,7 @@ from ..steps import Step
 from .feedback import Feedback
 
 _PLACES_A_CELL = 2
+"""Along each axis. Every choice covers the map anew, so these cells are coarser than places."""
 
 
 class Variants(Feedback):

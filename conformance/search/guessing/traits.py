@@ -21,6 +21,8 @@ _NEAR = 2
 """Two numbers are far from each other from this distance on, so that a neighbouring square is not."""
 _LEAST_EVIDENCE = 0.5
 """The least log odds of a trait that guides a choice. Weaker ones are too likely to be noise."""
+_LEAST_SHARE = 0.25
+"""The odds of a trait that fewer items have rest on too few cases."""
 _CERTAINTY = 5
 """A trait becomes a strict rule once this many items picked at random would have broken it, and none did."""
 
@@ -33,6 +35,7 @@ class Traits:
     expected: dict[Trait, float] = field(default_factory=dict)
     """How often an item picked blindly would have had each trait."""
     lessons: int = 0
+    """How many accepted commands it has learnt from."""
     telling: list[tuple[Trait, float]] = field(default_factory=list)
     """The traits that make the most difference, each with its log odds."""
     settled: dict[Trait, bool] = field(default_factory=dict)
@@ -50,7 +53,7 @@ class Traits:
         odds = {
             trait: _log_odds(self.chosen[trait], self.lessons) - _log_odds(expected, self.lessons)
             for trait, expected in self.expected.items()
-            if 4 * max(expected, self.chosen[trait]) >= self.lessons
+            if max(expected, self.chosen[trait]) >= _LEAST_SHARE * self.lessons
         }
         best = sorted(odds, key=lambda trait: -abs(odds[trait]))[:_TELLING_TRAITS]
         self.telling = [(trait, odds[trait]) for trait in best if abs(odds[trait]) >= _LEAST_EVIDENCE]
@@ -76,7 +79,7 @@ class Traits:
             for index in [*scores]:
                 value = _fields(items[index]).get(key)
                 has = (value if keys is None else _relation(value, scalar)) == wanted
-                if needed is (not has):
+                if needed is not None and needed != has:
                     del scores[index]
                 elif has:
                     scores[index] += odds
@@ -109,7 +112,7 @@ def _traits(item: Json, scalars: Sequence[tuple[Keys, Json]]) -> list[Trait]:
         traits.append((key, None, value))
         for keys, scalar in scalars:
             relation = _relation(value, scalar)
-            # Only fields of one name, such as two x, are measured against each other. Any two may be equal.
+            # Being equal counts for any two fields, but being far apart only for two of one name, such as x.
             if relation == "same" or (relation and keys[-1] == key):
                 traits.append((key, keys, relation))
     return traits

@@ -18,7 +18,7 @@ _ROUTINE_SHARE = 1 / 6
 _MOST_REPEATS = 32
 """Each repeat of an event is a milestone, and more of them would only slow the ranking."""
 _MOST_REPEATS_OF_A_RARITY = 6
-"""As many as a game has levels, where each level has its key and its door."""
+"""An event that happens once on each of a few levels, such as taking its key, still counts as rare."""
 _RECENT_STEPS = 4
 """A fact that ceased to hold this long before the failure counts for half."""
 _MOST_NUMBERS = 24
@@ -28,13 +28,15 @@ _MILESTONES_A_NUMBER = 6
 _LARGEST_NUMBER = 2**20
 """Anything larger is more likely a generator's state than a quantity to come close to."""
 _RANKING_LENGTHS = (4, 8, 16, 32, 64)
-"""A long ranking finds the game that leads. A short one lets through those that are a step behind it."""
+"""Games are compared by a random list of milestones. Long lists favour the best game, and short ones vary."""
 
 
 class Milestones:
     """The events, facts and numbers of a case, each as a bit, so that a set of them is an integer.
 
-    An event, such as a door opening, stays passed. A fact or a number counts only while it holds.
+    An event is a change in one step, such as a door opening, and stays passed. A fact, such as the floor
+    being 3, counts only while it holds. `search/facts.py` spells both: `=` or `~` before a value, `#` before
+    a count, and `+` or `-` after a fact that begins or ends.
     """
 
     def __init__(self, states: Sequence[Json], ending: Json, differing: Sequence[str]) -> None:
@@ -63,10 +65,10 @@ class Milestones:
             (
                 keys,
                 goal,
-                way,
-                [self._add(pointer(keys), 1) for _ in range(int(min(way, _MILESTONES_A_NUMBER)))],
+                distance,
+                [self._add(pointer(keys), 1) for _ in range(int(min(distance, _MILESTONES_A_NUMBER)))],
             )
-            for keys, goal, way in _changed_numbers(states[0], states[-1])
+            for keys, goal, distance in _changed_numbers(states[0], states[-1])
         ]
 
     def after(self, passed: int, events: Iterable[str]) -> int:
@@ -78,9 +80,12 @@ class Milestones:
     def held(self, facts: Facts) -> int:
         """The facts that a state has, and the parts of the way that its numbers have come."""
         total = sum(map(self._facts.__getitem__, self._facts.keys() & _held(facts)))
-        for keys, goal, way, parts in self._numbers:
-            if type(number := at(facts.state, keys)) in (int, float) and (gap := abs(number - goal)) < way:
-                total += sum(parts[: int(len(parts) * (way - gap) / way)])
+        for keys, goal, distance, parts in self._numbers:
+            if (
+                type(number := at(facts.state, keys)) in (int, float)
+                and (gap := abs(number - goal)) < distance
+            ):
+                total += sum(parts[: int(len(parts) * (distance - gap) / distance)])
         return total
 
     def rankings(self, among: int, random: Random) -> Iterator[list[int]]:
@@ -121,10 +126,10 @@ def _not_undone(steps: Sequence[list[str]]) -> Iterable[list[str]]:
 def _changed_numbers(first: Json, last: Json) -> list[tuple[Keys, float, float]]:
     """Where each is, its last value, and how far that is from its first."""
     numbers = [
-        (keys, part, way)
+        (keys, part, distance)
         for keys, part in walk(last)
         if type(part) in (int, float)
         and type(start := at(first, keys)) in (int, float)
-        and 0 < (way := abs(part - start)) < _LARGEST_NUMBER
+        and 0 < (distance := abs(part - start)) < _LARGEST_NUMBER
     ]
     return sorted(numbers, key=lambda number: len(number[0]))[:_MOST_NUMBERS]

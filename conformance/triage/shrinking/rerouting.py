@@ -19,7 +19,8 @@ from ...core.states import States
 from ...core.values import Json, encoded, replaced, walk
 from ...search.facts import Facts
 from ...search.gauges import gauges_of
-from ...search.profile import Profile, Profiler
+from ...search.profile import Profile
+from ...search.profiler import Profiler
 from ...transport.protocol import AdapterFault, Saved
 from .milestones import Milestones
 from .predicate import SameFault

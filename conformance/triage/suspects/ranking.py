@@ -25,17 +25,17 @@ class Spread(NamedTuple):
     """How something, such as a branch or a name, is spread over the steps."""
 
     score: float
-    """Ochiai's, from 0 to 1, which is for a thing that every failing step has and no passing one."""
+    """Ochiai's score, from 0 to 1. It is 1 for a thing that every failing step has and no other does."""
     failing: float
     """The share of the failing steps that have it."""
     passing: tuple[float, ...]
-    """Those of the near and of the ordinary passing steps, as far as there are any."""
+    """The same for the passing steps of the failing case and its variations, and for those of other games."""
 
 
 def spreads(
     steps: Steps, things_of: Callable[[Step], Iterable[T]], sample: int | None = None
 ) -> dict[T, Spread]:
-    """The spread of each thing that the reported step has, over a `sample` of each kind of passing step."""
+    """The spread of each thing that the first failing step has. A `sample` of the passing ones may do."""
     candidates = set(things_of(steps.failing[0]))
 
     def shares(some: Sequence[Step]) -> dict[T, float]:
