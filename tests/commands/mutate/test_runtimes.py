@@ -8,7 +8,7 @@ import ast, importlib.machinery
 parse = ast.parse
 ast.parse = lambda source, path: parse(source.replace(b"constant ", b""), path)
 loader = importlib.machinery.SourceFileLoader
-loader.source_to_code = lambda self, source, path: compile(ast.parse(source, path), path, "exec")
+loader.source_to_code = lambda self, source, path, *_: compile(ast.parse(source, path), path, "exec")
 import rules
 """
 
