@@ -2,13 +2,16 @@ import pytest
 
 from tests.catalogue.ports import FAULTS, ROOT, USERS_GAME, Fault, certify, make_users_project
 
-QUICK = {"rng/shuffle-mod-i", "prng/signed-shift"}
+QUICK = {"prng/signed-shift"}
+ALSO_IN_CI = {"rng/shuffle-mod-i"}
 
 
 def marks(index, fault):
     """CI runs every third fault, and half as many in the user's game, which takes far longer."""
     in_ci = index % 6 == 3 if fault.suite == USERS_GAME else index % 3 == 0
-    return () if fault.id in QUICK else pytest.mark.search if in_ci else pytest.mark.slow
+    if fault.id in QUICK:
+        return ()
+    return pytest.mark.search if in_ci or fault.id in ALSO_IN_CI else pytest.mark.slow
 
 
 @pytest.fixture

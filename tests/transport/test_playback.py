@@ -50,8 +50,9 @@ def test_a_reply_that_is_too_long_for_one_state_is_the_adapters_fault(large, mon
     assert "wrote a line past the limit" in run.out
 
 
-@pytest.mark.e2e
-@pytest.mark.parametrize("continues", [True, False])
+@pytest.mark.parametrize(
+    "continues", [pytest.param(True, marks=pytest.mark.e2e), pytest.param(False, marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize("hangs", [False, True])
 def test_a_slow_engine_gets_its_time_and_one_that_hangs_does_not(large, continues, hangs):
     large.edit("adapter.py", '"continue": True', f'"continue": {continues}')
