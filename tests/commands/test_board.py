@@ -115,6 +115,7 @@ def test_the_vectors_alone_need_no_reference_and_pass_only_in_part(toy):
     assert conformance.certify(toy.root, vectors_only=True).verdict == "partial"
 
 
+@pytest.mark.e2e
 def test_where_keeps_the_vectors_the_games_and_the_shrinking_to_its_configs(stages):
     stages.edit("port.py", START, START + "    print(config['goal'], file=open('goals', 'a'))\n")
     stages.edit("port.py", RESET, "        total = int(config['goal'] not in (22, 23))\n")

@@ -48,6 +48,7 @@ def test_small_differences_do_not_pass(toy, old, new, aspect, paths):
     assert (failure["aspect"], failure["paths"]) == (aspect, paths)
 
 
+@pytest.mark.e2e
 def test_only_a_port_with_a_common_fault_is_spared_the_search(toy):
     toy.edit("spec/climb/suite.toml", "48", "400")
     toy.edit("port.py", *RARE_FAULT)

@@ -40,6 +40,7 @@ def test_each_command_passes_and_says_what_it_forgave(loose):
         assert "forgave a known difference in /label (Shouts)" in text
 
 
+@pytest.mark.e2e
 def test_shards_add_up_what_they_forgave(loose):
     parts = [
         loose.report("fuzz", "--cases", 48, "--seed", 0, "--jobs", 1, "--shard", f"{index}/2").report

@@ -122,6 +122,7 @@ def test_a_start_that_fails_leaves_nothing_in_the_way_of_the_next(tmp_path, monk
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.e2e
 def test_the_starters_pass_fits_in_8_lines_of_120_columns(project):
     done = conformance(project, "certify", "--jobs", "1")
     lines = done.stdout.splitlines()

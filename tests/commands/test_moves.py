@@ -54,6 +54,7 @@ def stored_moves(project):
     return json.loads(project.vectors()["rules.json"])["vectors"][0].get("moves")
 
 
+@pytest.mark.e2e
 def test_vectors_hold_the_moves_so_that_a_fault_of_both_sides_shows(recorded):
     assert stored_moves(recorded) == [{"steps": [0, 1, 2, 3, 4, 5], "legal": ["reset", "roll", {"add": 1}]}]
     recorded.edit_both(*WRONG)

@@ -21,6 +21,7 @@ def test_a_double_has_one_value_however_either_side_spells_it(toy, model, port):
     assert toy.report("certify").statuses() == {"model": "passed", "port": "passed"}
 
 
+@pytest.mark.e2e
 def test_a_game_that_multiplies_without_bound_is_ended_before_it_overflows(toy):
     gold = 'state["gold"] * 1e5'
     with_gold(toy, gold, gold)

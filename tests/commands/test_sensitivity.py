@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 SENSITIVITY = ("sensitivity", "--cases", 80)
 
 
+@pytest.mark.e2e
 def test_seeds_and_commands_matter_to_our_own_game_in_both_languages(toy):
     run = toy.report(*SENSITIVITY, "--project", ROOT, "--suite", "ashdeck", "--impl", "typescript")
     assert run.status == 0

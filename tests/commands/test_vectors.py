@@ -156,6 +156,7 @@ def test_a_case_that_cannot_be_added_leaves_the_project_as_it_was(toy, command, 
     assert toy.vectors() == before
 
 
+@pytest.mark.e2e
 def test_runs_at_once_keep_each_others_cases(toy):
     case = json.loads((toy.root / toy.case(["roll"])).read_bytes())
     toy.edit("model.py", "import json\n", "import json, time\ntime.sleep(0.2)\n")
@@ -176,6 +177,7 @@ def test_vectors_that_could_not_be_read_back_are_not_written(toy, monkeypatch):
     assert toy.vectors() == before
 
 
+@pytest.mark.e2e
 def test_a_search_tries_other_configs_before_it_gives_up(toy, monkeypatch):
     monkeypatch.setattr("conformance.commands.vectors.searching._FIRST_CHECKPOINT", 200)
     toy.edit("spec/climb/suite.toml", "generated = 3", "generated = 32\nsearch = 20000")

@@ -56,6 +56,7 @@ def test_a_rule_changed_on_every_side_fails_with_a_command_that_shows_it_again(t
     assert toy.run(*shlex.split(failure["reproduce"])[1:]).status == 1
 
 
+@pytest.mark.e2e
 def test_a_project_with_one_implementation_is_compared_with_its_own_past(toy):
     toy.edit("conformance.toml", '[implementations.port]\ncommand = ["{python}", "-S", "port.py"]\n', "")
     release(toy)
@@ -66,6 +67,7 @@ def test_a_project_with_one_implementation_is_compared_with_its_own_past(toy):
     assert toy.report(*FUZZ, "--against", "v1").statuses() == {"model": "failed"}
 
 
+@pytest.mark.e2e
 def test_an_absolute_path_does_not_lead_the_old_reference_to_todays_code(toy):
     toy.edit("conformance.toml", '"model.py"', f"'{toy.root / 'model.py'}'")
     release(toy)
@@ -73,6 +75,7 @@ def test_an_absolute_path_does_not_lead_the_old_reference_to_todays_code(toy):
     assert toy.report(*FUZZ, "--against", "v1").status == 1
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize("way", ["PYTHONPATH", "editable install"])
 def test_the_old_reference_does_not_import_todays_package(toy, way, tmp_path, monkeypatch):
     toy.write("src/rules.py", "FLOOR = 0\n")
@@ -91,6 +94,7 @@ def test_the_old_reference_does_not_import_todays_package(toy, way, tmp_path, mo
     assert toy.report(*FUZZ, "--against", "v1").statuses() == {"model": "failed", "port": "failed"}
 
 
+@pytest.mark.e2e
 def test_the_revision_is_built_once_and_the_checkout_is_not_touched(toy, tmp_path):
     build = """build = ["{python}", "-c", "open('builds', 'a').write('x')"]\n"""
     toy.edit("conformance.toml", '"model.py"]\n', f'"model.py"]\n{build}')
@@ -161,6 +165,7 @@ def test_a_program_outside_the_repository_is_not_taken_for_the_old_one_in_silenc
     assert "may have started today's program" in run.out
 
 
+@pytest.mark.e2e
 @pytest.mark.skipif(os.name == "nt", reason="the launcher is a shell script")
 @pytest.mark.parametrize(("folder", "project", "status"), [("tools", "..", 1), ("../bin", "../my 游戏", 2)])
 def test_a_launcher_on_the_path_does_not_start_todays_program(toy, monkeypatch, folder, project, status):
@@ -174,6 +179,7 @@ def test_a_launcher_on_the_path_does_not_start_todays_program(toy, monkeypatch, 
     assert toy.run("replay", toy.case(["reset"]), "--impl", "model", "--against", "v1").status == status
 
 
+@pytest.mark.e2e
 def test_recorded_inputs_are_verified_against_a_revision_or_another_implementation(toy, monkeypatch):
     monkeypatch.setattr("conformance.commands.verify.shrunk", lambda session, suite, failure: failure)
     header = '{"suite": "climb", "config": {"goal": 20}, "seed": 1}\n'

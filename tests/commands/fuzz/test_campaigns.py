@@ -113,6 +113,7 @@ def test_ctrl_c_reports_what_was_found(toy, jobs):
     assert len(report["failures"][0]["case"]["commands"]) == 1
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize(
     ("file", "text", "message"),
     [

@@ -17,6 +17,7 @@ def refusing(large):
     return large
 
 
+@pytest.mark.e2e
 def test_retry_spares_both_sides_playing_a_game_again_for_each_refusal(refusing, monkeypatch):
     monkeypatch.setattr("conformance.search.strategies._MARATHON_SHARE", 0)
 
