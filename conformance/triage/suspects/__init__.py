@@ -12,6 +12,7 @@ from ...core.values import ABSENT, encoded, keys_of
 from ...corpus.memory import cases_to_certify, read_memory
 from ...corpus.store import Vector, read_vectors
 from ...coverage.counter import CountingAdapter, Point
+from ...execution.hurrying import short_limit
 from ...generation.pool import FIXED_SEED, Pool, load_pool, starting_points
 from ...project.suite import Suite
 from ...session.session import Session
@@ -48,6 +49,8 @@ def with_suspects(
             with CountingAdapter.of(session, suite, name) as port:
                 for adapter in (port, reference):
                     adapter.connection.start()
+                if any(one.hung and one.implementation == name for one in failures):
+                    port.connection.timeout = short_limit(0)  # It is likely to hang in these games too.
                 pool = pool or _pool(session, suite, vectors)
                 gatherer = Gatherer(Pair(suite, port, reference), pool, _budget(suite), _window(wanted))
                 for failure in (one for one in wanted if one.implementation == name):
