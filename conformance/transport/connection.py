@@ -103,10 +103,11 @@ def _explained(error: Exception, link: Link, seconds: float, task: str) -> Adapt
         return AdapterFault("crash", f"{ending} before it could {task}")
     if unfinished := link.stream.unfinished_line:
         hint = f"It wrote {quoted(unfinished)} and no line feed. End each reply, and flush."
+    elif task == "reply":
+        hint = "Look for a loop that never ends, and flush each reply. If it is only slow, raise --timeout."
     else:
-        option = "--timeout" if task == "reply" else "--startup-timeout"
         hint = (
             "Answer each line as it comes, without waiting for the end of input, and flush each reply. "
-            f"If the adapter is only slow, raise {option}."
+            "If the adapter is only slow, raise --startup-timeout."
         )
     return AdapterFault("timeout", f"did not {task} within {seconds:g} s", hint)
