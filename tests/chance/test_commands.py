@@ -19,8 +19,8 @@ def _make(folder):
 
 
 @pytest.fixture
-def ladder(opened, made_once):
-    return opened(made_once("ladder", _make))
+def ladder(open_project, made_once):
+    return open_project(made_once("ladder", _make))
 
 
 def case(ladder, commands, **more):

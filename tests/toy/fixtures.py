@@ -167,8 +167,8 @@ def draw_once():
 
 
 @pytest.fixture
-def opened(tmp_path, monkeypatch, capsys, draw_once):
-    """`opened(folder)` goes into a copy of a project, and gives its `Toy`. No process may outlive it."""
+def open_project(tmp_path, monkeypatch, capsys, draw_once):
+    """`open_project(folder)` goes into a copy of a project, and gives its `Toy`. No process may outlive it."""
     monkeypatch.setattr(pool, "_draw", draw_once)
     projects = []
 
@@ -192,5 +192,5 @@ def _make(folder):
 
 
 @pytest.fixture
-def toy(opened, made_once):
-    return opened(made_once("toy", _make))
+def toy(open_project, made_once):
+    return open_project(made_once("toy", _make))

@@ -14,5 +14,5 @@ def _make(folder):
 
 
 @pytest.fixture
-def starter(opened, made_once):
-    return opened(made_once("starter-for-code", _make))
+def starter(open_project, made_once):
+    return open_project(made_once("starter-for-code", _make))

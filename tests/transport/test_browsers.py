@@ -48,9 +48,9 @@ def in_chromium(test):
 
 
 @pytest.fixture
-def orbit(opened, monkeypatch):
+def orbit(open_project, monkeypatch):
     """A JavaScript game under Node and in Chromium. No process or profile may outlive a run."""
-    project = opened(Path(__file__).with_name("orbit"))
+    project = open_project(Path(__file__).with_name("orbit"))
     shutil.copy(ROOT / "conformance/adapter.mjs", project.root)
     with tempfile.TemporaryDirectory() as scratch:  # Short, so that the profiles are put there.
         monkeypatch.setattr(tempfile, "tempdir", scratch)
