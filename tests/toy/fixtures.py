@@ -168,7 +168,7 @@ def draw_once():
 
 @pytest.fixture
 def open_project(tmp_path, monkeypatch, capsys, draw_once):
-    """`open_project(folder)` goes into a copy of a project, and gives its `Toy`. No process may outlive it."""
+    """`open_project(folder)` goes into a copy of a project, and gives its `Toy`. No process outlives it."""
     monkeypatch.setattr(pool, "_draw", draw_once)
     projects = []
 

@@ -20,14 +20,16 @@ _SAMPLED_STEPS = 250
 
 def suspect_values(steps: Steps, entries: Callable[[Step], Iterable[Point]]) -> list[Ranked[SuspectValue]]:
     """The likeliest first. `entries` gives the entries of tables that a step is known to have read."""
-    found = [(str(point.value), spread) for point, spread in spreads(steps, entries).items()]
+    read = [(str(point.value), spread) for point, spread in spreads(steps, entries).items()]
+    found = [*read]
     near, ordinary = (
         [one for one in some if one.state() is not ABSENT] for some in (steps.near, steps.ordinary)
     )
     for names_of in (_moved, _touched, _present):
         found += spreads(Steps(steps.failing, near, ordinary), names_of, _SAMPLED_STEPS).items()
     best: dict[str, float] = {}
-    for name, spread in sorted(found, key=lambda one: (-one[1].score, one[0])):
+    # Among equals, an entry that the step read is likelier than a name that only stands in its states.
+    for name, spread in sorted(found, key=lambda one: (-one[1].score, one not in read, one[0])):
         if spread.failing >= _NEARLY_EVERY and mean(spread.passing) < _FEW and 0 < len(name) <= _LONGEST_NAME:
             best.setdefault(name, spread.score)
     return [Ranked(SuspectValue(name), score) for name, score in best.items()]
