@@ -17,8 +17,8 @@ from ...transport.launcher import Launcher
 from .trials import time_vectors
 from .variants import ReferenceVariants
 
-_SLOWDOWN = 3
-"""Counting slows an engine by less than this."""
+_SLOWDOWN = 10
+"""How much longer a counting reference may take to reply. It is generous, since a timeout ends the run."""
 
 _Files = Mapping[Path, Mapping[Point, bool]]
 """For each file that a process loaded, whether each of its points ran."""
