@@ -7,7 +7,7 @@ from itertools import combinations, groupby, product
 from math import comb
 from typing import NamedTuple
 
-from .values import Json, normalised, sorted_line
+from .values import Json, normalised, shared_start, sorted_line
 
 _ID_NAMES = ("id", "uid", "uuid", "guid", "key", "name")
 _MOST_REPEATING_ITEMS = 400  # Past this, matching takes cubic time, so items are compared in place.
@@ -111,8 +111,8 @@ def _by_likeness(expected: Sequence[Json], actual: Sequence[Json], run: list[Lin
 
 def _edits(ours: Sequence[str], theirs: Sequence[str]) -> tuple[set[int], set[int], list[tuple[int, int]]]:
     """The indices removed from one list, those added to the other, and the pairs changed in place."""
-    start = _shared_start(ours, theirs)
-    end = _shared_start(ours[start:][::-1], theirs[start:][::-1])
+    start = shared_start(ours, theirs)
+    end = shared_start(ours[start:][::-1], theirs[start:][::-1])
     ours, theirs = ours[start : len(ours) - end], theirs[start : len(theirs) - end]
     if not ours or not theirs:
         return set(range(start, start + len(ours))), set(range(start, start + len(theirs))), []
@@ -130,11 +130,6 @@ def _edits(ours: Sequence[str], theirs: Sequence[str]) -> tuple[set[int], set[in
         for kind in ("iterable_item_removed", "iterable_item_added", "values_changed")
     )
     return {i for i, _ in removed}, {j for _, j in added}, [(i, j) for i, j in changed]
-
-
-def _shared_start(ours: Sequence[str], theirs: Sequence[str]) -> int:
-    unequal = (index for index, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
-    return next(unequal, min(len(ours), len(theirs)))
 
 
 def _links(ours: Sequence[str], theirs: Sequence[str], removed: set[int], added: set[int]) -> list[Link]:

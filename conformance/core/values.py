@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum
@@ -92,6 +92,11 @@ def walk(value: Json, keys: Keys = ()) -> Iterator[tuple[Keys, Json]]:
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from walk(item, (*keys, key))
+
+
+def shared_start(a: Sequence[str], b: Sequence[str]) -> int:
+    """How many items two texts, or two lists of texts, begin with alike."""
+    return next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
 
 
 def pointer(keys: Iterable[str | int]) -> str:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.report import Cause, Failure, Report, Result
-from ..core.values import ABSENT, Difference, Json, compact, keys_of
+from ..core.values import ABSENT, Difference, Json, compact, keys_of, shared_start
 
 _MAX_VALUE = 400
 """About four lines of a terminal."""
@@ -63,11 +63,6 @@ def clipped(text: str, start: int = 0, *, width: int = _MAX_VALUE) -> str:
     """At most `width` characters of a text from `start`, with an ellipsis where it is cut."""
     end = start + width
     return ("…" if start else "") + text[start:end] + ("…" if len(text) > end else "")
-
-
-def shared_start(a: str, b: str) -> int:
-    """How many characters two texts begin with alike."""
-    return next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
 
 
 def contrasted(expected: Json, actual: Json) -> tuple[str, str]:

@@ -43,8 +43,6 @@ class VectorChooser:
         random: Random,
         known: Sequence[Case],
         branches: BranchLog,
-        *,
-        counts: bool,
     ) -> None:
         self._suite = knowledge.suite
         self._knowledge = knowledge
@@ -52,7 +50,7 @@ class VectorChooser:
         self._random = random
         self._known = known
         self._branches = branches
-        self._counts = counts
+        self._counts = branches.works
         self._covered = knowledge.cells()
         self._refusals: dict[tuple[str, str], Case] = {}
         self._ordinary: list[Case] = []

@@ -73,8 +73,7 @@ class VectorSearch:
         known: Sequence[Vector],
         counter: CountingAdapter,
     ) -> None:
-        counts = can_count(session, suite, suite.reference)
-        self._branches = BranchLog(counter, suite.name, counts=counts)
+        self._branches = BranchLog(counter, suite.name, counts=can_count(session, suite, suite.reference))
         self._suite = suite
         self._reference = reference
         self._knowledge = Knowledge(suite, load_pool(session, suite, FIXED_SEED, starting_points(known)))
@@ -82,9 +81,7 @@ class VectorSearch:
         self._search = Search(self._knowledge, reference, self._random, compared=False)
         self._search.study(self._knowledge.pool.examples)
         quick = [vector.case for vector in known if not vector.deep]
-        self._chooser = VectorChooser(
-            self._knowledge, reference, self._random, quick, self._branches, counts=counts
-        )
+        self._chooser = VectorChooser(self._knowledge, reference, self._random, quick, self._branches)
         self.memory: Memory | None = None
         """What later runs should start from."""
         self._notes: list[str] = []

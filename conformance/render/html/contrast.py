@@ -5,6 +5,7 @@ import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
+from ...core.values import shared_start
 from ..wording import spelled
 
 _SHOWN = 400
@@ -29,8 +30,8 @@ def marked(expected: str, actual: str) -> tuple[MarkedText, MarkedText]:
     [['"1', '.', '5 of 2', '.', '5"'], ['"1', ',', '5 of 2', ',', '5"']]
     """
     ours, theirs = _characters(spelled(expected)), _characters(spelled(actual))
-    head = _shared(ours, theirs)
-    tail = _shared(ours[head:][::-1], theirs[head:][::-1])
+    head = shared_start(ours, theirs)
+    tail = shared_start(ours[head:][::-1], theirs[head:][::-1])
     middles = ours[head : len(ours) - tail], theirs[head : len(theirs) - tail]
     unequal = [a != b for a, b in zip(*middles, strict=False)]
     # Texts such as two digests share a few characters by chance, and those are marked with the rest.
@@ -61,11 +62,6 @@ def _characters(text: str) -> list[str]:
         else:
             characters.append(character)
     return characters
-
-
-def _shared(ours: list[str], theirs: list[str]) -> int:
-    unequal = (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
-    return next(unequal, min(len(ours), len(theirs)))
 
 
 def _named(character: str) -> str:

@@ -43,6 +43,7 @@ def with_suspects(
     if not wanted:
         return list(failures)
     found: dict[int, tuple[Suspect, ...]] = {}
+    budget, window = _budget(suite), _window(wanted)
     with ExitStack() as stack, suppress(AdapterFault):  # A process that cannot even start has no suspects.
         reference, pool = stack.enter_context(CountingAdapter.of(session, suite, suite.reference)), None
         for name in dict.fromkeys(one.implementation for one in wanted):
@@ -52,7 +53,7 @@ def with_suspects(
                 if any(one.hung and one.implementation == name for one in failures):
                     port.connection.timeout = short_limit(0)  # It is likely to hang in these games too.
                 pool = pool or _pool(session, suite, vectors)
-                gatherer = Gatherer(Pair(suite, port, reference), pool, _budget(suite), _window(wanted))
+                gatherer = Gatherer(Pair(suite, port, reference), pool, budget, window)
                 for failure in (one for one in wanted if one.implementation == name):
                     steps = gatherer.steps(failure)
                     found[id(failure)] = _suspects(gatherer.pair, steps, failure) if steps else ()
