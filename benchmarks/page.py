@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
-from conformance.core.report import Frame, Report
+from conformance.core.failure import Frame
+from conformance.core.report import Report
 from conformance.render.html import render
 
 UNITS = 200

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from .api import certify, fuzz
     from .core.cases import Case, Outcome
     from .core.errors import InputError
-    from .core.report import Cause, Failure, Report, Result
+    from .core.failure import Cause, Failure
+    from .core.report import Report, Result
     from .triage.diagnosis import Evidence
 
 __all__ = [
@@ -30,7 +31,8 @@ __all__ = [
 _MODULES = {
     **dict.fromkeys(("certify", "fuzz"), "api"),
     **dict.fromkeys(("Case", "Outcome"), "core.cases"),
-    **dict.fromkeys(("Cause", "Failure", "Report", "Result"), "core.report"),
+    **dict.fromkeys(("Cause", "Failure"), "core.failure"),
+    **dict.fromkeys(("Report", "Result"), "core.report"),
     "Evidence": "triage.diagnosis",
     "InputError": "core.errors",
 }

@@ -8,8 +8,8 @@ from pathlib import Path
 from ..commands.feed import feed, requests_for, with_draws
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
+from ..core.failure import Failure
 from ..core.files import write_atomically
-from ..core.report import Failure
 from ..core.values import ABSENT
 from ..project.addresses import Address
 from ..render.steps import ending_line, step_lines

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import TextIO
 
 from ..core.errors import InputError
+from ..core.failure import Failure
 from ..core.files import shown, write_together
-from ..core.report import Failure, Report
+from ..core.report import Report
 from ..core.values import Json
 from ..project.project import builtin_project, project_root
 from ..render import terminal

@@ -8,7 +8,8 @@ from ..commands.replay import judge, steps
 from ..commands.replay.histories import history_of
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
-from ..core.report import Failure, Report
+from ..core.failure import Failure
+from ..core.report import Report
 from ..core.totals import add_up
 from ..core.values import ABSENT, Json
 from ..corpus.casefiles import stored_vector

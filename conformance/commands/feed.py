@@ -8,12 +8,13 @@ from pathlib import Path
 
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..core.values import Json
 from ..execution.isolation import failure_of
 from ..execution.playback import Playback
 from ..project.addresses import Address
-from ..project.project import UNREGISTERED, Implementation, Project, Role
+from ..project.implementation import UNREGISTERED, Implementation, Role
+from ..project.project import Project
 from ..session.opening import open_session
 from ..session.session import Selection
 from ..transport.chance import DrawSupplier

@@ -8,7 +8,8 @@ from itertools import islice
 from random import Random
 
 from ..core.cases import Case, Outcome
-from ..core.report import Failure, Report
+from ..core.failure import Failure
+from ..core.report import Report
 from ..core.values import ABSENT, Json, same, walk
 from ..corpus.handwritten import read_definitions
 from ..execution.comparator import Comparator

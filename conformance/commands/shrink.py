@@ -6,7 +6,8 @@ from functools import partial
 
 from ..core.cases import Case
 from ..core.errors import InputError
-from ..core.report import Failure, Report
+from ..core.failure import Failure
+from ..core.report import Report
 from ..execution.tally import Tally
 from ..session.loop import RunLoop
 from ..session.saving import saved

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from ..core.cases import Case
 from ..core.errors import InputError
-from ..core.report import Failure, Report
+from ..core.failure import Failure
+from ..core.report import Report
 from ..corpus.casefiles import require_sendable
 from ..project.edits import Edits
 from ..project.hooks import forget_hooks
-from ..project.project import Project, unregistered_adapter
+from ..project.implementation import unregistered_adapter
+from ..project.project import Project
 from ..render.board import agreement, boards
 from ..session.loop import Progress
 from ..session.opening import open_session

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from ..core.equality import Rules, Scope
-from ..core.report import Frame
+from ..core.failure import Frame
 from ..core.values import ABSENT, Difference, Json, compact, keys_of, lookup
 from ..render.wording import clipped
 

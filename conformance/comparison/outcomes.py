@@ -8,8 +8,8 @@ from ..core.cases import Case, Outcome
 from ..core.differences import differences
 from ..core.draws import Misdraw
 from ..core.equality import EXACT, Gaps
+from ..core.failure import Failure, Frame
 from ..core.forgiveness import ForgivenCounts
-from ..core.report import Failure, Frame
 from ..core.states import unlike_pairs
 from ..core.thrown import without_numbers
 from ..core.values import ABSENT, Difference, Json, keys_of, lookup, number_problem

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from .report import Frame
+from .failure import Frame
 from .values import Json, decoded, encoded
 
 MAX_STEPS = 100_000  # With `MAX_BYTES`, this keeps the page to what a browser can open.

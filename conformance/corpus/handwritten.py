@@ -9,8 +9,8 @@ from ..comparison.outcomes import agree, divergence, frames
 from ..core.cases import Case, Outcome
 from ..core.differences import differences_at
 from ..core.errors import InputError, unknown_name
+from ..core.failure import Baseline, Failure
 from ..core.files import read_back, read_json, shown
-from ..core.report import Baseline, Failure
 from ..core.schemas import format_schema
 from ..core.values import ABSENT, Difference, Json, fingerprint, lookup, same
 from ..project.strays import case_files

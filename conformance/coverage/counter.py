@@ -12,7 +12,7 @@ from typing import Annotated, NamedTuple, Self
 import msgspec
 
 from ..core.cases import Outcome
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from ..project.suite import Suite
 from ..session.session import Session
 from ..transport.connection import Connection

@@ -7,8 +7,8 @@ from functools import partial
 from ..comparison.moves import missing_and_extra
 from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome, Resume
+from ..core.failure import Baseline, Failure
 from ..core.forgiveness import ForgivenCounts
-from ..core.report import Baseline, Failure
 from ..core.states import decode
 from ..core.values import ABSENT, Json
 from ..transport.protocol import REPLY_BYTES, AdapterFault, Answers, Request, Saved, windows

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Case, Outcome
-from ..core.report import Baseline, Failure
+from ..core.failure import Baseline, Failure
 from ..project.suite import Suite
 from ..transport.connection import Connection
 from ..transport.protocol import AdapterFault, Answers, Reply, Request

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from ..core.cases import Case, Outcome
-from ..core.report import ENDLESS, Cause, Failure
+from ..core.failure import ENDLESS, Cause, Failure
 from ..core.values import ABSENT, Json
 from ..transport.connection import Connection
 from ..transport.protocol import SHORT, AdapterFault, AdapterLost, ReplyTooLong, Request

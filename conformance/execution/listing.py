@@ -7,7 +7,7 @@ from itertools import pairwise
 from ..comparison.moves import missing_and_extra
 from ..comparison.outcomes import divergence
 from ..core.cases import Case, Outcome
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..core.values import ABSENT, Json
 from ..project.suite import Suite
 from ..transport.connection import Connection

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Outcome
+from ..core.failure import Failure
 from ..core.forgiveness import ForgivenCounts
-from ..core.report import Failure
 from ..core.values import encoded
 from ..project.suite import Suite
 from ..transport.protocol import items_a_reply

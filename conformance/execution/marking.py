@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ..core.board import Board, Group, Part, Score
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..core.thrown import without_numbers
 from ..core.values import ABSENT, keys_of, lookup, pointer, sorted_line
 from ..corpus.store import Vector

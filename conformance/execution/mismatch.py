@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..core.cases import Case
-from ..core.report import Failure
+from ..core.failure import Failure
 
 
 @dataclass(frozen=True)

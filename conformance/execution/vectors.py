@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..comparison.moves import missing_and_extra
 from ..comparison.outcomes import divergence
 from ..core.cases import Case, Outcome, Resume
-from ..core.report import Baseline
+from ..core.failure import Baseline
 from ..core.values import Json, encoded
 from ..corpus.store import Vector
 from ..transport.protocol import REPLY_BYTES, AdapterFault, Answers, Request, Saved, windows

@@ -19,7 +19,7 @@ from ..core.files import write_atomically
 from ..core.values import MAX_INTEGER, Json, fingerprint, walk
 from ..corpus.memory import Memory, current_memory, rendered
 from ..corpus.store import GENERATED, Vector
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from ..project.suite import Suite
 from ..session.session import Session
 from .shapes import Shape

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from .identity import named_by_its_sources
-from .project import Implementation
+from .implementation import Implementation
 from .revisions import Revision
 
 _PROJECT_TOOLS = {

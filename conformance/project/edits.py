@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from .identity import files_under, neighbouring_files, source_files
-from .project import PROJECT_FILE, Implementation
+from .implementation import Implementation
+from .project import PROJECT_FILE
 
 _POLL_SECONDS = 0.2  # Too short to feel as a delay after saving.
 _IDLE_SHARE = 5

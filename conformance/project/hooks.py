@@ -19,8 +19,8 @@ from types import ModuleType
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.failure import Cause
 from ..core.files import shown
-from ..core.report import Cause
 from ..core.values import decoded
 
 _IMPORTING = threading.Lock()

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from ..core.values import fingerprint
-from .project import Implementation, Role
+from .implementation import Implementation, Role
 from .suite import Suite
 
 _CODE = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..core.failure import Failure
 from ..core.forgiveness import Forgiven
-from ..core.report import Failure
 from .suite import Suite
 
 

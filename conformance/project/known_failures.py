@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 
-from ..core.report import Failure
-from .project import Implementation
+from ..core.failure import Failure
+from .implementation import Implementation
 
 
 def excuses(implementation: Implementation, suite: str, vector_id: str) -> bool:

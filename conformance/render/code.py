@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..core.coverage import Coverage, Share, SuspectLine, UnreachedFunction
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..core.values import compact
 from .columns import WIDTH, aligned, one_line, width_of
 from .wording import clipped, counted

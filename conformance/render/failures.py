@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..core.values import ABSENT, Json, compact, same
 from .code import NO_SUSPECTS, Locate, listed_suspects
 from .columns import aligned, one_line, wrapped

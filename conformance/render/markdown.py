@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..core.report import Failure, Report, Result
+from ..core.failure import Failure
+from ..core.report import Report, Result
 from .board import agreement, boards
 from .claims import headline, notes, totals
 from .code import never_called

@@ -7,7 +7,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..core.report import Cause, Failure, Report, Result
+from ..core.failure import Cause, Failure
+from ..core.report import Report, Result
 from ..core.values import ABSENT, Difference, Json, compact, keys_of, shared_start
 
 _MAX_VALUE = 400

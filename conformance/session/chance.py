@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 from ..core.errors import InputError
 from ..corpus.store import read_vector_file, vector_files
-from ..project.project import Implementation, Project
+from ..project.implementation import Implementation
+from ..project.project import Project
 from ..transport.protocol import Hello
 from .roster import Assignment, Greeting
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from ..corpus.draws import StoredDraws
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from ..project.suite import Suite
 from ..transport.chance import DrawSource, LiveDraws, ReplayingConnection
 from ..transport.connection import Connection

@@ -9,7 +9,8 @@ from itertools import combinations
 
 from ..core.account import Omission
 from ..core.errors import InputError, MissingProgram
-from ..project.project import Implementation, Project, Role, unregistered_adapter
+from ..project.implementation import Implementation, Role, unregistered_adapter
+from ..project.project import Project
 from ..project.strays import require_no_strays
 from ..project.suite import Suite
 from ..transport.channels import channel_to

@@ -7,7 +7,8 @@ from ..core.account import Omission
 from ..core.errors import InputError
 from ..core.values import fingerprint
 from ..project.confinement import confined, may_run_todays_program
-from ..project.project import PROJECT_FILE, Implementation, Project, Role, find_project, require_own_chance
+from ..project.implementation import Implementation, Role
+from ..project.project import PROJECT_FILE, Project, find_project, require_own_chance
 from ..project.revisions import Revision
 from ..project.suite import Suite
 from ..transport.launcher import Launcher

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from ..core.errors import MissingProgram
-from ..project.project import Implementation, Role
+from ..project.implementation import Implementation, Role
 from ..project.suite import Suite
 from ..transport.protocol import AdapterFault, Hello
 

@@ -11,10 +11,12 @@ from itertools import starmap
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.failure import Baseline, Failure
 from ..core.files import shown, write_atomically
-from ..core.report import Baseline, Failure, Report
+from ..core.report import Report
 from ..core.values import fingerprint
-from ..project.project import Role, project_root
+from ..project.implementation import Role
+from ..project.project import project_root
 from ..transport.launcher import Timeouts
 from .session import Session
 

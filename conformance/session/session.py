@@ -7,11 +7,13 @@ from importlib.metadata import PackageNotFoundError, version
 
 from ..core.account import Account, Omission
 from ..core.errors import MissingProgram
-from ..core.report import Failure, Report, Result
+from ..core.failure import Failure
+from ..core.report import Report, Result
 from ..core.totals import add_up
 from ..core.where import Where
 from ..execution.isolation import failure_of
-from ..project.project import Implementation, Project
+from ..project.implementation import Implementation
+from ..project.project import Project
 from ..project.suite import Suite
 from ..transport.channels import Channel, channel_to
 from ..transport.connection import Connection

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from ..core.account import Account
 from ..core.errors import InputError
+from ..core.failure import Failure
 from ..core.reach import Reach
-from ..core.report import Failure, Report, Result, Status
+from ..core.report import Report, Result, Status
 from ..execution.comparator import MAX_FAULTS
 from ..execution.tally import Tally
 from ..project.suite import Suite

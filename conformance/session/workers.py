@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection as Pipe
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from ..project.suite import Suite
 from ..transport.connection import Connection
 from ..transport.launcher import Launcher, Timeouts

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from ..core.cases import Case, Outcome
 from ..core.draws import Draws
 from ..core.values import Json
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from .connection import Connection
 from .launcher import Launcher
 from .protocol import SHORT, AdapterFault, Hello, Reply, Request, Saved

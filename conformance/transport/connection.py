@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Self
 
 from ..core.cases import Case, Outcome
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from .channels import Link, channel_to
 from .history import PlayedCases
 from .launcher import Launcher

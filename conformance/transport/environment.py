@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 
 LISTEN_VARIABLE = "CONFORMANCE_LISTEN"
 LOCALE_VARIABLE = "CONFORMANCE_LOCALE"

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from ..core.errors import InputError, MissingProgram
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 
 _WHAT_TO_INSTALL = {
     "node": "Node.js 20 or later (`pip install nodeenv` and `nodeenv DIR` fetch one)",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from ..project.suite import Suite
 from .connection import Connection
 from .launcher import Launcher

@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar, cast
 
 from ..core.errors import InputError, RunAborted
 from ..project.addresses import Address
-from ..project.project import Implementation
+from ..project.implementation import Implementation
 from .environment import LISTEN_VARIABLE, environment_of
 from .executables import locate
 from .process import Process, Watchdog

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal, Self
 
 from ..core.cases import Case, Outcome
-from ..core.report import Kind
+from ..core.failure import Kind
 from ..core.values import Json, compact, encoded, normalised
 
 HELLO = b'{"op":"hello","protocol":1}\n'

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.cases import Outcome
-from ..core.report import Cause, Failure
+from ..core.failure import Cause, Failure
 from ..core.values import Json, lookup, same
 from ..execution.tracing import cut
 from ..session.session import Session

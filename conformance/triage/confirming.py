@@ -6,7 +6,7 @@ from functools import partial
 
 from ..comparison.outcomes import same_fault
 from ..core.cases import Case
-from ..core.report import Baseline, Failure
+from ..core.failure import Baseline, Failure
 from ..execution.mismatch import Mismatch
 from ..session.loop import RunLoop
 from .grouping import failure_size

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ..core.cases import Case, Outcome
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..execution.hurrying import may_be_hurried, short_limit
 from .browser_math import browser_math
 from .confirming import NOT_AGAIN

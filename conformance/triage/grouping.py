@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import inf
 
 from ..comparison.outcomes import same_fault
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..execution.mismatch import Mismatch
 from .shrinking.shrinker import size_of
 

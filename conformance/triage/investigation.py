@@ -9,7 +9,7 @@ from math import inf
 
 from ..comparison.outcomes import same_fault
 from ..core.errors import RunAborted
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..execution.mismatch import Mismatch
 from ..project.suite import Suite
 from ..session.session import Session

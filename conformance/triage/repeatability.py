@@ -5,7 +5,7 @@ from typing import Self
 
 from ..comparison.outcomes import agree, divergence
 from ..core.cases import Case, Outcome
-from ..core.report import Baseline, Cause, Failure
+from ..core.failure import Baseline, Cause, Failure
 from ..execution.playback import Playback
 from ..execution.tracing import measure
 from ..project.suite import Suite

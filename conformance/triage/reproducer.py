@@ -7,8 +7,8 @@ from typing import Self
 
 from ..comparison.outcomes import agree, divergence, unsound_state
 from ..core.cases import Case, Outcome
+from ..core.failure import Baseline, Failure
 from ..core.forgiveness import ForgivenCounts
-from ..core.report import Baseline, Failure
 from ..core.values import ABSENT
 from ..execution.isolation import failure_of
 from ..execution.listing import MoveComparison

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ..comparison.outcomes import same_fault
-from ..core.report import Failure
+from ..core.failure import Failure
 from ..execution.mismatch import Mismatch
 from ..session.saving import saved_failure
 from ..session.session import Session

@@ -6,7 +6,8 @@ import pytest
 
 from conformance.commands.init import start_project
 from conformance.commands.new import add_binding
-from conformance.project.project import Implementation, find_project
+from conformance.project.implementation import Implementation
+from conformance.project.project import find_project
 from conformance.session.locales import OTHER_LOCALE
 from conformance.transport.connection import Connection
 from conformance.transport.environment import environment_of

@@ -21,7 +21,7 @@ import orjson
 from conformance import Case, Evidence, Outcome, adapter
 from conformance.commands.mutate.operators import Mutant, mutants_of
 from conformance.comparison.outcomes import agree, divergence, same_fault
-from conformance.core.report import Cause, Failure
+from conformance.core.failure import Cause, Failure
 from conformance.corpus.store import read_vectors
 from conformance.generation.building import builder
 from conformance.project.suite import Suite

@@ -10,7 +10,7 @@ from conformance.adapter import conversation, draw
 from conformance.comparison.outcomes import agree, divergence, same_fault
 from conformance.core.cases import Case, Outcome
 from conformance.core.draws import Misdraw
-from conformance.project.project import Implementation
+from conformance.project.implementation import Implementation
 from conformance.transport.chance import LiveDraws, ReplayingConnection
 from conformance.transport.launcher import Launcher, Timeouts
 from conformance.transport.protocol import AdapterFault, Request, Saved

@@ -2,7 +2,7 @@ import pytest
 
 from conformance.comparison.logs import where_logs_part
 from conformance.core.equality import Rules
-from conformance.core.report import Frame
+from conformance.core.failure import Frame
 from conformance.core.values import ABSENT, Difference
 
 

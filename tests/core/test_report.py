@@ -1,6 +1,7 @@
 import pytest
 
-from conformance.core.report import Baseline, Failure, Report, Result
+from conformance.core.failure import Baseline, Failure
+from conformance.core.report import Report, Result
 from conformance.render import html, junit, markdown, terminal
 
 WARNED = Report("fuzz", results=(Result("port", "dice", "passed", 5),), warnings=("No game was won",))

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from conformance.coverage.counter import CountingAdapter, counting
-from conformance.project.project import Implementation
+from conformance.project.implementation import Implementation
 from conformance.transport.connection import Connection
 from conformance.transport.launcher import Launcher, Timeouts
 from conformance.transport.protocol import Request

@@ -11,7 +11,7 @@ import pytest
 
 from conformance.core.errors import InputError
 from conformance.project.confinement import confined
-from conformance.project.project import Implementation
+from conformance.project.implementation import Implementation
 from conformance.project.revisions import Revision
 from conformance.transport.environment import environment_of
 

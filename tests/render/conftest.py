@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from conformance.core.cases import Case
-from conformance.core.report import Cause, Failure, Frame, Report, Result
+from conformance.core.failure import Cause, Failure, Frame
+from conformance.core.report import Report, Result
 from conformance.core.values import Difference
 
 

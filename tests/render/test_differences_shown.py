@@ -6,7 +6,8 @@ import pytest
 
 from conformance.core.cases import Case
 from conformance.core.differences import differences
-from conformance.core.report import Failure, Report
+from conformance.core.failure import Failure
+from conformance.core.report import Report
 from conformance.core.values import Difference
 from conformance.render import html, junit, markdown, terminal
 from conformance.render.steps import step_lines

@@ -3,7 +3,7 @@
 import json
 
 from conformance.adapter import conversation
-from conformance.project.project import Implementation
+from conformance.project.implementation import Implementation
 from conformance.project.suite import Suite
 from conformance.transport.connection import Connection
 from conformance.transport.launcher import Launcher, Timeouts

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from conformance.project.project import Implementation
+from conformance.project.implementation import Implementation
 from conformance.transport.environment import environment_of
 
 ENGINE = """

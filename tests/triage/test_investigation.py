@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from conformance import Failure
-from conformance.core.report import Baseline
+from conformance.core.failure import Baseline
 from conformance.execution.mismatch import Mismatch
 from conformance.triage.investigation import investigate
 

@@ -8,7 +8,8 @@ from functools import partial
 
 from ...core.board import Board
 from ...core.errors import InputError
-from ...core.report import Baseline, Failure, Report, Result, Stage, StageName
+from ...core.failure import Baseline, Failure
+from ...core.report import Report, Result, Stage, StageName
 from ...corpus.handwritten import current_vectors
 from ...corpus.last_results import LastResults
 from ...corpus.memory import cases_to_certify, current_memory
@@ -20,9 +21,9 @@ from ...execution.tally import Tally
 from ...execution.tracing import cut
 from ...execution.vectors import check_long_line, check_rollback, check_untraced
 from ...generation.pool import Pool
+from ...project.implementation import Role
 from ...project.known_differences import unseen_differences
 from ...project.known_failures import excuses, stale_entries
-from ...project.project import Role
 from ...project.suite import Suite
 from ...render.wording import counted
 from ...search.reach import reach_of

@@ -6,7 +6,8 @@ from itertools import takewhile
 from ...core.account import Account, Excuses
 from ...core.differences import differences
 from ...core.equality import Rules
-from ...core.report import Failure, Frame, Report, Result, Status
+from ...core.failure import Failure, Frame
+from ...core.report import Report, Result, Status
 from ...core.values import keys_of
 from ...render.wording import counted, listed
 from .comparing import SUITE, Comparison, LogDivergence, LogResult, Row

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from ...core.failure import Frame
 from ...core.history import History
-from ...core.report import Frame
 from .judging import has_several, state_of
 from .log import Log
 from .ticks import Entry

@@ -10,7 +10,8 @@ from ...core.files import shown, write_together
 from ...core.schemas import format_schema
 from ...core.values import Json, number_problem
 from ...corpus.recordings import Recording
-from ...project.project import PROJECT_FILE, Implementation, find_project, unregistered_adapter
+from ...project.implementation import Implementation, unregistered_adapter
+from ...project.project import PROJECT_FILE, find_project
 from ...project.suite import SCHEMA_FILES
 from ...transport.launcher import Timeouts
 from .examples import open_examples, telling_commands

@@ -8,7 +8,7 @@ from ...core.files import shown
 from ...core.values import Json, compact
 from ...corpus.recordings import Recording
 from ...execution.tracing import cut, trace
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher, Timeouts
 from ...transport.protocol import AdapterFault

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...core.cases import Case
 from ...corpus.memory import cases_to_certify
 from ...generation.pool import FIXED_SEED, Pool
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from ...project.suite import Suite
 from ...session.session import Session
 from ...triage.reproducer import Reproducer

@@ -11,7 +11,7 @@ from ...core.files import shown, write_atomically
 from ...core.values import fingerprint
 from ...corpus.store import Vector
 from ...generation.pool import FIXED_SEED, Pool, pool_beside
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from ...project.suite import Suite
 from ...session.session import Session
 from ...transport.connection import Connection

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.files import shown
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from .covering import VectorCoverage
 from .operators import parsed
 

@@ -6,11 +6,11 @@ from itertools import count
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...core.errors import InputError
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...corpus.store import Vector
 from ...execution.comparator import Comparator
 from ...execution.vectors import check_every_step, check_rollback, check_untraced
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from ...project.suite import Suite
 from ...transport.connection import Connection
 from ...transport.launcher import Launcher

@@ -10,7 +10,7 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.values import Json
 from ...coverage.counter import COVERAGE_VARIABLE, PYTHON_COUNTER, wanted_files
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from . import mutant_main
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from ...core.cases import Case, Outcome
 from ...core.errors import InputError
-from ...core.report import Baseline, Failure, Report
+from ...core.failure import Baseline, Failure
+from ...core.report import Report
 from ...corpus.store import Vector
 from ...execution.comparator import Comparator
 from ...execution.isolation import failure_of

@@ -7,8 +7,9 @@ from itertools import repeat
 
 from ...core.cases import Case
 from ...core.errors import InputError
+from ...core.failure import Failure, Frame
 from ...core.history import MAX_BYTES, MAX_STEPS, History
-from ...core.report import Failure, Frame, Report
+from ...core.report import Report
 from ...core.values import ABSENT, Json, encoded
 from ...execution.tracing import cut
 from ...project.project import Project

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ...core.cases import Case
 from ...core.errors import InputError
+from ...core.failure import Failure, Frame
 from ...core.history import History
-from ...core.report import Failure, Frame, Report
+from ...core.report import Report
 from ...core.values import ABSENT, Json
 from ...corpus.recordings import Recording, open_recording
 from ...execution.tracing import cut

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from ...core.account import Omission
 from ...core.cases import Case
 from ...core.errors import InputError
-from ...core.report import Baseline, Failure, Report
+from ...core.failure import Baseline, Failure
+from ...core.report import Report
 from ...corpus.casefiles import case_from
 from ...project.project import Project
 from ...session.session import Selection

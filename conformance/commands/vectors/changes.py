@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...comparison.outcomes import agree, divergence
+from ...core.failure import Baseline, Failure
 from ...core.files import read_text, shown
 from ...core.forgiveness import ForgivenCounts
-from ...core.report import Baseline, Failure
 from ...core.values import same
 from ...corpus.store import (
     GENERATED,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.cases import Case
-from ...core.report import Baseline, Failure
+from ...core.failure import Baseline, Failure
 from ...corpus.handwritten import CaseDefinition, contradictions
 from ...corpus.store import (
     Vector,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...comparison.outcomes import unsound_state
 from ...core.cases import Case
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...core.values import Json, changes_between, encoded
 from ...corpus.handwritten import CaseDefinition
 from ...corpus.store import Vector, move_rows

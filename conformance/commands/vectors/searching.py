@@ -6,7 +6,7 @@ from random import Random
 
 from ...comparison.outcomes import unsound_state
 from ...core.cases import Case
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...corpus.memory import Counts, Memory
 from ...corpus.store import Vector
 from ...coverage.branches import BranchLog

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ...core.cases import Case
 from ...core.errors import InputError
+from ...core.failure import Failure
 from ...core.files import shown
-from ...core.report import Failure, Report
+from ...core.report import Report
 from ...core.values import Json
 from ...project.identity import implementation_hashes, rule_hashes
 from ...project.project import Project

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...core.failure import Baseline, Failure
 from ...core.files import shown
-from ...core.report import Baseline, Failure
 from ...execution.isolation import failure_of
 from ...execution.listing import MoveComparison
 from ...execution.lockstep import Lockstep

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from ...core.account import Account, Omission
 from ...core.errors import InputError
+from ...core.failure import Failure
 from ...core.files import shown
 from ...core.lines import CutOff
-from ...core.report import Failure, Report, Result, Status
+from ...core.report import Report, Result, Status
 from ...core.values import Json, same
 from ...corpus.recordings.ticks import Tick
 from ...render.wording import counted

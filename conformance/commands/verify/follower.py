@@ -10,8 +10,8 @@ from itertools import pairwise
 
 from ...core.cases import Outcome
 from ...core.differences import differences
+from ...core.failure import Baseline, Failure
 from ...core.forgiveness import ForgivenCounts
-from ...core.report import Baseline, Failure
 from ...core.values import ABSENT, Difference
 from ...corpus.recordings import Stretch
 from ...execution.isolation import failure_of

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...core.errors import InputError
+from ...core.failure import Failure
 from ...core.forgiveness import ForgivenCounts
-from ...core.report import Failure
 from ...core.values import encoded
 from ...corpus.recordings import Recording, Stretch
 from ...execution.lockstep import Lockstep, first_unequal, is_better_by_digest

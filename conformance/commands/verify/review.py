@@ -9,8 +9,9 @@ from pathlib import Path
 from ...core.account import Omission
 from ...core.cases import Outcome
 from ...core.errors import InputError
+from ...core.failure import Failure
 from ...core.files import shown
-from ...core.report import Failure, Report
+from ...core.report import Report
 from ...corpus.casefiles import require_sendable
 from ...corpus.recordings import open_recording
 from ...execution.comparator import MAX_FAULTS

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...core.cases import Case
-from ...core.report import IN_THE_CASE, Baseline, Failure
+from ...core.failure import IN_THE_CASE, Baseline, Failure
 from ...execution.mismatch import Mismatch
 from ...project.suite import Suite
 from ...session.session import Session

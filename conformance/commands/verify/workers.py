@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...core.account import Omission
 from ...core.errors import InputError
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...execution.tally import Tally
 from ...project.suite import Suite
 from ...session.omissions import sampled_digests

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from ...core.coverage import Suspect, SuspectValue
-from ...core.report import Failure, Report
+from ...core.failure import Failure
+from ...core.report import Report
 from ..wording import cause_title, clipped, exposed, spelled
 from .code import line_link
 from .markup import paragraph, prose, tag

@@ -11,7 +11,8 @@ from xml.etree.ElementTree import Element
 
 from ...core.cases import Case
 from ...core.differences import differences
-from ...core.report import IN_THE_CASE, PAGE_DATA_ID, Failure, Report
+from ...core.failure import IN_THE_CASE, Failure
+from ...core.report import PAGE_DATA_ID, Report
 from ...core.values import ABSENT, compact
 from ..wording import clipped, counted, exposed, foremost, listed, shrinking, summary
 from . import explanation, tables

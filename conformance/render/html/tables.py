@@ -5,7 +5,7 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from ...core.differences import differences_at
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...core.values import ABSENT, Difference, Json
 from ..wording import clipped, counted, exposed, foremost, spelled
 from .contrast import MarkedText, marked

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from ...core.alignment import id_field
 from ...core.differences import Pair, item_noun
 from ...core.equality import Rules
-from ...core.report import Frame
+from ...core.failure import Frame
 from ...core.values import ABSENT, Json, Keys, encoded, pointer, same
 from .contrast import marked
 from .patches import patch

@@ -6,7 +6,8 @@ from typing import Literal
 from xml.etree.ElementTree import Element
 
 from ...core.equality import Rules
-from ...core.report import Frame, Report
+from ...core.failure import Frame
+from ...core.report import Report
 from .markup import data, table, tag
 from .timeline import timeline
 

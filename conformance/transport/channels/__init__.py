@@ -1,6 +1,6 @@
 """The ways to reach an adapter."""
 
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from ..launcher import Launcher
 from .channel import Channel, Link
 from .memory import MemoryChannel

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from ..launcher import Launcher
 from ..protocol import HELLO, AdapterFault, Hello
 from ..replies import parse_hello, quoted

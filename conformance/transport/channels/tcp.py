@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from ...core.errors import InputError, MissingProgram
 from ...project.addresses import Address
-from ...project.project import Implementation
+from ...project.implementation import Implementation
 from ..launcher import Launcher
 from ..process import Process
 from ..protocol import AdapterFault, AdapterLost, Hello

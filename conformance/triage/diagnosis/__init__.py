@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ...core.differences import differences
-from ...core.report import Cause, Failure
+from ...core.failure import Cause, Failure
 from ...project.hooks import blame_hooks
 from .circumstances import circumstance
 from .decimals import cut_decimals

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 
-from ...core.report import Baseline, Cause
+from ...core.failure import Baseline, Cause
 from ...core.values import ABSENT, Json, compact, lookup, same, walk
 from .experiments import Experiments
 from .families import family

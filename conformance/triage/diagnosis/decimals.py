@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...core.report import Cause
+from ...core.failure import Cause
 from .experiments import Experiments
 from .families import family
 from .inputs import are_numbers

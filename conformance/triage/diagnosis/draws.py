@@ -7,7 +7,7 @@ from itertools import islice
 
 from ...core.cases import Case
 from ...core.differences import differences
-from ...core.report import Cause, Frame
+from ...core.failure import Cause, Frame
 from ...core.values import ABSENT, Difference, Json, compact, keys_of, lookup, pointer, same, walk
 from ...render.wording import counted
 from .experiments import Experiments, Step

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...core.cases import Case, Outcome
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...project.suite import Suite
 
 

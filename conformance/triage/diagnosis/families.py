@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...core.report import Cause
+from ...core.failure import Cause
 
 
 def family(name: str, title: str, *, others: str, fix: str) -> Callable[[str], Cause]:

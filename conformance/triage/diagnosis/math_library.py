@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, permutations
 
-from ...core.report import Cause, Failure
+from ...core.failure import Cause, Failure
 from ...core.values import Difference, Json, lookup, walk
 from .inputs import are_numbers
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 
 from ...core.cases import Case
-from ...core.report import Cause
+from ...core.failure import Cause
 from ...core.values import Json, Keys, compact, fingerprint, keys_of, lookup, pointer, same, walk
 from .experiments import Experiments, Sample
 from .families import family

@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 
 from ...core.cases import Case
-from ...core.report import Cause
+from ...core.failure import Cause
 from ...core.values import Json, lookup, pointer, walk
 from .experiments import Experiments, Sample
 from .inputs import NumericInput, inputs_of

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import partial
 
-from ...core.report import Cause, Failure
+from ...core.failure import Cause, Failure
 from ...core.values import ABSENT, Difference, Json, compact, lookup, same
 from ...project.suite import Suite
 from .experiments import Experiments

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from ...core.report import Cause
+from ...core.failure import Cause
 from ...core.values import Json
 from .experiments import Experiments
 from .families import family

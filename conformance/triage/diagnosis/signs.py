@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from ...core.cases import Case
-from ...core.report import Cause
+from ...core.failure import Cause
 from ...core.values import Difference, Json, lookup
 from .experiments import Experiments, Step
 from .inputs import NumericInput

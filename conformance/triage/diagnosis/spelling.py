@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...core.differences import differences
-from ...core.report import Cause, Failure
+from ...core.failure import Cause, Failure
 from ...core.values import ABSENT, Json, compact, same, too_deep, walk
 from .representation import reshaped, wrong_form
 from .widths import narrowed

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ...core.cases import Case
 from ...core.differences import differences
-from ...core.report import Cause
+from ...core.failure import Cause
 from ...core.values import Json, keys_of, lookup, pointer, same, walk
 from ...render.wording import listed
 from .draws import INDEX, far_apart

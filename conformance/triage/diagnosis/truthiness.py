@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...comparison.outcomes import agree
 from ...core.cases import Case
-from ...core.report import Cause
+from ...core.failure import Cause
 from ...core.values import same
 from .experiments import Experiments
 from .families import family

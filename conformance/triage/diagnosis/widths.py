@@ -6,7 +6,7 @@ import struct
 from collections.abc import Sequence
 from functools import partial
 
-from ...core.report import Cause
+from ...core.failure import Cause
 from ...core.values import Difference, Json, same
 from .experiments import Experiments
 from .families import family

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...project.suite import DEFAULT_CASES
 from ...session.loop import RunLoop
 from ..reproducer import Reproducer

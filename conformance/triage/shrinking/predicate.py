@@ -8,7 +8,7 @@ from operator import is_
 
 from ...comparison.outcomes import agree, divergence, same_fault
 from ...core.cases import Case, Outcome
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...core.schemas import Schema
 from ...core.values import Json, decoded, encoded, lookup
 from ...execution.playback import Playback

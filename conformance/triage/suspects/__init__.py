@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from ...core.coverage import Suspect, SuspectLine, SuspectValue
 from ...core.errors import InputError
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...core.values import ABSENT, encoded, keys_of
 from ...corpus.memory import cases_to_certify, read_memory
 from ...corpus.store import Vector, read_vectors

@@ -7,7 +7,7 @@ from random import Random
 
 from ...comparison.outcomes import same_fault
 from ...core.cases import Case
-from ...core.report import Failure
+from ...core.failure import Failure
 from ...generation.pool import Pool
 from .experiments import Variations, ordinary_games
 from .steps import Experiment, Observation, Pair, Step

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...comparison.outcomes import agree, divergence
 from ...core.cases import Case
-from ...core.report import Aspect, Failure
+from ...core.failure import Aspect, Failure
 from ...core.values import ABSENT, Json
 from ...coverage.counter import CountingAdapter, Run
 from ...project.suite import Suite

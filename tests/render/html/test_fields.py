@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from conformance.core.equality import Rules
-from conformance.core.report import Frame, Report
+from conformance.core.failure import Frame
+from conformance.core.report import Report
 
 pytestmark = pytest.mark.browsers
 

@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from conformance.core.board import Board, Group, Part, Score
 from conformance.core.coverage import FileCoverage, Share, SuspectLine, SuspectValue, UnreachedFunction
 from conformance.core.equality import Rules
+from conformance.core.failure import IN_THE_CASE, Cause, Frame
 from conformance.core.reach import Reach
-from conformance.core.report import IN_THE_CASE, Cause, Detail, Frame, Report, Result
+from conformance.core.report import Detail, Report, Result
 from conformance.core.values import ABSENT, Difference
 
 pytestmark = pytest.mark.browsers

@@ -12,7 +12,8 @@ from playwright.sync_api import expect
 from conformance.core import history
 from conformance.core.differences import differences
 from conformance.core.equality import Rules
-from conformance.core.report import Frame, Report
+from conformance.core.failure import Frame
+from conformance.core.report import Report
 from conformance.core.values import same
 from conformance.render import html
 

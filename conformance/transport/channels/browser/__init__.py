@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ....project.project import Implementation
+from ....project.implementation import Implementation
 from ...environment import language_tag
 from ...launcher import Launcher
 from ...protocol import Hello

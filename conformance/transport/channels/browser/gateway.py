@@ -16,7 +16,7 @@ from websockets.frames import CloseCode
 
 from ....core.errors import InputError, RunAborted
 from ....project.addresses import LOOPBACK, Address
-from ....project.project import Implementation
+from ....project.implementation import Implementation
 from ...launcher import Launcher
 from ...process import Process
 from ...streams import CHUNK_BYTES

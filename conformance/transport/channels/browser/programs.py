@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory, gettempdir
 
 from ....core.errors import MissingProgram
 from ....project.addresses import LOOPBACK
-from ....project.project import Implementation
+from ....project.implementation import Implementation
 
 _USUAL_PLACES = {
     "chromium": (

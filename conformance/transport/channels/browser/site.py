@@ -9,7 +9,7 @@ from websockets import Headers, Response
 
 from ....core.errors import InputError
 from ....core.files import shown
-from ....project.project import Implementation
+from ....project.implementation import Implementation
 
 _HERE = Path(__file__).resolve().parent
 _PACKAGE = _HERE.parents[2]
