@@ -72,11 +72,9 @@ def parse_json(text: str, source: str) -> Json:
     except BadJson as error:
         if error.offset is None:
             raise InputError(f"{source}: {error.reason}") from None
-        lines = data[: error.offset].decode(errors="ignore").split("\n")
+        line, column = error.position(data)
         hint = "Mend the JSON there. It allows no comments, trailing commas or single quotes."
-        raise InputError(
-            f"{source}: line {len(lines)}, column {len(lines[-1]) + 1}: {error.reason}", hint
-        ) from None
+        raise InputError(f"{source}: line {line}, column {column}: {error.reason}", hint) from None
 
 
 def _setting(text: str) -> float:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Context, Decimal, InvalidOperation
 
-from .values import Json, encoded
+from .values import Json
 
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|\\u(d[89a-f]..)", re.IGNORECASE)
 
@@ -53,8 +53,3 @@ def every_member(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
 def without_half_characters(text: str) -> str:
     """JSON text with each lone surrogate, which UTF-8 cannot hold, as U+FFFD, `u` and its number."""
     return _ESCAPE.sub(lambda escape: f"\ufffdu{escape[1].lower()}" if escape[1] else escape[0], text)
-
-
-def writes_back(value: Json, text: str) -> bool:
-    """Whether a decoded value gives its text again, spaces apart, and so has lost nothing."""
-    return encoded(value).replace(b" ", b"") == text.rstrip().replace(" ", "").encode()

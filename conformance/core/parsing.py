@@ -1,22 +1,27 @@
-"""The JSON reader, for files, recordings and replies alike.
+"""The JSON reader, for files, recordings, replies and logs alike.
 
 Most parsers silently drop the first of two equal keys, and round 0.99999999999999999999 to 1. Either can hide
 a difference between two states, so this one does not.
 """
 
 import json
+import math
 import re
 from collections import Counter
 
 import msgspec
 
-from .lossless import every_member, fraction
+from .lossless import every_member, fraction, without_half_characters
 from .values import MAX_DEPTH, Json, decoded, encoded, same, too_deep
 
+UNFINISHED = "ends too soon"
+"""The reason given for text that is sound as far as it goes."""
 _NEARLY_WHOLE = re.compile(rb"\.(?:0{4,}+[1-9]|9{4}|(?<=[0-9]{12}\.)0*+[1-9])[0-9]*")
 """The fraction of any numeral that a double rounds to a whole number, and of few others."""
 _ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 _BACKSLASH, _POINT = b"\\."  # As integers, which `in` looks for several times as quickly as it does bytes.
+_NOT_FINITE = re.compile(rb"NaN|-?Infinity")
+_STRING_OR_LARGE = re.compile(r'"(?:[^"\\]|\\.)*+"?|(NaN|-?Infinity|-?(?<!\d)\d++(?:\.\d++)?[eE]\+?\d{3,})')
 _WHOLE_DIGITS = 20  # A double with more digits before its point has no fraction anyway.
 
 
@@ -27,6 +32,11 @@ class BadJson(ValueError):
         super().__init__(reason)
         self.reason = reason
         self.offset = offset
+
+    def position(self, text: bytes) -> tuple[int, int]:
+        """The line and the column of the fault in the text that was refused, each counted from 1."""
+        lines = text[: self.offset or 0].decode(errors="ignore").split("\n")
+        return len(lines), len(lines[-1]) + 1
 
 
 class TooDeep(BadJson):
@@ -45,6 +55,34 @@ def parse(text: bytes, *, keep_repeats: bool = False, keep_digits: bool = False)
     >>> parse(b'{"a": 1, "a": 1, "a": 2, "b": 0.99999999999999999999}', keep_repeats=True, keep_digits=True)
     {'a': 1, 'b': '0.99999999999999999999', 'a#2': 2}
     """
+    value = _checked(text)
+    if not may_have_lost(text, encoded(value)):
+        return value
+    return reread(text, keep_repeats=keep_repeats, keep_digits=keep_digits)
+
+
+def parse_exactly(text: str, *, allow_nan: bool) -> Json:
+    """The value of JSON text in a log, with every digit, repeated key and lone surrogate. Raises `BadJson`.
+
+    With `allow_nan`, a number that no double can hold is a string.
+
+    >>> parse_exactly('{"a": 0.10000000000000000001, "a": NaN}', allow_nan=True)
+    {'a': '0.10000000000000000001', 'a#2': 'NaN'}
+    """
+    if allow_nan:
+        text = _STRING_OR_LARGE.sub(_quoted_unless_finite, text)
+    data = without_half_characters(text).encode()
+    value = _checked(data)
+    if encoded(value).replace(b" ", b"") == data.rstrip().replace(b" ", b""):  # So nothing was lost.
+        return value
+    return json.loads(data, object_pairs_hook=every_member, parse_float=fraction)
+
+
+def _quoted_unless_finite(token: re.Match[str]) -> str:
+    return f'"{token[1]}"' if token[1] and not math.isfinite(float(token[1])) else token[0]
+
+
+def _checked(text: bytes) -> Json:
     try:
         value = decoded(text)
     except RecursionError:
@@ -52,9 +90,7 @@ def parse(text: bytes, *, keep_repeats: bool = False, keep_digits: bool = False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise _refusal(str(error), text) from None
     require_shallow(text)
-    if not may_have_lost(text, encoded(value)):
-        return value
-    return reread(text, keep_repeats=keep_repeats, keep_digits=keep_digits)
+    return value
 
 
 def _refusal(message: str, text: bytes) -> BadJson:
@@ -64,10 +100,10 @@ def _refusal(message: str, text: bytes) -> BadJson:
     # msgspec takes a lone surrogate near the end for a text that is cut off.
     if "surrogate" in reason or ("truncated" in reason and re.search(rb'(?i)\\ud[89ab].."', text[-12:])):
         return BadJson("an escape is half a character", offset)
-    if "truncated" in reason:
-        return BadJson("ends too soon", len(text))
-    if offset is not None and (word := re.match(b"NaN|Infinity", text[offset : offset + 8])):
-        return BadJson(f"{word[0].decode()} is not a number that JSON can hold", offset)
+    if "truncated" in reason or (reason == "invalid number" and offset == len(text)):
+        return BadJson(UNFINISHED, len(text))
+    if offset is not None and (word := _NOT_FINITE.match(text, offset - text.endswith(b"-", 0, offset))):
+        return BadJson(f"{word[0].decode()} is not a number that JSON can hold", word.start())
     return BadJson(reason, offset)
 
 

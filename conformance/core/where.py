@@ -4,11 +4,11 @@
 True
 """
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 
 from .errors import InputError
+from .parsing import parse
 from .values import ABSENT, Json, lookup, same
 
 
@@ -50,5 +50,5 @@ class Where:
 def _spells(text: str, value: Json) -> bool:
     """Whether a text is a value's JSON or, for a string, the string itself."""
     with suppress(ValueError):
-        return value is not ABSENT and (value == text or same(json.loads(text), value))
+        return value is not ABSENT and (value == text or same(parse(text.encode()), value))
     return False

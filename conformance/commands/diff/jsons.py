@@ -1,21 +1,17 @@
-"""JSON: one value a line, values spread over several lines, or the items of one array."""
+"""Reads a log in JSON: one value a line, values spread over several lines, or the items of one array."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import NoReturn
 
 from ...core.errors import InputError
 from ...core.lines import MAX_LINE
-from ...core.lossless import without_half_characters, writes_back
-from ...core.values import ABSENT, MAX_DEPTH, Json, decoded, too_deep
-from .cells import NotFinite, decoder
+from ...core.parsing import UNFINISHED, BadJson, parse_exactly
 from .lines import Line, Lines
+from .pieces import Piece, pieces
 from .reading import Record
 
 # `[1] jump` is text, though it may open like an array.
 _OPENING = re.compile(r'\s*(?:\[\s*(?:$|[\["{]|-?[\d.]+\s*,\s*(?:$|-?\d))|\{\s*(?:$|["}]))')
-_SPACE = re.compile(r"\s*")
 _HINT = "Leave out lines that are not JSON with --match, or compare the lines as they are with --format text."
 
 
@@ -33,8 +29,8 @@ def first_line(sample: Sequence[Line]) -> int | None:
 
 def _is_json(text: str) -> bool:
     try:
-        json.loads(text)
-    except (ValueError, RecursionError):
+        parse_exactly(text, allow_nan=True)
+    except BadJson:
         return False
     return True
 
@@ -43,144 +39,46 @@ def records(
     source: Lines, lines: Iterator[Line], sample: Sequence[Line], *, allow_nan: bool
 ) -> Iterator[Record]:
     """The records of a JSON log. `sample` holds the first few of `lines` that are not blank."""
-    reader = _Reader(source, lines, allow_nan)
     spread = not _is_json(sample[0].text)
     if sample[0].text.lstrip().startswith("[") and (spread or len(sample) == 1):
-        return reader.items()
-    return reader.values() if spread else reader.lines()
+        values = _items(source, pieces(lines, inside=True))
+    elif spread:
+        values = pieces(lines, inside=False)
+    else:
+        values = (Piece(number, 1, text) for number, text in lines if text.strip())
+    for piece in values:
+        text = piece.text.rstrip()
+        try:
+            yield Record(piece.line, text + "\n", parse_exactly(text, allow_nan=allow_nan))
+        except BadJson as error:
+            if error.reason != UNFINISHED:
+                raise _refusal(source, piece, error) from None
+            if len(text) > MAX_LINE:
+                raise _refusal(source, piece, BadJson(f"the value is over {MAX_LINE // 2**20} MiB")) from None
+            if next(values, None):
+                raise _refusal(source, piece, error) from None
+            source.cut = True
 
 
-class _Reader:
-    """Reads JSON values from a stream of lines, and knows the line of each."""
-
-    def __init__(self, source: Lines, lines: Iterator[Line], allow_nan: bool) -> None:
-        self._source = source
-        self._lines = lines
-        self._decoder = decoder(allow_nan=allow_nan)
-        self._text = ""
-        self._at = 0
-        self._line = 0
-        """The number of the line that `_at` is in."""
-
-    def lines(self) -> Iterator[Record]:
-        for number, text in self._lines:
-            if text.isspace() or not text:
-                continue
-            try:
-                state = decoded(text.encode())
-            except (ValueError, RecursionError):
-                state = ABSENT
-            if state is not ABSENT and writes_back(state, text):
-                yield self._record(number, text, state)
-                continue
-            # The slow way is exact, and says what is wrong.
-            self._text, self._at, self._line = without_half_characters(text), 0, number
-            while self._text[self._at :].strip():
-                self._skip_space()
-                if (record := self._value(more=False)) is None:
-                    return
-                yield record
-
-    def values(self) -> Iterator[Record]:
-        while self._next_character() and (record := self._value(more=True)):
-            yield record
-
-    def items(self) -> Iterator[Record]:
-        self._next_character()
-        self._move(self._at + 1)
-        while (character := self._next_character()) not in ("", "]"):
-            if (record := self._value(more=True)) is None:
-                return
-            character = self._next_character()
-            if character or self._text[: self._at].endswith(("}", "]", '"', "\n")):
-                yield record
-            if character == ",":
-                self._move(self._at + 1)
-            elif character not in ("", "]"):
-                self._refuse(self._at, "Expecting ',' or ']'")
-        if not character:
-            self._source.cut = True
+def _items(source: Lines, parts: Iterator[Piece]) -> Iterator[Piece]:
+    """The items among the pieces inside an array. The log is cut off if they lack the closing bracket."""
+    for index, piece in enumerate(parts):
+        if piece.text == "]":
+            for extra in parts:
+                raise _refusal(source, extra, BadJson("there is more after the end of the array", 0))
             return
-        self._move(self._at + 1)
-        if self._next_character():
-            self._refuse(self._at, "There is more after the end of the array")
-
-    def _next_character(self) -> str:
-        """Move past white space, and give what follows it. That is nothing at the end of the log."""
-        while True:
-            self._skip_space()
-            if self._at < len(self._text) or not self._read_on():
-                return self._text[self._at : self._at + 1]
-
-    def _skip_space(self) -> None:
-        if space := _SPACE.match(self._text, self._at):
-            self._move(space.end())
-
-    def _move(self, to: int) -> None:
-        self._line += self._text.count("\n", self._at, to)
-        self._at = to
-
-    def _read_on(self) -> bool:
-        """Double what is waiting to be parsed, so that trying a long value again takes linear time."""
-        start = self._text.rfind("\n", 0, self._at) + 1
-        waiting, size, texts = len(self._text) - self._at, 0, []
-        if waiting > MAX_LINE:
-            self._refuse(self._at, f"This value is over {MAX_LINE // 2**20} MiB")
-        for number, text in self._lines:
-            self._line = self._line or number
-            texts.append(without_half_characters(text))
-            if (size := size + len(text)) > waiting:
-                break
-        if texts:
-            self._text, self._at = "".join([self._text[start:], *texts]), self._at - start
-        return bool(texts)
-
-    def _value(self, *, more: bool) -> Record | None:
-        """The value that begins here, or `None` if it is cut off. `more` lines may belong to it."""
-        while True:
-            try:
-                state, end = self._decoder.raw_decode(self._text, self._at)
-                break
-            except json.JSONDecodeError as error:
-                if more and error.pos >= len(self._text.rstrip()) and self._read_on():
-                    continue
-                if _is_unfinished(error) and not self._goes_on():
-                    self._source.cut = True
-                    return None
-                self._refuse(error.pos, error.msg.removesuffix(" at").removesuffix(" starting"))
-            except NotFinite as error:
-                hint = "Give --allow-nan to compare it as a word."
-                place = self._text.find(str(error), self._at)
-                self._refuse(place, f"{error} is not a number that JSON can hold", hint)
-            except RecursionError:
-                self._refuse_depth(self._line)
-            except ValueError:
-                self._refuse(self._at, "An integer has too many digits")
-        record = self._record(self._line, self._text[self._at : end] + "\n", state)
-        self._move(end)
-        return record
-
-    def _goes_on(self) -> bool:
-        return any(line.text.strip() for line in self._lines)
-
-    def _record(self, line: int, text: str, state: Json) -> Record:
-        if text.count("[") + text.count("{") > MAX_DEPTH and too_deep(state):
-            self._refuse_depth(line)
-        return Record(line, text if text.endswith("\n") else text + "\n", state)
-
-    def _refuse_depth(self, line: int) -> NoReturn:
-        raise InputError(f"{self._source.name}: line {line} nests deeper than {MAX_DEPTH} levels") from None
-
-    def _refuse(self, place: int, problem: str, hint: str = _HINT) -> NoReturn:
-        place = min(place, len(self._text.rstrip()))
-        line = self._line + self._text.count("\n", self._at, place)
-        column = place - self._text.rfind("\n", 0, place)
-        raise InputError(f"{self._source.name}: line {line}, column {column}: {problem}", hint) from None
+        if index % 2 and piece.text != ",":
+            raise _refusal(source, piece, BadJson("expected ',' or ']'", 0))
+        if not index % 2 and not (piece.unended and piece.text[-1].isdigit()):
+            yield piece
+    source.cut = True
 
 
-def _is_unfinished(error: json.JSONDecodeError) -> bool:
-    """Whether the text only stops too soon: between two tokens, in a string, or in a word or number."""
-    tail = error.doc[error.pos :]
-    if error.msg.startswith(("Unterminated", "Invalid control")):
-        return "\n" not in tail.rstrip()
-    return not tail.strip() or ("\n" not in tail and not tail.endswith("}"))
+def _refusal(source: Lines, piece: Piece, error: BadJson) -> InputError:
+    line, column = error.position(piece.text.encode())
+    place = f"line {piece.line + line - 1}"
+    if error.offset is not None:
+        place += f", column {column if line > 1 else piece.column + column - 1}"
+    not_finite = "JSON can hold" in error.reason or "Number out of range" in error.reason
+    hint = "Give --allow-nan to compare it as a word." if not_finite else _HINT
+    return InputError(f"{source.name}: {place}: {error.reason}", hint)

@@ -1,47 +1,27 @@
 """The line of a log at which each part of a state is written."""
 
-import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from io import StringIO
+from itertools import islice
 
 from ...core.values import compact
+from .pieces import pieces
 from .reading import Record
-
-_PUNCTUATION = re.compile(r"[\s,:]*")
-_DECODER = json.JSONDecoder()
 
 
 def parts_of(record: Record) -> dict[str, Record]:
     """The members or items of a record's state, by key or index, each as a record with its own line."""
     state = record.state
     values = state if isinstance(state, dict) else {str(index): item for index, item in enumerate(state)}
-    spread = record.cells is None and "\n" in record.text.rstrip()
-    written = (
-        {key: Record(line, text, values[key]) for key, line, text in _written_parts(record)} if spread else {}
-    )
+    if record.cells is not None or "\n" not in record.text.rstrip():
+        return {key: Record(record.line, compact(value) + "\n", value) for key, value in values.items()}
+    # An array's pieces go item, comma. An object's go key, colon, value, comma.
+    inner = pieces(enumerate(StringIO(record.text), record.line), inside=True)
+    written = islice(inner, 2, None, 4) if isinstance(state, dict) else islice(inner, 0, None, 2)
     return {
-        key: written.get(key) or Record(record.line, compact(value) + "\n", value)
-        for key, value in values.items()
+        key: Record(piece.line, piece.text + "\n", value)
+        for (key, value), piece in zip(values.items(), written, strict=False)
     }
-
-
-def _written_parts(record: Record) -> Iterator[tuple[str, int, str]]:
-    """The key, first line and text of each part of an object or array that is spread over several lines."""
-    text, line, counted_to = record.text.lstrip(), record.line, 0
-    end = 1
-    for index in range(len(record.state)):
-        key = str(index)
-        if isinstance(record.state, dict):
-            key, end = _DECODER.raw_decode(text, _next_token(text, end))
-        start = _next_token(text, end)
-        _, end = _DECODER.raw_decode(text, start)
-        line, counted_to = line + text.count("\n", counted_to, start), start
-        yield key, line, text[start:end] + "\n"
-
-
-def _next_token(text: str, start: int) -> int:
-    gap = _PUNCTUATION.match(text, start)
-    return gap.end() if gap else start
 
 
 def lines_at(record: Record, paths: Sequence[Sequence[str]]) -> list[int]:

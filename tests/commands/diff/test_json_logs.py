@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from conformance.commands.diff import ReadOptions, compare_logs
+from conformance.commands.diff import ReadOptions, compare_logs, jsons, pieces
 from conformance.core import lines as limits
 from conformance.core.equality import EXACT
 from conformance.core.errors import InputError
@@ -128,9 +128,14 @@ def test_a_difference_before_a_cut_is_still_found(compare):
         (lines([0]) + '{"t":NaN}\n', None, "b: line 2, column 6: NaN is not a number"),
         (lines([0]) + '{"t":-Infinity}', None, "b: line 2, column 6: -Infinity is not a number"),
         ('{\n "t": 0,\n "hp" 9\n}\n', None, "b: line 3, column 7"),
-        (f"[\n{lines(range(2))}]", None, "b: line 3, column 1: Expecting ','"),
+        (f"[\n{lines(range(2))}]", None, "b: line 3, column 1: expected ','"),
+        (f'[{lines([0])},{{"t":0 1}}]', None, "b: line 2, column 9"),
+        (lines([0]) + '{"t":1}}', None, "b: line 2, column .: trailing characters"),
+        (f"[{lines([0])}] []", None, "b: line 2, column 3: there is more after"),
+        (lines([0]) + '{"t":1\n' + lines([2]), None, "b: line 2, column 7: ends too soon"),
+        (lines([0]) + '{"t":1e999}\n', None, "(?s)b: line 2: Number out of range.*--allow-nan"),
         ('{"t":"é"}\n{}\n'.encode("cp1252"), None, "b: line 1 is not UTF-8: it has the byte 0xE9"),
-        ("[" * 300 + "]" * 300, None, "deeper than 200"),
+        ("[" * 300 + "]" * 300, None, "deeper than the limit of 200"),
         (b"\x1f\x8bnot really gzip", None, "damaged gzip"),
         ("{}\n", "/t", "b: line 1 has no /t"),
         ('{"t":0.5}\n', "/t", "not a whole number"),
@@ -147,6 +152,24 @@ def test_an_endless_line_is_refused(compare, monkeypatch):
     monkeypatch.setattr(limits, "MAX_LINE", 2**20)
     with pytest.raises(InputError, match="line 1 is over 1 MiB"):
         compare("1", "1" * 2**21)
+
+
+def test_an_endless_value_is_refused(compare, monkeypatch):
+    for module in (jsons, pieces):
+        monkeypatch.setattr(module, "MAX_LINE", 2**20)
+    with pytest.raises(InputError, match="b: line 1: the value is over 1 MiB"):
+        compare("{}", '{"a":[\n' + f'"{"x" * 1000}",\n' * 2000)
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("array", [False, True])
+def test_a_log_that_is_cut_anywhere_neither_passes_nor_differs(compare, indent, array):
+    states = [{"t": 0}, {"t": 1}, {"]": ['é\\"}😀', True, None, -1.5e-30, {}]}, *[1234] * array]
+    values = [states] if array else states
+    text = "\n".join(json.dumps(value, indent=indent) for value in values)
+    for end in range(text.index("1") + 4, len(text)):
+        report = compare(text, text[:end])
+        assert (report.ok, report.failures) == (False, ()), text[:end]
 
 
 def test_memory_does_not_grow_with_the_log(tmp_path):
@@ -173,6 +196,11 @@ def test_nan_is_a_word_on_request(compare):
     a, b = '{"x":NaN}\n{"x":1.5}\n', '{"x":NaN}\n{"x":NaN}\n'
     [failure] = compare(a, b, allow_nan=True).failures
     assert (failure.step, failure.differences) == (1, (Difference("/x", 1.5, "NaN"),))
+
+
+def test_only_what_no_double_holds_becomes_a_word(compare):
+    [failure] = compare('{"x":["NaN",1e100,-1.5e999,-Infinity]}', '{"x":0}', allow_nan=True).failures
+    assert failure.differences[0].expected == ["NaN", 1e100, "-1.5e999", "-Infinity"]
 
 
 def test_lines_that_are_lists_are_states(compare):
