@@ -11,6 +11,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from importlib.metadata import version
 from typing import TYPE_CHECKING, TextIO
 
 from ..core.errors import InputError, unknown_name
@@ -134,14 +135,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         epilog=EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="store_true", help="show the version")
+    parser.add_argument("--version", action="version", version=f"conformance {version('conformance')}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     chosen = argv[0] if argv else "--help"
-    if chosen == "--version":
-        from ..session.session import harness_version
-
-        print(f"conformance {harness_version()}")
-        parser.exit()
     if not chosen.startswith("-") and chosen not in COMMANDS:
         raise unknown_name("command", chosen, COMMANDS)
     for name, summary in COMMANDS.items():

@@ -1,7 +1,7 @@
 """The options and output of `conformance certify`."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
 from ..commands.certify import DEEP_FACTOR, Plan, certify
 from ..commands.vectors.regressions import keep_failures
@@ -26,23 +26,11 @@ def configure(parser: ArgumentParser) -> None:
         "--vectors-only", action="store_true", help="run only the stored vectors, and start no reference"
     )
     add_where(parser)
-    add_repeatable(
-        parser,
-        "--by",
-        "POINTER",
-        "split the board by this field of the config, as /env",
-        _pointer,
-    )
+    add_repeatable(parser, "--by", "POINTER", "split the board by this field of the config, as /env")
     add_jobs(parser)
     add_keep(parser)
     add_selection(parser)
     add_outputs(parser)
-
-
-def _pointer(text: str) -> str:
-    if not text.startswith("/"):
-        raise ArgumentTypeError(f"expected a JSON Pointer into the config, such as /env, not {text!r}")
-    return text
 
 
 def _plan(arguments: Namespace) -> Plan:

@@ -9,7 +9,7 @@ from ..commands.feed import feed, requests_for, with_draws
 from ..core.cases import Case, Outcome
 from ..core.errors import InputError
 from ..core.failure import Failure
-from ..core.files import write_atomically
+from ..core.files import read_text, write_atomically
 from ..core.values import ABSENT
 from ..project.addresses import Address
 from ..render.steps import ending_line, step_lines
@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
     text = b"".join([HELLO, *(request.line for request in requests)]).decode()
     if arguments.output is None:
         sys.stdout.write(text)
-    elif arguments.output.exists() and not arguments.output.read_bytes().startswith(HELLO):
+    elif arguments.output.is_file() and not read_text(arguments.output).startswith(HELLO.decode()):
         raise InputError(f"{arguments.output} holds something other than requests", "Choose another name.")
     else:
         write_atomically(arguments.output, text)

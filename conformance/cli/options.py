@@ -51,7 +51,7 @@ def positive_seconds(text: str) -> float:
     return checked_number(text, lambda seconds: seconds > 0, "a number of seconds above 0")
 
 
-def time_limit(text: str) -> float:
+def _time_limit(text: str) -> float:
     """The value of an option that takes a time, where 0 means no limit."""
     return checked_number(text, lambda seconds: seconds >= 0, "a number of seconds from 0 up") or math.inf
 
@@ -98,14 +98,14 @@ def add_selection(
     group.add_argument("--no-build", action="store_true", help="do not run the `build` commands")
     group.add_argument(
         "--timeout",
-        type=time_limit,
+        type=_time_limit,
         default=timeout,
         metavar="SECONDS",
         help=f"the wait for one reply (default: {timeout}); 0 is no limit, as for a breakpoint",
     )
     group.add_argument(
         "--startup-timeout",
-        type=time_limit,
+        type=_time_limit,
         metavar="SECONDS",
         help=f"the wait for an adapter to start (default: {Timeouts.startup}, or no limit with --timeout 0)",
     )
@@ -113,12 +113,7 @@ def add_selection(
 
 def add_where(parser: ArgumentParser) -> None:
     """Add `--where`, which narrows a run to some configs."""
-    add_repeatable(
-        parser,
-        "--where",
-        "POINTER=VALUE",
-        "only configs with this value, as /env=empty",
-    )
+    add_repeatable(parser, "--where", "POINTER=VALUE", "only configs with this value, as /env=empty")
 
 
 def add_case(parser: ArgumentParser) -> None:

@@ -16,8 +16,9 @@ from ..core.errors import InputError
 from ..core.failure import Failure
 from ..core.files import shown, write_together
 from ..core.report import Report
+from ..core.schemas import builtin_root
 from ..core.values import Json
-from ..project.project import builtin_project, project_root
+from ..project.project import project_root
 from ..render import terminal
 from ..render.wording import summary, visible
 from ..session.loop import Progress
@@ -52,7 +53,7 @@ def console(arguments: Namespace) -> TextIO:
     return sys.stderr if takers else sys.stdout
 
 
-def coloured(stream: TextIO) -> bool:
+def _coloured(stream: TextIO) -> bool:
     """Whether a stream is a terminal that wants colour."""
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
@@ -115,7 +116,7 @@ def deliver(report: Report, arguments: Namespace, *, as_json: Json = None) -> in
     """Print a report, write the files that were asked for, and return the exit status."""
     stream = console(arguments)
     locate = partial(_from_here, arguments)
-    stream.write(terminal.render(report, colour=coloured(stream), verbose=arguments.verbose, locate=locate))
+    stream.write(terminal.render(report, colour=_coloured(stream), verbose=arguments.verbose, locate=locate))
     stream.flush()  # If the disk is full, no file may be left to say that all went well.
     requested = _requested(arguments)
     if "html" in requested and "project" in arguments and not (report.interrupted or report.vectors_only):
@@ -146,7 +147,7 @@ def _from_here(arguments: Namespace, file: str) -> str:
     """A file of the project, by a path that an editor opens from the current folder."""
     if "project" not in arguments:
         return file
-    root = builtin_project().root if arguments.builtin else project_root(arguments.project)
+    root = builtin_root() if arguments.builtin else project_root(arguments.project)
     return shown(root / file)
 
 

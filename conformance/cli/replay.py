@@ -59,9 +59,10 @@ def _replay(
 ) -> tuple[Report, Outcome | None]:
     """Print a case's steps. The outcome is the subject's, unless that broke down."""
     alone = not selection.implementations and selection.adapter is None
-    savers = [case.resume.saved_by] if case.resume and not alone else []
-    with open_session(project, selection, references_only=alone, also=savers, keep_started=True) as session:
-        case = replace(case, resume=None) if alone else case
+    case = replace(case, resume=None) if alone else case
+    with open_session(
+        project, selection, references_only=alone, also=case.savers, keep_started=True
+    ) as session:
         report = judge(session, case, announce_failure, vector)
         if any(failure.kind in ("crash", "timeout", "protocol") for failure in report.failures):
             return _with_command(session, report, arguments), None
@@ -72,13 +73,8 @@ def _replay(
         if isinstance(outcome, Failure):
             return _with_command(session, replace(report, failures=(outcome,)), arguments), None
         [suite], [name] = session.suites, session.subjects
-        if (
-            report.ok
-            and not alone
-            and suite.settings.rules.ignore
-            and outcome.states
-            and outcome.digest is None
-        ):
+        ignores = suite.settings.rules.ignore
+        if report.ok and not alone and ignores and outcome.states and outcome.digest is None:
             require_a_value(suite, outcome.states)
         if outcome.error is not None and not outcome.misdraw:
             report = replace(report, refused=1, commands=0, extra={"refusal": outcome.to_json()})

@@ -22,7 +22,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     """Run the command, and return its exit status."""
     project, selection, case = case_of(arguments)
-    savers = [case.resume.saved_by] if case.resume else []
-    with open_session(project, selection, also=savers) as session, progress_line() as progress:
+    with open_session(project, selection, also=case.savers) as session, progress_line() as progress:
         report = shrink(session, case, RunLoop(progress), arguments.seconds)
     return deliver(report, arguments)

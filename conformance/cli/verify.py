@@ -15,12 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", type=Path, nargs="+", metavar="PATH", help="a recording, a case file, or a folder of them"
     )
-    add_repeatable(
-        parser,
-        "--client",
-        "[NAME=]FILE",
-        "a client's digest log, to trace a desync",
-    )
+    add_repeatable(parser, "--client", "[NAME=]FILE", "a client's digest log, to trace a desync")
     parser.add_argument(
         "--all-states", action="store_true", help="compare every state of a match, however large they are"
     )

@@ -94,4 +94,4 @@ class Watch:
         selection = replace(self.selection, suites=[case.suite])
         if selection.adapter is None or name in project.implementations:
             selection = replace(selection, implementations=[name], adapter=None)
-        return open_session(project, selection, also=[case.resume.saved_by] if case.resume else [])
+        return open_session(project, selection, also=case.savers)

@@ -8,12 +8,12 @@ from ..core.cases import Case, Outcome
 from ..core.differences import differences
 from ..core.draws import Misdraw
 from ..core.equality import EXACT, Gaps
+from ..core.errors import InputError
 from ..core.failure import Failure, Frame
 from ..core.forgiveness import ForgivenCounts
 from ..core.states import unlike_pairs
 from ..core.thrown import without_numbers
 from ..core.values import ABSENT, Difference, Json, keys_of, lookup, number_problem
-from ..project.hooks import blame_hooks
 from ..project.suite import Suite
 from .draws import both_sides, draw_difference, same_misdraw
 from .logs import where_logs_part
@@ -212,12 +212,11 @@ def broken_invariant(suite: Suite, config: Json, state: Json) -> str | None:
     if suite.invariants is None:
         return None
     try:
-        return next(iter(suite.invariants(config, state) or ()), None)
-    except Exception:
+        return next(iter(suite.invariants(config, state)), None)
+    except InputError:
         if suite.state.problem(state):  # The hook may rely on the schema, so the state is at fault.
             return "the state keeps to its schema"
-        with blame_hooks(suite.folder):
-            raise
+        raise
 
 
 def same_fault(a: Failure, b: Failure) -> bool:

@@ -30,6 +30,11 @@ class Case:
     """The locale that the implementation's process is started in."""
     resume: Resume | None = None
 
+    @property
+    def savers(self) -> list[str]:
+        """The implementation whose saved state the case resumes from, if it does."""
+        return [self.resume.saved_by] if self.resume else []
+
     def to_json(self) -> dict[str, Json]:
         fields = {
             "suite": self.suite,

@@ -1,5 +1,6 @@
 """What a report says of the engines' code: which lines ran, and where to look for a fault."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TypeAlias
@@ -50,6 +51,7 @@ class FileCoverage:
 
     @property
     def share(self) -> Share:
+        """How many of the file's lines ran."""
         return Share(len(self.ran), len(self.ran) + len(self.missed))
 
     def to_json(self) -> dict[str, Json]:
@@ -68,6 +70,11 @@ class FileCoverage:
 
 Coverage: TypeAlias = Mapping[str, FileCoverage]
 """One implementation's files, by their paths from the project's folder."""
+
+
+def folded_name(name: str) -> str:
+    """A name in code, spelt so that `take_hit` and `Unit.#takeHit` are the same in any language."""
+    return re.sub(r"[_#$]", "", name.rpartition(".")[2]).lower()
 
 
 def share_of(coverage: Coverage) -> Share:
@@ -97,4 +104,5 @@ Suspect: TypeAlias = SuspectLine | SuspectValue
 
 
 def suspect_from_json(fields: Json) -> Suspect:
+    """The suspect in one item of a failure's `suspects`."""
     return SuspectValue(**fields) if "value" in fields else SuspectLine(**fields)

@@ -16,13 +16,13 @@ MAX_DIFFERENCES = 50  # About a screenful. More would seldom help to find the fa
 
 
 def differences(
-    expected: Json, actual: Json, rules: Rules = EXACT, *, lined_up: bool = True, limit: int = MAX_DIFFERENCES
+    expected: Json, actual: Json, rules: Rules = EXACT, *, lined_up: bool = True
 ) -> tuple[Difference, ...]:
     """The places where two states differ, in path order, up to a limit.
 
     Unless lists are `lined_up` by id or content, their items are compared index by index.
     """
-    return tuple(_differences(Pair.of(expected, actual, rules, lined_up=lined_up), limit))
+    return tuple(_differences(Pair.of(expected, actual, rules, lined_up=lined_up), MAX_DIFFERENCES))
 
 
 def differences_at(path: str, expected: Json, actual: Json, rules: Rules) -> list[Difference]:

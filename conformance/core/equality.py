@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, reduce
 from typing import Literal, NamedTuple, Self, TypeAlias
@@ -89,9 +89,8 @@ class Rules:
 
     @classmethod
     def from_json(cls, fields: Json) -> Self:
-        rules = cls(**fields)
-        return replace(
-            rules, ignore=tuple(rules.ignore), unordered=tuple(rules.unordered), known=tuple(rules.known)
+        return cls(
+            **fields | {name: tuple(fields.get(name, ())) for name in ("ignore", "unordered", "known")}
         )
 
 

@@ -1,6 +1,7 @@
 """The harness's exceptions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -26,6 +27,15 @@ class MissingProgram(InputError):
 
 class RunAborted(BaseException):
     """The run cannot go on, through nobody's fault. Like Ctrl-C, it must pass through `except Exception`."""
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Begin the message of any `InputError` that a block raises with the place that it concerns."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error.message}", error.hint) from None
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:

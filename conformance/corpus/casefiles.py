@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.cases import Case
-from ..core.errors import InputError, unknown_name
+from ..core.errors import InputError, unknown_name, within
 from ..core.files import read_json, shown
 from ..core.schemas import format_schema
 from ..core.values import ABSENT, Json, normalised, same
@@ -30,10 +30,8 @@ def read_case(project: Project, path: Path, case_id: str | None = None) -> Case:
 
     if not (isinstance(fields, dict) and isinstance(fields.get("suite"), str)):
         format_schema("case").require(fields, source, _CASE_HINT)
-    try:
+    with within(source):
         suite = project.suite(fields["suite"])
-    except InputError as error:
-        raise InputError(f"{source}: {error.message}", error.hint) from None
     if evidence := sorted(key for key in ("digest", "state") if fields.get(key) is not None):
         hint = f"Check it with `conformance verify {source}`, or take that field out."
         raise InputError(f"{source}: has a `{evidence[0]}`, so it is a recording and not a case", hint)

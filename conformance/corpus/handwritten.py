@@ -8,7 +8,7 @@ from pathlib import Path
 from ..comparison.outcomes import agree, divergence, frames
 from ..core.cases import Case, Outcome
 from ..core.differences import differences_at
-from ..core.errors import InputError, unknown_name
+from ..core.errors import InputError, unknown_name, within
 from ..core.failure import Baseline, Failure
 from ..core.files import read_back, read_json, shown
 from ..core.schemas import format_schema
@@ -65,14 +65,12 @@ def read_definition_file(suite: Suite, path: Path, text: str | None = None) -> l
     defaults = {"seed": suite.only_seed, "config": ABSENT} | fields
     sources = []
     for entry in fields["cases"]:
-        try:
+        with within(f"{shown(path)}: case {entry['id']!r}"):
             if ids.count(entry["id"]) > 1:
                 raise InputError("another case has the same id")
             if entry.get("differsFrom", ids[0]) not in ids:
                 raise unknown_name("case", entry["differsFrom"], ids)
             sources.append(_source(suite, path.stem, defaults | entry))
-        except InputError as error:
-            raise InputError(f"{shown(path)}: case {entry['id']!r}: {error.message}", error.hint) from None
     return sources
 
 

@@ -1,6 +1,5 @@
 """Reads and writes vector files, which hold the state at step 0 and then each step's changes."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,10 +10,10 @@ from ..core.draws import Draws
 from ..core.errors import InputError
 from ..core.files import read_back, read_json, shown
 from ..core.schemas import format_schema
-from ..core.values import Json, keys_of, replaced, sorted_line
+from ..core.values import Json, compact, keys_of, replaced, sorted_line
 from ..project.suite import Suite
 
-FORMAT = 1
+FORMAT = 1  # Raised only for a change that an older harness would misread.
 GENERATED = "generated"
 REGENERATE = "Run `conformance vectors`, and review what changes."
 
@@ -69,7 +68,7 @@ def _fields(vector: Vector) -> Iterator[str]:
     inputs = {"id": vector.id, "catches": vector.catches, "config": case.config, "seed": case.seed}
     inputs |= {"deep": True} if vector.deep else {}
     for name, value in (inputs | {"commands": case.commands}).items():
-        yield f'  "{name}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
+        yield f'  "{name}": {compact(value)}'
     if vector.draws:
         rows = (f'"{step}": {sorted_line(some)}' for step, some in enumerate(vector.draws) if some)
         yield '  "draws": {' + _rows(rows) + "}"

@@ -1,10 +1,9 @@
 """Turning the points that some games ran into the lines and functions of a report."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 
-from ..core.coverage import Coverage, FileCoverage, UnreachedFunction
+from ..core.coverage import Coverage, FileCoverage, UnreachedFunction, folded_name
 from .counter import CountingAdapter, Function, Point
 
 _ANONYMOUS = "(anonymous)"
@@ -19,7 +18,7 @@ def files_entered(points: Sequence[Point], ran: Iterable[int]) -> set[str]:
 
 def function_names(points: Iterable[Point]) -> set[str]:
     """The names of the points' functions, spelt so that `take_hit` and `Unit.takeHit` are the same."""
-    return {_plain(point.function.name) for point in points if point.function}
+    return {folded_name(point.function.name) for point in points if point.function}
 
 
 def coverage_of(
@@ -56,7 +55,7 @@ def _file_coverage(
             function.line,
             len(lines[function]),
             port_only=bool(reference_names)
-            and _plain(function.name) not in {*reference_names, *_CONSTRUCTORS},
+            and folded_name(function.name) not in {*reference_names, *_CONSTRUCTORS},
         )
         for function in lines.keys() - called
         # A compiler may map a function that it has added, as for a decorator, to a line without it.
@@ -64,7 +63,3 @@ def _file_coverage(
     ]
     unreached.sort(key=lambda function: (-function.lines, function.line, function.name))
     return FileCoverage(sorted(ran), sorted({point.line for point, _ in points} - ran), unreached, text)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[_#$]", "", name.rpartition(".")[2]).lower()

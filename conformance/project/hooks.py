@@ -104,7 +104,7 @@ CONTRACTS = {
 
 
 def find_hook(folder: Path, file: str, function: str) -> Callable[..., Any] | None:
-    """A function from one of a suite's hook files, if it is there. A wrong result raises `InputError`."""
+    """A function from one of a suite's hook files, if it is there. Any fault in it raises `InputError`."""
     path = folder / f"{file}.py"
     if not path.is_file():
         return None
@@ -126,7 +126,8 @@ def find_hook(folder: Path, file: str, function: str) -> Callable[..., Any] | No
 
     def held_to_contract(*arguments: Any) -> Any:
         try:
-            return contract.accept(hook(*arguments))
+            with blame_hooks(folder):
+                return contract.accept(hook(*arguments))
         except _WrongResult as wrong:
             raise InputError(f"{shown(path)}: {function} gave {reprlib.repr(*wrong.args)}", hint) from None
 
@@ -178,7 +179,7 @@ def blame_hooks(folder: Path) -> Iterator[None]:
         yield
     except SyntaxError as error:
         raise InputError(f"{error.filename}: line {error.lineno}: {error.msg}", "Mend the hook.") from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # A `sys.exit()` would end the run as if it had passed.
         frames = [f for f in traceback.extract_tb(error.__traceback__) if folder in Path(f.filename).parents]
         if not frames:
             raise

@@ -101,6 +101,17 @@ class Implementation:
             return sys.executable
         return shutil.which(program, path=self.env.get("PATH")) if Path(program).name == program else None
 
+    def require_fit_for_reference(self) -> None:
+        """Refuse this as a run's reference if it replays chance or has known failures."""
+        if self.replays_chance:
+            hint = 'chance = "replay" is for ports, which are given the draws of the reference.'
+            raise InputError(f"{self.name} replays chance, so it cannot be the reference", hint)
+        if self.known_failures:
+            hint = (
+                "Nothing could be fuzzed against it. Mend it, run `conformance vectors`, or choose another."
+            )
+            raise InputError(f"{self.name} has known failures, so it cannot be the reference", hint)
+
     def lists(self, suite: str) -> bool:
         """Whether it must offer a suite."""
         return self.suites is None or suite in self.suites

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..core.account import Excuses
-from ..core.errors import InputError, unknown_name
+from ..core.errors import InputError, unknown_name, within
 from ..core.files import read_toml, shown
 from ..core.schemas import builtin_root, format_schema
 from ..core.values import Json
@@ -103,10 +103,8 @@ def read_settings(root: Path) -> dict[str, Json]:
 
 def _load(root: Path) -> Project:
     fields, folders = read_settings(root), _suite_folders(root)
-    try:
+    with within(shown(root / PROJECT_FILE)):
         return _project(root, fields, folders)
-    except InputError as error:
-        raise InputError(f"{shown(root / PROJECT_FILE)}: {error.message}", error.hint) from None
 
 
 def _project(root: Path, fields: dict[str, Json], folders: list[Path]) -> Project:
@@ -118,10 +116,7 @@ def _project(root: Path, fields: dict[str, Json], folders: list[Path]) -> Projec
     suites = {folder.name: Suite(folder, root / "vectors" / folder.name, reference) for folder in folders}
     project = Project(root, reference, implementations, suites, excuses=fields.get("excused", {}))
     if "reference" in fields:
-        if project.implementation(reference).known_failures:
-            hint = "Nothing could be fuzzed against it. Mend it, or run `conformance vectors`."
-            raise InputError(f"the reference, {reference}, cannot have known failures", hint)
-        require_own_chance(project.implementation(reference))
+        project.implementation(reference).require_fit_for_reference()
     elif suites:
         raise InputError("no reference is named", 'Add reference = "NAME" above the first table.')
     if included := tuple(fields.get("include", ())):
@@ -192,13 +187,6 @@ def _known_differences(project: Project, tables: Json) -> dict[str, dict[str, di
                 raise InputError(f"{name} has a known difference, {entry!r}, in a suite that it does not run")
             known[suite].setdefault(name, {})[slash + path] = reason
     return known
-
-
-def require_own_chance(reference: Implementation) -> None:
-    """Refuse a reference with `chance = "replay"`, since nobody could give it its draws."""
-    if reference.replays_chance:
-        hint = 'chance = "replay" is for ports, which are given the draws of the reference.'
-        raise InputError(f"{reference.name} replays chance, so it cannot be the reference", hint)
 
 
 def _suite_folders(root: Path) -> list[Path]:

@@ -13,7 +13,7 @@ from ..core.files import read_text, read_toml, shown
 from ..core.schemas import Schema, format_schema, load_schema
 from ..core.values import ABSENT, Json, fingerprint, keys_of, normalised, number_problem, same
 from .goals import Goal
-from .hooks import blame_hooks, find_hook
+from .hooks import find_hook
 from .layout import Layout
 
 SCHEMA_FILES = ("config.schema.json", "command.schema.json", "state.schema.json")
@@ -148,10 +148,7 @@ class Suite:
 
     def moves(self, config: Json, state: Json) -> list[Json] | None:
         """What `moves.py` lists in a state, or `None` for a suite without one."""
-        if self._moves_hook is None:
-            return None
-        with blame_hooks(self.folder):
-            return list(self._moves_hook(config, state) or ())
+        return self._moves_hook(config, state) if self._moves_hook else None
 
     def require_valid_move(self, command: Json) -> None:
         """Refuse a listed move that breaks the command schema."""

@@ -1,10 +1,10 @@
 """The boards of a report, as lines of plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..core.board import Board, Group, Score
 from ..core.report import Report
-from .wording import counted, spelled, visible
+from .wording import counted, first_few, spelled, visible
 
 _NAMED_VECTORS = 3  # So many ids fit on a line.
 _WIDEST_VALUE = 40  # It leaves room on the line for the score.
@@ -36,7 +36,7 @@ def _lines(title: str, board: Board) -> Iterator[str]:
     yield f"{title}: {scored(board.score)}"
     for label, ids in (("mended", board.mended), ("broken", board.broken)):
         if ids:
-            yield f"  {len(ids):,} {label} since the last run: {_some(ids)}"
+            yield f"  {len(ids):,} {label} since the last run: {first_few(ids, _NAMED_VECTORS)}"
     labels = [f"{part.path}={spelled(part.value)[:_WIDEST_VALUE]}" for part in board.split]
     for label, part in zip(labels, board.split, strict=True):
         yield f"  {label:<{max(map(len, labels))}}   {scored(part.score)}"
@@ -48,10 +48,6 @@ def scored(score: Score) -> str:
     """A score as "3 of 4 vectors and 70 of 90 steps agree"."""
     vectors, steps = counted(score.total, "vector"), counted(score.steps, "step")
     return f"{score.passed:,} of {vectors} and {score.agreed:,} of {steps} agree"
-
-
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:_NAMED_VECTORS]) + (" and more" if len(ids) > _NAMED_VECTORS else "")
 
 
 def _symptom(group: Group) -> str:

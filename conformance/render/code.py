@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ..core.coverage import Coverage, Share, SuspectLine, UnreachedFunction
+from ..core.coverage import Coverage, Share, SuspectLine, UnreachedFunction, folded_name
 from ..core.failure import Failure
 from ..core.values import compact
 from .columns import WIDTH, aligned, one_line, width_of
@@ -57,8 +57,7 @@ def never_called(coverage: Mapping[str, Coverage], locate: Locate = str) -> str:
     uncalled = [
         one
         for one in _uncalled(coverage)
-        if owners.setdefault(one.function.name.replace("_", "").lower(), one.implementation)
-        == one.implementation
+        if owners.setdefault(folded_name(one.function.name), one.implementation) == one.implementation
     ]
 
     def line(count: int, locate: Locate) -> str:
@@ -72,14 +71,14 @@ def never_called(coverage: Mapping[str, Coverage], locate: Locate = str) -> str:
     return next(fitting, line(1, lambda file: PurePath(file).name))
 
 
-def every_uncalled(coverage: Mapping[str, Coverage], locate: Locate = str) -> Iterator[str]:
+def every_uncalled(coverage: Mapping[str, Coverage], locate: Locate) -> Iterator[str]:
     """A line for each function that no game called."""
     for one in _uncalled(coverage):
         size = counted(one.function.lines, "line")
         yield f"{one.implementation} never called {one.text(locate)}, of {size}."
 
 
-def listed_suspects(failure: Failure, indent: str, locate: Locate = str) -> list[str]:
+def listed_suspects(failure: Failure, indent: str, locate: Locate) -> list[str]:
     """Each suspect as `file:line` and that line's text, or as a value. Another side's line says whose."""
     rows = []
     for one in failure.suspects or ():

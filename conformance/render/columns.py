@@ -32,7 +32,7 @@ def padded(rows: Sequence[Sequence[str]], gap: int = 3) -> list[list[str]]:
     ]
 
 
-def aligned(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+def aligned(rows: Sequence[Sequence[str]], indent: str) -> list[str]:
     """Rows as lines whose cells stand in columns."""
     return [indent + "".join(row).rstrip() for row in padded(rows)]
 

@@ -1,11 +1,11 @@
-"""A failure as text: laid out for a terminal, or as plain lines for JUnit and Markdown."""
+"""A failure as text, for the terminal, JUnit and Markdown."""
 
 import json
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from ..core.failure import Failure
-from ..core.values import ABSENT, Json, compact, same
+from ..core.values import ABSENT, Difference, Json, compact, same
 from .code import NO_SUSPECTS, Locate, listed_suspects
 from .columns import aligned, one_line, wrapped
 from .steps import fields, word
@@ -13,35 +13,34 @@ from .wording import (
     cause_title,
     clipped,
     contrasted,
-    field_name,
+    exposed,
     foremost,
-    item_sentence,
-    log_entries,
     shrinking,
+    spelled,
     visible,
 )
 
-# These keep a failure within one screen. The JSON and the page have the rest.
-_SHOWN_COMMANDS = 20
-_SHOWN_FIELDS = 12
-_SHOWN_LINES_OF_STDERR = 15
+_SHOWN_COMMANDS, _SHOWN_FIELDS, _SHOWN_LINES_OF_STDERR = 20, 12, 15
+"""These keep a failure within one screen. The JSON and the page have the rest."""
 _WIDEST_CELL = 44
 """Two values of this width fit side by side after a field's name."""
 
 
-def laid_out(failure: Failure, locate: Locate) -> Iterator[str]:
-    """The lines of a failure for a terminal, from its title on."""
-    shrunk = shrinking(failure)
-    title = f"{failure.implementation}  {failure.suite}  {failure.message}" + (
-        f" ({shrunk})" if shrunk else ""
-    )
-    yield f"{one_line(title)}\n"
+def described(failure: Failure, locate: Locate = str) -> str:
+    """A failure's title, case, differences and cause, and how to see it again."""
+    return "\n".join(_lines(failure, locate))
+
+
+def _lines(failure: Failure, locate: Locate) -> Iterator[str]:
+    shrunk = f" ({text})" if (text := shrinking(failure)) else ""
+    yield one_line(f"{failure.implementation}  {failure.suite}  {failure.message}{shrunk}") + "\n"
     yield from _case(failure)
     yield from _differences(failure)
     if failure.log:
         yield ""
         yield wrapped("  ", failure.log.note)
-        yield from aligned(log_entries(failure), "    ")
+        if (entries := (failure.log.expected, failure.log.actual)) != (ABSENT, ABSENT):
+            yield from aligned(list(zip(_sides(failure), contrasted(*entries), strict=True)), "    ")
     if failure.cause:
         yield ""
         yield wrapped("  ", cause_title(failure.cause))
@@ -66,7 +65,7 @@ def laid_out(failure: Failure, locate: Locate) -> Iterator[str]:
 
 def in_brief(failure: Failure) -> str:
     """The failure of a recorded match, on one line."""
-    fields = "".join(f": {field_name(failure, place)}" for place in failure.differences[:1] if place.path)
+    fields = "".join(f": {_field_name(failure, place)}" for place in failure.differences[:1] if place.path)
     return one_line(f"{failure.implementation}  {failure.origin}  {failure.message}{fields}")
 
 
@@ -95,62 +94,46 @@ def _config(config: Json) -> str:
 
 def _commands(commands: Sequence[object]) -> str:
     text = " ".join(clipped(word(command)) for command in commands[-_SHOWN_COMMANDS:]) or "none"
-    return (
-        text
-        if len(commands) <= _SHOWN_COMMANDS
-        else f"({len(commands) - _SHOWN_COMMANDS:,} more, then) {text}"
-    )
+    earlier = len(commands) - _SHOWN_COMMANDS
+    return f"({earlier:,} more, then) {text}" if earlier > 0 else text
 
 
 def _differences(failure: Failure) -> Iterator[str]:
-    sides = one_line(failure.expected_side or "expected"), one_line(failure.implementation)
     places = foremost(failure.differences, _SHOWN_FIELDS)
-    yield from (wrapped("  ", sentence, lines=2) for sentence in map(item_sentence, places) if sentence)
+    yield from (wrapped("  ", sentence, lines=2) for sentence in map(_item_sentence, places) if sentence)
     rows = [
-        [one_line(text) for text in (field_name(failure, place), *contrasted(place.expected, place.actual))]
+        [one_line(text) for text in (_field_name(failure, place), *contrasted(place.expected, place.actual))]
         for place in places
-        if not item_sentence(place)
+        if not _item_sentence(place)
     ]
     if failure.kind == "invariant":
         yield from (f"  {path} is {actual}" for path, _, actual in rows)
     elif any(len(text) > _WIDEST_CELL for row in rows for text in row[1:]):
         for path, *values in rows:
             yield f"  {path}"
-            yield from aligned(list(zip(sides, values, strict=True)), "    ")
+            yield from aligned(list(zip(_sides(failure), values, strict=True)), "    ")
     elif rows:
-        yield from aligned([["field", *sides], *rows], "  ")
+        yield from aligned([["field", *_sides(failure)], *rows], "  ")
     if len(failure.differences) > _SHOWN_FIELDS:
         yield "  and more fields"
 
 
-def described(failure: Failure) -> str:
-    """All that is known of a failure but its replay, as lines of plain text."""
-    lines = [f"{failure.message} ({shrunk})" if (shrunk := shrinking(failure)) else failure.message]
-    if failure.case:
-        fields = failure.case.to_json()
-        lines += [f"{name}: {clipped(compact(value))}" for name, value in fields.items() if name != "suite"]
-    for place in failure.differences:
-        if sentence := item_sentence(place):
-            lines.append(sentence)
-            continue
-        expected, actual = contrasted(place.expected, place.actual)
-        lines += [
-            f"{field_name(failure, place)}:",
-            f"  {failure.expected_side or 'expected'}: {expected}",
-            f"  {failure.implementation}: {actual}",
-        ]
-    if failure.log:
-        lines += [failure.log.note, *(f"  {side}: {entry}" for side, entry in log_entries(failure))]
-    if failure.cause:
-        lines += [cause_title(failure.cause), f"  {failure.cause.evidence}", f"  {failure.cause.fix}"]
-    if failure.suspects is not None:
-        lines.append("suspects:" if failure.suspects else f"suspects: {NO_SUSPECTS}")
-        lines += listed_suspects(failure, "  ")
-    labelled = {
-        "found by": failure.origin,
-        "hint": failure.hint,
-        "standard error": failure.stderr.rstrip(),
-        "reproduce": failure.reproduce,
-    }
-    lines += [f"{label}: {text}" for label, text in labelled.items() if text]
-    return visible("\n".join(lines))
+def _sides(failure: Failure) -> tuple[str, str]:
+    return failure.expected_side or "expected", failure.implementation
+
+
+def _field_name(failure: Failure, place: Difference) -> str:
+    """The path of a difference, with its name in words if it has one."""
+    name = place.path or failure.aspect or "state"
+    return exposed(f"{name} ({place.note})" if place.note else name)
+
+
+def _item_sentence(place: Difference) -> str:
+    """For a whole item that is missing, extra or has moved, the sentence that says so. Otherwise nothing."""
+    lone = ABSENT in (place.expected, place.actual) and place.note.endswith((" is missing", " is extra"))
+    if not lone and place.moved_to is None:
+        return ""
+    item = place.actual if place.expected is ABSENT else place.expected
+    return exposed(f"{place.path}: {place.note}" if place.path else place.note) + (
+        f": {clipped(spelled(item))}" if lone else ""
+    )

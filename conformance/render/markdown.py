@@ -11,8 +11,8 @@ from .code import never_called
 from .failures import described
 from .mutants import details, status_of
 from .omissions import excused, unexcused
-from .table import figures, headings
-from .wording import counted, matrix, summary, visible
+from .table import figures, headings, matrix
+from .wording import counted, summary, visible
 
 _MAX_FAILURES = 20
 """GitHub drops a summary of over 1 MiB, and one failure can take some tens of KiB."""

@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 
 from ..core.report import Report, Result
-from .wording import matrix
+
+
+def matrix(report: Report) -> tuple[list[str], dict[str, list[Result | None]]]:
+    """The implementations, and for each suite its results in that order."""
+    names = list(dict.fromkeys(result.implementation for result in report.results))
+    cells = {(result.suite, result.implementation): result for result in report.results}
+    return names, {suite: [cells.get((suite, name)) for name in names] for suite, _ in cells}
 
 
 def headings(report: Report) -> list[str]:
@@ -14,22 +20,21 @@ def headings(report: Report) -> list[str]:
     return [f"{name} (reference)" if marked and name in references else name for name in names]
 
 
-def figures(report: Report, *, named: bool = True) -> dict[str, list[str]]:
+def figures(report: Report, *, narrow: bool = False) -> dict[str, list[str]]:
     """By heading, the columns that follow the results. One that would be empty is left out.
 
-    Unless they are `named`, a suite's shares of code come in the order of the implementations.
+    A `narrow` table has room only for the implementation that ran the least of its code.
     """
     _, rows = matrix(report)
     reaches = [report.reach.get(suite) for suite in rows]
     columns = {
         "commands": [f"{reach.compared:,}" if reach else "" for reach in reaches],
         "longest game": [f"{reach.longest:,}" if reach else "" for reach in reaches],
-        "code run": [_shares(results, named=named) for results in rows.values()],
+        "least code run" if narrow else "code run": [_shares(row, narrow=narrow) for row in rows.values()],
     }
     return {heading: cells for heading, cells in columns.items() if any(cells)}
 
 
-def _shares(results: Sequence[Result | None], *, named: bool) -> str:
-    if named:
-        return ", ".join(f"{one.implementation} {one.code.percent}%" for one in results if one and one.code)
-    return " ".join(f"{one.code.percent}%" if one and one.code else "-" for one in results).rstrip(" -")
+def _shares(results: Sequence[Result | None], *, narrow: bool) -> str:
+    shares = [(one.code.percent, one.implementation) for one in results if one and one.code]
+    return ", ".join(f"{name} {percent}%" for percent, name in (sorted(shares)[:1] if narrow else shares))

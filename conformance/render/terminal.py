@@ -8,11 +8,11 @@ from .board import agreement, boards
 from .claims import allowances, caveats, headline, notes, tone, totals
 from .code import Locate, every_uncalled, never_called
 from .columns import WIDTH, one_line, padded, width_of, wrapped
-from .failures import in_brief, laid_out
+from .failures import described, in_brief
 from .mutants import details, status_of
 from .omissions import excused, unexcused
-from .table import figures, headings
-from .wording import listed, matrix, visible
+from .table import figures, headings, matrix
+from .wording import listed, visible
 
 Paint = Callable[[str, str], str]
 
@@ -51,7 +51,7 @@ def _failures(report: Report, label: str, locate: Locate) -> Iterator[str]:
         if index >= _MATCHES_IN_FULL and failure.tick is not None and report.command != "diff":
             brief.append(f"{label} {in_brief(failure)}")
         else:
-            yield f"{label} " + "\n".join(laid_out(failure, locate))
+            yield f"{label} {described(failure, locate)}"
     yield "\n".join(brief)
 
 
@@ -70,7 +70,7 @@ def _table(report: Report, paint: Paint) -> Iterator[str]:
 
 def _cells(report: Report, *, roomy: bool) -> list[list[str]]:
     _, rows = matrix(report)
-    columns = figures(report, named=roomy)
+    columns = figures(report, narrow=not roomy)
     lines = (
         [suite, *(_cell(report, one) for one in results), *(cells[row] for cells in columns.values())]
         for row, (suite, results) in enumerate(rows.items())

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.failure import Cause, Failure
-from ..core.report import Report, Result
 from ..core.values import ABSENT, Difference, Json, compact, keys_of, shared_start
 
 _MAX_VALUE = 400
@@ -55,6 +54,11 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def first_few(texts: Sequence[str], count: int) -> str:
+    """So many of the texts, as "a, b" or "a, b and more"."""
+    return ", ".join(texts[:count]) + " and more" * (len(texts) > count)
+
+
 def spelled(value: Json) -> str:
     """A value as JSON with its blank characters escaped, or a word for one that is absent."""
     return "(absent)" if value is ABSENT else exposed(compact(value))
@@ -82,32 +86,6 @@ def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
     return clipped(left, start), clipped(right, start)
 
 
-def log_entries(failure: Failure) -> list[tuple[str, str]]:
-    """Each side's name with its entry, where the two logs part. Nothing if they do not."""
-    log = failure.log
-    if log is None or log.expected is log.actual is ABSENT:
-        return []
-    sides = failure.expected_side or "expected", failure.implementation
-    return list(zip(sides, contrasted(log.expected, log.actual), strict=True))
-
-
-def field_name(failure: Failure, place: Difference) -> str:
-    """The path of a difference, with its name in words if it has one."""
-    name = place.path or failure.aspect or "state"
-    return exposed(f"{name} ({place.note})" if place.note else name)
-
-
-def item_sentence(place: Difference) -> str:
-    """For a whole item that is missing, extra or has moved, the sentence that says so. Otherwise nothing."""
-    lone = ABSENT in (place.expected, place.actual) and place.note.endswith((" is missing", " is extra"))
-    if not lone and place.moved_to is None:
-        return ""
-    item = place.actual if place.expected is ABSENT else place.expected
-    return exposed(f"{place.path}: {place.note}" if place.path else place.note) + (
-        f": {clipped(spelled(item))}" if lone else ""
-    )
-
-
 def foremost(places: Sequence[Difference], count: int) -> list[Difference]:
     """So many of the places, in their order.
 
@@ -131,13 +109,6 @@ def summary(failure: Failure) -> str:
     names = [exposed(place.note or place.path) for place in foremost(places, _PLACES_IN_A_HEADING)]
     more = " and more" if len(places) > len(names) else ""
     return f"{failure.message}: {', '.join(names)}{more}" if names else failure.message
-
-
-def matrix(report: Report) -> tuple[list[str], dict[str, list[Result | None]]]:
-    """The implementations, and for each suite its results in that order."""
-    names = list(dict.fromkeys(result.implementation for result in report.results))
-    cells = {(result.suite, result.implementation): result for result in report.results}
-    return names, {suite: [cells.get((suite, name)) for name in names] for suite, _ in cells}
 
 
 def cause_title(cause: Cause) -> str:

@@ -11,9 +11,9 @@ from ..core.values import ABSENT, Json, compact, lookup, pointer, walk
 from ..core.where import Where
 from ..corpus.store import read_vectors
 from ..project.suite import Suite
+from ..render.wording import first_few
 
-_SHOWN_VALUES = 8  # Enough for a hint of one or two lines.
-_SHOWN_FIELDS = 20
+_SHOWN_VALUES, _SHOWN_FIELDS = 8, 20  # Enough for a hint of one or two lines.
 _OPTIONS = {"configs": "--where", "checks": "--vectors-only"}
 
 
@@ -57,19 +57,17 @@ def narrowed(suites: Sequence[Suite], where: Where) -> list[Suite]:
 
 def _values_at(path: str, configs: Sequence[Json]) -> str:
     values = sorted({compact(value)[:40] for one in configs if (value := lookup(one, path)) is not ABSENT})
-    more = " and more" if len(values) > _SHOWN_VALUES else ""
-    return f"At {path} the vectors have {', '.join(values[:_SHOWN_VALUES]) or 'nothing'}{more}."
+    return f"At {path} the vectors have {first_few(values, _SHOWN_VALUES) or 'nothing'}."
 
 
 def require_config_fields(suites: Sequence[Suite], paths: Sequence[str]) -> None:
     """Refuse a JSON Pointer of `--by` that leads nowhere in any vector's config."""
     configs = [vector.case.config for suite in suites for vector in read_vectors(suite)] if paths else []
     for path in paths if configs else ():
-        if all(lookup(config, path) is ABSENT for config in configs):
+        if not path.startswith("/") or all(lookup(config, path) is ABSENT for config in configs):
             known = {keys for config in configs for keys, _ in walk(config) if keys}
             names = [pointer(keys) for keys in sorted(known, key=lambda keys: (len(keys), pointer(keys)))]
-            more = " and more" if len(names) > _SHOWN_FIELDS else ""
-            hint = f"They have {', '.join(names[:_SHOWN_FIELDS]) or 'no fields'}{more}."
+            hint = f"They have {first_few(names, _SHOWN_FIELDS) or 'no fields'}."
             raise InputError(f"--by {path}: no vector's config has this field", hint)
 
 

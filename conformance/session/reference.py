@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from ..core.account import Omission
-from ..core.errors import InputError
+from ..core.errors import InputError, within
 from ..core.values import fingerprint
 from ..project.confinement import confined, may_run_todays_program
 from ..project.implementation import Implementation, Role
-from ..project.project import PROJECT_FILE, Project, find_project, require_own_chance
+from ..project.project import PROJECT_FILE, Project, find_project
 from ..project.revisions import Revision
 from ..project.suite import Suite
 from ..transport.launcher import Launcher
@@ -41,10 +41,7 @@ def _choice(
     project: Project, reference: Implementation, taken: Collection[str], named_suites: Collection[str]
 ) -> ChosenReference:
     """An included suite that the reference does not take keeps its own. Any other is left out."""
-    require_own_chance(reference)
-    if reference.known_failures:
-        hint = "Nothing could be fuzzed against it. Choose another."
-        raise InputError(f"{reference.name} has known failures, so it cannot be the reference", hint)
+    reference.require_fit_for_reference()
     wanted = [project.suite(name) for name in named_suites or project.suites]
     lacking = [suite.name for suite in wanted if suite.name not in taken and not suite.included]
     if lacking and (named_suites or not any(suite.name in taken for suite in wanted)):
@@ -74,27 +71,24 @@ def _at_revision(
     revision = Revision.find(project.root, against)
     folder = project.root.relative_to(revision.repository)
     label = revision.short if revision.commit.startswith(against) else f"{against} ({revision.short})"
-    with revision.copied():
-        try:
-            if not (revision.tree / folder / PROJECT_FILE).is_file():
-                hint = "Choose a revision in which the project and its adapters are committed."
-                raise InputError(f"there is no {(folder / PROJECT_FILE).as_posix()}", hint)
-            then = find_project(revision.tree / folder)
-            old = confined(then.implementation(name or then.reference), revision)
-            if old.connect and old.connect.port:
-                hint = "Choose another with --reference, or give it a `command` and port 0 in `connect`."
-                raise InputError(f"{old.name} is whatever listens at {old.connect} today", hint)
-            taken = [
-                suite
-                for suite in then.own_suites
-                if suite in project.own_suites and (old.name == then.reference or old.lists(suite))
-            ]
-            for suite in taken:
-                if not named_suites or suite in named_suites:
-                    _require_same_schemas(then.suites[suite], project.suites[suite])
-            revision.once(fingerprint([str(folder), old.name]), lambda: launcher.build(old))
-        except InputError as error:
-            raise InputError(f"at the revision {label}: {error.message}", error.hint) from None
+    with revision.copied(), within(f"at the revision {label}"):
+        if not (revision.tree / folder / PROJECT_FILE).is_file():
+            hint = "Choose a revision in which the project and its adapters are committed."
+            raise InputError(f"there is no {(folder / PROJECT_FILE).as_posix()}", hint)
+        then = find_project(revision.tree / folder)
+        old = confined(then.implementation(name or then.reference), revision)
+        if old.connect and old.connect.port:
+            hint = "Choose another with --reference, or give it a `command` and port 0 in `connect`."
+            raise InputError(f"{old.name} is whatever listens at {old.connect} today", hint)
+        taken = [
+            suite
+            for suite in then.own_suites
+            if suite in project.own_suites and (old.name == then.reference or old.lists(suite))
+        ]
+        for suite in taken:
+            if not named_suites or suite in named_suites:
+                _require_same_schemas(then.suites[suite], project.suites[suite])
+        revision.once(fingerprint([str(folder), old.name]), lambda: launcher.build(old))
     reference = replace(
         old, name=f"{old.name}@{revision.short}", role=Role.REVISION, build=(), commit=revision.commit
     )
@@ -119,11 +113,8 @@ def _at_revision(
 
 def _knowing(suite: Suite, name: str, then: Suite, old_name: str) -> Suite:
     """An old reference keeps the known differences that it had, under the name that it has in this run."""
-    if old_name not in then.known_differences:
-        return suite
-    return replace(
-        suite, known_differences={**suite.known_differences, name: then.known_differences[old_name]}
-    )
+    known = {name: paths} if (paths := then.known_differences.get(old_name)) else {}
+    return replace(suite, known_differences={**suite.known_differences, **known})
 
 
 def _require_same_schemas(then: Suite, now: Suite) -> None:

@@ -68,7 +68,7 @@ def command_line(session: Session, name: str, words: list[str]) -> str:
         words += ["--timeout", _seconds(selection.timeouts.reply)]
     if selection.timeouts.startup != Timeouts.startup:
         words += ["--startup-timeout", _seconds(selection.timeouts.startup)]
-    return shell_line(words)
+    return _shell_line(words)
 
 
 def _is_found_from_here(root: Path) -> bool:
@@ -81,17 +81,17 @@ def replayed_from(report: Report, file: str) -> Report:
     """The report with commands that replay its failures from `file`, so that they work elsewhere."""
 
     def travelling(number: int, failure: Failure) -> Failure:
-        local = shell_line(["conformance", "replay", failure.file]) + " "
+        local = _shell_line(["conformance", "replay", failure.file]) + " "
         if not failure.reproduce.startswith(local):
             return failure
         which = ["--case", str(number)] if len(report.failures) > 1 else []
-        start = shell_line(["conformance", "replay", f"./{file}" if file.startswith("-") else file, *which])
+        start = _shell_line(["conformance", "replay", f"./{file}" if file.startswith("-") else file, *which])
         return replace(failure, reproduce=f"{start} {failure.reproduce.removeprefix(local)}")
 
     return replace(report, failures=tuple(starmap(travelling, enumerate(report.failures, 1))))
 
 
-def shell_line(words: list[str]) -> str:
+def _shell_line(words: list[str]) -> str:
     """Words as one line for this system's shell."""
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 

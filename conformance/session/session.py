@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 
 from ..core.account import Account, Omission
 from ..core.errors import MissingProgram
@@ -80,7 +80,7 @@ class Session:
         greeted = {
             name: hello.description for name, hello in self.greetings.items() if isinstance(hello, Hello)
         }
-        return {"conformance": harness_version(), **greeted}
+        return {"conformance": version("conformance"), **greeted}
 
     def connect(self, name: str, locale: str | None = None) -> Connection:
         """A new connection to an implementation's adapter."""
@@ -182,11 +182,3 @@ class Session:
             failures=tuple(failures),
             forgiven=tuple(one for one in total.forgiven if one.rule != "digest"),
         )
-
-
-def harness_version() -> str:
-    """The version of the installed package."""
-    try:
-        return version("conformance")
-    except PackageNotFoundError:
-        return "unknown"

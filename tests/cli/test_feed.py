@@ -44,6 +44,7 @@ def test_only_earlier_requests_are_overwritten(toy):
     assert [toy.run("feed", case, "--output", "requests.jsonl").status for _ in range(2)] == [0, 0]
     assert len(replies(toy, (toy.root / "requests.jsonl").read_text())) == 2
     assert "holds something other than requests" in toy.refusal("feed", case, "--output", case)
+    assert "spec: cannot be written" in toy.refusal("feed", case, "--output", "spec")
 
 
 @pytest.mark.parametrize(("last", "status", "shown"), [({"add": 4}, 0, "total 7"), ("roll", 1, "TypeError")])

@@ -143,7 +143,7 @@ class TestNoPassForNothing:
             (("certify", "--where", "/goal=499"), "At /goal the vectors have"),
             (("fuzz", "--where", "/gaol=20"), "At /gaol the vectors have nothing"),
             (("certify", "--where", "goal=20"), "is not POINTER=VALUE"),
-            (("certify", "--by", "goal"), "expected a JSON Pointer"),
+            (("certify", "--by", "goal"), "They have /goal"),
             (("certify", "--by", "/gaol"), "--by /gaol: no vector's config has this field"),
             ((*ONLY, "--by", "/goal", "--by", "/gaol"), "They have /goal"),
             (("fuzz", "--where", "/goal=20", "--shard", "1/2"), "cannot go with --shard"),

@@ -247,7 +247,7 @@ class TestNoFalsePass:
 
     def test_known_failures_of_the_reference(self, toy):
         toy.append("conformance.toml", '[implementations.model.known-failures]\nclimb = "Soon"\n')
-        assert "cannot have known failures" in toy.refusal("certify")
+        assert "has known failures, so it cannot be the reference" in toy.refusal("certify")
 
     def test_an_adapter_that_offers_nothing_of_ours(self, toy):
         toy.edit("port.py", '["climb"]', '["other"]')

@@ -100,6 +100,6 @@ def test_lining_up_accounts_for_every_item(a, b, with_ids):
 
 
 def test_the_top_level_fields_share_the_limit_evenly():
-    expected, actual = ({"grid": [n] * 99, "rng": [n] * 3} for n in (0, 1))
-    paths = [place.path for place in differences(expected, actual, limit=6)]
-    assert paths == ["/grid/0", "/grid/1", "/grid/2", "/rng/0", "/rng/1", "/rng/2"]
+    expected, actual = ({"grid": [n] * 99, "rng": [n] * 99} for n in (0, 1))
+    paths = [place.path for place in differences(expected, actual)]
+    assert paths == [f"/{field}/{index}" for field in ("grid", "rng") for index in range(25)]

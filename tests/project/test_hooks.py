@@ -16,6 +16,9 @@ CASES = {"config": {"goal": 20}, "seed": 1, "cases": [{"id": "a", "catches": "x"
         ("invariants.py", "def check_state(config, state):\n    yield 'x'", "has no function named check"),
         ("invariants.py", "def check(state):\n    yield 'x'", "cannot be called as check(config, state)"),
         ("moves.py", "def moves(config, state):\n    ['roll']", "moves never returns a value"),
+        ("invariants.py", "import sys\nsys.exit()", "line 2: SystemExit"),
+        ("invariants.py", f"{CHECK}raise SystemExit(0)", "line 2: SystemExit"),
+        ("moves.py", "def moves(config, state):\n    raise SystemExit", "line 2: SystemExit"),
         ("moves.py", "def moves(config, state):\n    return 'roll'", "moves gave 'roll'"),
         ("generators.py", "def configs():\n    return [{'goal': 20}]", "must return a Hypothesis strategy"),
         (

@@ -5,6 +5,7 @@ import pytest
 
 from conformance.core.report import Report, Result
 from conformance.core.values import Difference
+from conformance.render import terminal
 from conformance.render.junit import render
 
 
@@ -28,19 +29,9 @@ def test_each_cell_is_a_test_case(passing):
 def test_a_failure_says_which_side_had_which_value(failing):
     element = parsed(failing).find(".//testcase[@classname='port'][@name='dice']/failure")
     assert element.attrib == {"type": "divergence", "message": "diverges at step 2: /hp"}
-    assert element.text.splitlines() == [
-        "diverges at step 2 (shrunk from 41 commands to 2)",
-        'config: {"sides":6}',
-        "seed: 1",
-        'commands: ["hit","halve"]',
-        "/hp:",
-        "  python: -4",
-        "  port: -3",
-        "Kind of fault: Truncating division",
-        "  -3 for -4.",
-        "  Use floor division.",
-        "reproduce: conformance replay dice-3f9a1c.json --impl port",
-    ]
+    assert f"FAIL {element.text}\n" in terminal.render(failing)
+    rows = [line.split() for line in element.text.splitlines()]
+    assert rows[rows.index(["field", "python", "port"]) + 1] == ["/hp", "-4", "-3"]
 
 
 def test_long_digests_are_shown_where_they_part(failure):

@@ -19,7 +19,7 @@ def test_the_summary_has_the_verdict_the_table_and_the_failure(failing):
         "",
         r"### port, dice: diverges at step 2\: /hp",
     ]
-    assert lines[-2:] == ["reproduce: conformance replay dice-3f9a1c.json --impl port", "```"]
+    assert lines[-2:] == ["  reproduce: conformance replay dice-3f9a1c.json --impl port", "```"]
 
 
 def test_only_the_first_failures_are_spelled_out(failing, failure):

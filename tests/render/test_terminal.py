@@ -70,13 +70,14 @@ def test_the_built_in_project_fits_in_16_lines_of_120_columns(missing):
             return Result(name, suite, "not-offered")
         if name in missing:
             return Result(name, suite, "skipped", note=f"{name} is not on the PATH")
-        return replace(result, code=None) if name == "go" else result
+        return replace(result, code={"go": None, "typescript": Share(9, 10)}.get(name, result.code))
 
     lines = terminal.render(replace(report, results=tuple(map(as_run, report.results)))).splitlines()
     assert len(lines) <= 16
     assert max(map(len, lines)) <= 120
     assert sum(" is not on the PATH" in line for line in lines) == len(missing)
-    assert re.search(r"100%.* 100%", lines[1])
+    assert lines[0].endswith("least code run")
+    assert lines[1].endswith("typescript 90%")
 
 
 def test_verbose_adds_the_rest(starter):

@@ -163,8 +163,8 @@ def _outcome(comparison: Comparison) -> Iterator[str]:
         yield f"{listed(log.name for log in sound)} agree in every state compared: {count:,}."
     for log, result in results.items():
         if comparison.everything and result.differing:
-            steps = counted(result.differing.count_of_steps, unit)
-            yield f"{log.name} differs at {steps} of {result.compared:,}: {spans(result.differing)}."
+            steps, where = counted(result.differing.count_of_steps, unit), ", ".join(spans(result.differing))
+            yield f"{log.name} differs at {steps} of {result.compared:,}: {where}."
 
 
 def _left_out(comparison: Comparison, reading: ReadOptions) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...core.account import Omission
 from ...core.differences import differences
 from ...core.values import Difference
-from ...render.wording import counted
+from ...render.wording import counted, first_few
 from .comparing import Comparison
 from .judging import EntryComparer
 from .log import Log
@@ -28,14 +28,14 @@ def omissions_of(comparison: Comparison) -> Iterator[Omission]:
     for log, result in comparison.results.items():
         if missing := result.missing:
             count = counted(missing.count_of_steps, "tick")
-            ticks = spans(missing[:_SHOWN_RANGES]) + " and more" * (len(missing) > _SHOWN_RANGES)
+            ticks = first_few(spans(missing), _SHOWN_RANGES)
             yield _gap(log, f"{log.name} lacks {count} that another log has: {ticks}.")
     yield from _endings(comparison)
 
 
-def spans(ranges: Sequence[list[int]]) -> str:
-    """Runs of ticks, as in "0 to 9, 11"."""
-    return ", ".join(str(first) if first == last else f"{first} to {last}" for first, last in ranges)
+def spans(ranges: Sequence[list[int]]) -> list[str]:
+    """Runs of ticks in words, such as "0 to 9" and "11"."""
+    return [str(first) if first == last else f"{first} to {last}" for first, last in ranges]
 
 
 def differing_headers(comparison: Comparison) -> Iterator[tuple[Log, Log, Sequence[Difference]]]:

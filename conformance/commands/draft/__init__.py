@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ...core.schemas import format_schema
 from ...core.values import Json, number_problem
 from ...corpus.recordings import Recording
 from ...project.implementation import Implementation, unregistered_adapter
-from ...project.project import PROJECT_FILE, find_project
+from ...project.project import PROJECT_FILE, find_project, project_root
 from ...project.suite import SCHEMA_FILES
 from ...transport.launcher import Timeouts
 from .examples import open_examples, telling_commands
@@ -60,8 +61,9 @@ def _root(named: Path | None) -> Path:
     """The project's folder or, before there is a project, the current one."""
     if named:
         return named.parent if named.name == PROJECT_FILE else named
-    here = Path.cwd()
-    return next((folder for folder in (here, *here.parents) if (folder / PROJECT_FILE).is_file()), here)
+    with suppress(InputError):
+        return project_root(None)
+    return Path.cwd()
 
 
 def _reference(root: Path) -> Implementation | None:

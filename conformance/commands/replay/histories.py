@@ -1,9 +1,9 @@
 """Plays a case again for an HTML report, which shows far more steps than a failure keeps."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
-from itertools import repeat
+from itertools import chain, repeat
 
 from ...core.cases import Case
 from ...core.errors import InputError
@@ -47,11 +47,10 @@ def with_histories(project: Project, selection: Selection, report: Report) -> Re
         case, frames = failure.case, failure.frames
         if failure.kind != "divergence" or not case or not frames or len(frames) > len(case.commands):
             return failure
-        savers = [case.resume.saved_by] if case.resume else []
         named = [] if selection.adapter else [failure.implementation]
-        narrowed = replace(selection, suites=[case.suite], implementations=named, builds=False)
+        own = replace(selection, suites=[case.suite], implementations=named, builds=False)
         # The longer replay is a convenience, so nothing that stops it may cost the report.
-        with suppress(InputError, KeyboardInterrupt), open_session(project, narrowed, also=savers) as session:
+        with suppress(InputError, KeyboardInterrupt), open_session(project, own, also=case.savers) as session:
             if session.subjects == [failure.implementation] and _shows(session, failure):
                 return replace(failure, history=history_of(session, case, frames[-1].actual, frames[-1].step))
         return failure
@@ -76,13 +75,21 @@ def _frames(session: Session, case: Case, start: int) -> Iterator[Frame]:
     [suite], [name] = session.suites, session.subjects
     alone = name == suite.reference and not case.resume
     plain = Case(case.suite, case.config, case.seed, case.commands)
+    sides = (None if alone else suite.reference, plain), (name, case)
+    for step, pair in enumerate(side_by_side(session, sides, start), start):
+        yield Frame(step, case.commands[step - 1] if step else ABSENT, *pair)
+
+
+def side_by_side(
+    session: Session, sides: Iterable[tuple[str | None, Case]], start: int
+) -> Iterator[tuple[Json, ...]]:
+    """Each side's states from a step on, for as long as all play. A side without a name has `ABSENT`."""
+
+    def states(name: str, case: Case) -> Iterator[Json]:
+        windows = stack.enter_context(closing(steps(session, name, case, start)))
+        return chain.from_iterable(one[1].states for one in windows if not isinstance(one, Failure))
+
     with ExitStack() as stack:
-        actual = stack.enter_context(closing(_states(session, name, case, start)))
-        expected = stack.enter_context(closing(_states(session, suite.reference, plain, start)))
-        for step, pair in enumerate(zip(repeat(ABSENT) if alone else expected, actual, strict=False), start):
-            yield Frame(step, case.commands[step - 1] if step else ABSENT, *pair)
-
-
-def _states(session: Session, name: str, case: Case, start: int) -> Generator[Json, None, None]:
-    for window in steps(session, name, case, start):
-        yield from () if isinstance(window, Failure) else window[1].states
+        yield from zip(
+            *(states(name, case) if name else repeat(ABSENT) for name, case in sides), strict=False
+        )

@@ -1,12 +1,9 @@
 """Playing a recorded match again around the tick at which it failed, for the page of `verify`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, repeat
 from pathlib import Path
 
-from ...core.cases import Case
 from ...core.errors import InputError
 from ...core.failure import Failure, Frame
 from ...core.history import History
@@ -18,7 +15,7 @@ from ...project.project import Project
 from ...session.opening import open_session
 from ...session.session import Selection, Session
 from ...transport.protocol import AdapterFault
-from . import steps
+from .histories import side_by_side
 
 _MOST_MATCHES = 5
 """Each is played again on two implementations, and a run may have thousands."""
@@ -59,7 +56,8 @@ def _match(session: Session, recording: Recording, failure: Failure) -> History:
     # The later ticks are read apart, since a port that has gone wrong may then refuse the whole match.
     for start, stop in ((first, end), (end, len(ticks))):
         if any(sides) and start < stop:
-            for step, pair in enumerate(_pairs(session, sides, cut(case, stop - 1), start), start):
+            pairs = side_by_side(session, [(name, cut(case, stop - 1)) for name in sides], start)
+            for step, pair in enumerate(pairs, start):
                 history.add(Frame(ticks[step], commands[step - 1] if step else ABSENT, *pair))
         history.mark_failure()
     return history
@@ -76,16 +74,3 @@ def _script(recording: Recording, last: int) -> tuple[list[int], list[Json]]:
             ticks += [tick] * len(own)
             commands += own
     return [ticks[0] - 1 if ticks else 0, *ticks], commands
-
-
-def _pairs(
-    session: Session, sides: Sequence[str | None], case: Case, start: int
-) -> Iterator[tuple[Json, ...]]:
-    """The two sides' states from a step on, for as long as both play."""
-
-    def states(name: str) -> Iterator[Json]:
-        windows = stack.enter_context(closing(steps(session, name, case, start)))
-        return chain.from_iterable(one[1].states for one in windows if not isinstance(one, Failure))
-
-    with ExitStack() as stack:
-        yield from zip(*(states(name) if name else repeat(ABSENT) for name in sides), strict=False)

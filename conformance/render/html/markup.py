@@ -38,9 +38,9 @@ def prose(message: str) -> Iterator[Element | str]:
     yield message[done:]
 
 
-def paragraph(message: str, style: str = "note") -> Element:
-    """A message as a paragraph of this class."""
-    return tag(f"p.{style}", *prose(message))
+def paragraph(message: str) -> Element:
+    """A message as a paragraph, with its code marked."""
+    return tag("p.note", *prose(message))
 
 
 def table(style: str, headings: Iterable[str], rows: Iterable[Element]) -> Element:

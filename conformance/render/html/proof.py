@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 from ...core.report import Detail, Report, Result
 from ..claims import STAGES, allowances, checks, exceptions
 from ..mutants import status_of
-from ..table import figures, headings
-from ..wording import counted, matrix
+from ..table import figures, headings, matrix
+from ..wording import counted
 from .markup import facts, folded, paragraph, prose, section, table, tag
 
 

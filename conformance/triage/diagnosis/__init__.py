@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ...core.differences import differences
 from ...core.failure import Cause, Failure
-from ...project.hooks import blame_hooks
 from .circumstances import circumstance
 from .decimals import cut_decimals
 from .draws import draw_count
@@ -77,8 +76,7 @@ def _index_by_index(failure: Failure) -> Failure:
 
 def _from_hook(evidence: Evidence) -> Cause | None:
     hook = evidence.suite.hook("causes", "diagnose")
-    with blame_hooks(evidence.suite.folder):
-        return hook(evidence) if hook else None
+    return hook(evidence) if hook else None
 
 
 def _from_experiments(experiments: Experiments) -> Cause | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
-from ...core.coverage import SuspectLine
+from ...core.coverage import SuspectLine, folded_name
 from ...coverage.counter import CountingAdapter, Point
 from .evidence import Steps
 from .ranking import Ranked, spreads
@@ -36,14 +36,14 @@ def suspect_lines(
         and max(spread.passing) <= _MOST_PASSING
     ]
     ties = Counter(spread for spread, *_ in {(spread, point.file, point.line) for point, spread in found})
-    source, spellings = cache(lambda file: adapter.text_of(file).split("\n")), set(map(_plain, fields))
+    source, spellings = cache(lambda file: adapter.text_of(file).split("\n")), set(map(folded_name, fields))
 
     def text(point: Point) -> str:
         return "".join(source(point.file)[point.line - 1 : point.line]).strip()[:_LONGEST_TEXT]
 
     scored = []
     for point, spread in found:
-        if not spellings.isdisjoint(map(_plain, re.findall(r"\w+", text(point)))):
+        if not spellings.isdisjoint(map(folded_name, re.findall(r"\w+", text(point)))):
             scored.append((point, spread.score * _WORTH_OF_NAMING_THE_FIELD))
         elif ties[spread] <= _MOST_TIES:
             scored.append((point, spread.score))
@@ -58,7 +58,3 @@ def suspect_lines(
         Ranked(SuspectLine(name, adapter.name_of(point.file), point.line, text(point)), score)
         for point, score in listed
     ]
-
-
-def _plain(name: str) -> str:
-    return name.replace("_", "").lower()
