@@ -118,7 +118,7 @@ class Certification(pytest.Item):
             (pytest.xfail if own.result.status == "partial" else pytest.skip)(own.result.note)
 
     def _answers_for(self, check: "Check", report: "Report") -> bool:
-        """Its own cell, and those that bear on it and have no item to fail in."""
+        """Whether a check is this item's own, or bears on it and has no item to fail in."""
         implementation, suite = _cell(check)
         if (implementation, suite) in self.parent.cells:
             return (implementation, suite) == (self.implementation, self.suite)

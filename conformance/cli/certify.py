@@ -58,7 +58,7 @@ def _deliver(project: Project, report: Report, arguments: Namespace) -> int:
 
 
 def _watch(project: Project, arguments: Namespace) -> int:
-    """Only Ctrl-C ends it. A broken build or project file is one more thing that the next edit may mend."""
+    """Certify after every edit until Ctrl-C. Bad input does not end this, since an edit may mend it."""
     edits = Edits(project.root, arguments.destinations.files.values())
     watch = Watch(selection_of(arguments), _plan(arguments), edits, announce=announce, found=announce_failure)
     while True:

@@ -1,4 +1,4 @@
-"""Choosing and checking the files that reports go to, so that no user's file or stale verdict is at risk."""
+"""Chooses and checks the files that reports go to, so that no user's file or stale verdict is at risk."""
 
 import json
 import os
@@ -69,7 +69,7 @@ class Destinations:
 
     @classmethod
     def of(cls, argv: Sequence[str]) -> Self:
-        """Read them from the bare words of a command line, which need not be a valid one."""
+        """Read the files from the bare words of a command line, which need not be a valid one."""
         parser = ArgumentParser(add_help=False, allow_abbrev=False)
         for option in (*RENDERINGS, "resume"):
             parser.add_argument(f"--{option}", nargs="?")
@@ -117,7 +117,7 @@ class Destinations:
         return self.resumed is not None and os.path.realpath(self.resumed) == os.path.realpath(path)
 
     def _is_a_shard(self, path: Path) -> bool:
-        """In `merge --json s*.json`, the first shard is taken for the destination."""
+        """Whether a file is a shard's report, as `merge --json s*.json` would take for its destination."""
         if self.command != "merge" or not opening_of(path).startswith(b"{") or not holds_a_report(path):
             return False
         campaign = read_json(path).get("campaign", {})
@@ -127,7 +127,7 @@ class Destinations:
         return _kind(path) == "file" and any(map(path.samefile, self.inputs))
 
     def _is_replaceable(self, name: str, path: Path) -> bool:
-        """An empty file holds nothing to lose, and is what `mktemp` and CI systems provide."""
+        """Whether a path holds nothing, an earlier report, or an empty file such as CI provides."""
         if _kind(path) != "file" or not path.stat().st_size or holds_a_report(path):
             return True
         return (self.command, name) == ("replay", "json") and opening_of(path).startswith(_REPLAYED)
@@ -140,7 +140,7 @@ def _endings(word: str) -> list[str]:
 
 
 def _kind(name: str | Path) -> Literal["file", "folder", "device"] | None:
-    """`None` for any word that names nothing, even one that is too long to be a path."""
+    """What is at a path, or `None` for a word that names nothing or is too long to be a path."""
     with suppress(OSError, ValueError):
         mode = Path(name).stat().st_mode
         return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else "device"

@@ -110,5 +110,5 @@ def _encoding(name: str) -> str:
 def _pattern(text: str) -> re.Pattern[str]:
     try:
         return re.compile(text)
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from None

@@ -1,4 +1,4 @@
-"""`conformance merge`"""
+"""The options and output of `conformance merge`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

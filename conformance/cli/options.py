@@ -30,6 +30,8 @@ def whole_number(text: str, least: int = 0) -> int:
     """The value of an option that takes a whole number from `least` up."""
     if not text.replace("_", "").isdecimal() or int(text) < least:
         raise ArgumentTypeError(f"expected a whole number from {least} up, not {text!r}")
+    if int(text) > sys.maxsize:
+        raise ArgumentTypeError(f"{text} is too large")
     return int(text)
 
 

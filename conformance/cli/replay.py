@@ -85,7 +85,7 @@ def _replay(
 
 
 def _with_command(session: Session, report: Report, arguments: Namespace) -> Report:
-    """Whoever typed this command has its case. Whoever is sent its report needs a way to see it again."""
+    """The report with its failures saved if it goes to a file, whose reader will lack the case."""
     return saved(session, report) if any(getattr(arguments, name) for name in RENDERINGS) else report
 
 

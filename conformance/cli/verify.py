@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _clients(words: Sequence[str]) -> dict[str, Path]:
-    """A log without a name is called after its file or, where two files share a name, by its path."""
+    """The logs by client. One without a name is called after its file, or its path if two share that."""
     stems = [Path(word).name.partition(".")[0] for word in words]
     clients = {}
     for word, stem in zip(words, stems, strict=True):

@@ -57,7 +57,7 @@ class Watch:
         return report
 
     def _begins_with_a_board(self, project: Project) -> bool:
-        """Not if that is all that was asked for, or without a port, or beside another reference."""
+        """Whether to run the ports on the vectors first: not without a port, or beside another reference."""
         selection = self.selection
         ports = {*(selection.implementations or project.own_implementations)} - {project.reference}
         otherwise = selection.vectors_only or selection.reference or selection.against
@@ -78,7 +78,7 @@ class Watch:
             raise
 
     def _still_failing(self, project: Project, progress: Progress) -> Report | None:
-        """Bad input is left for the certification to report: it may concern only an outdated failure."""
+        """The report of the first old failure that still shows. Bad input is left for `certify` to report."""
         with suppress(InputError):
             for failure in self._failures:
                 if case := failure.case:

@@ -1,1 +1,1 @@
-"""Values: JSON, cases, schemas, reports, errors, and the files that hold them."""
+"""The data that all layers share: JSON values, cases, schemas, reports and errors."""

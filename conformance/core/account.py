@@ -29,7 +29,7 @@ ProjectKind: TypeAlias = Literal[
 OmissionKind: TypeAlias = (
     ProjectKind | Literal["configs", "checks", "gaps", "headers", "commas", "logs", "shards", "failures"]
 )
-"""Those, and the kinds that are excused by an option or not at all. docs/omissions.md explains each."""
+"""Every kind, including those that only an option excuses, or nothing does. See docs/omissions.md."""
 
 Excuses: TypeAlias = Mapping[str, Mapping[str, str]]
 """For each kind, the names or patterns that are excused, each with its reason."""
@@ -48,7 +48,7 @@ class Omission:
     """How to have it compared or, for a command without a project, the option that excuses it."""
     suite: str = ""
     implementation: str = ""
-    """With `suite`, the results that it keeps from passing. An empty one stands for all."""
+    """This and `suite` name the results that may not pass. An empty name stands for all."""
 
     def bears_on(self, implementation: str, suite: str) -> bool:
         """Whether it keeps this implementation from passing this suite."""

@@ -12,8 +12,7 @@ from .values import Json, normalised, shared_start, sorted_line
 _ID_NAMES = ("id", "uid", "uuid", "guid", "key", "name")
 _MOST_REPEATING_ITEMS = 400  # Past this, matching takes cubic time, so items are compared in place.
 _FEW_CHANGES = 4  # Lists of one length with no more changes read better in place than shifted.
-_MOST_PAIRINGS = 50  # This and the next bound the calls of DeepDiff for one run of changes.
-_MOST_CHANGED_ITEMS = 20
+_MOST_PAIRINGS, _MOST_CHANGED_ITEMS = 50, 20  # These bound the calls of DeepDiff for one run of changes.
 
 
 class Link(NamedTuple):
@@ -41,7 +40,7 @@ def id_field(expected: Sequence[Json], actual: Sequence[Json]) -> str | None:
 
 
 def by_position(expected: int, actual: int) -> list[Link]:
-    """Links between lists of these lengths."""
+    """Links that pair two lists of these lengths index by index."""
     return [
         Link(index if index < expected else None, index if index < actual else None)
         for index in range(max(expected, actual))
@@ -133,7 +132,7 @@ def _edits(ours: Sequence[str], theirs: Sequence[str]) -> tuple[set[int], set[in
 
 
 def _links(ours: Sequence[str], theirs: Sequence[str], removed: set[int], added: set[int]) -> list[Link]:
-    """An item that is removed in one place and added in another has moved. The rest keep their order."""
+    """The links that some edits make. An item that is removed here and added there has moved."""
     arrivals: defaultdict[str, deque[int]] = defaultdict(deque)
     for index in sorted(added):
         arrivals[theirs[index]].append(index)

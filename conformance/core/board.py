@@ -50,7 +50,7 @@ class Group:
     step: int | None
     """Where the first vector goes wrong, if that is known."""
     vectors: Sequence[str]
-    """Their ids. The one that goes wrong soonest is first."""
+    """The vectors' ids. The one that goes wrong soonest is first."""
     known: bool = False
     """Whether the implementation's `known-failures` name them."""
 
@@ -68,14 +68,14 @@ class Board:
 
     score: Score
     groups: Sequence[Group] = ()
-    """The largest is first."""
+    """The groups of failing vectors, the largest first."""
     split: Sequence[Part] = ()
     mended: Sequence[str] = ()
     """The ids of the vectors that pass, and failed when they were last run."""
     broken: Sequence[str] = ()
 
     def to_json(self) -> dict[str, Json]:
-        """Its fields of a result. The groups of all boards are in one list of the report."""
+        """The board as fields of a result. Its groups go in the report's own `groups`."""
         return {
             "vectors": asdict(self.score),
             "split": [part.to_json() for part in self.split],

@@ -16,7 +16,7 @@ class Share(NamedTuple):
 
     @property
     def percent(self) -> int:
-        """Rounded down, so that 100 means every line."""
+        """The share as a percentage, rounded down so that 100 means every line."""
         return 100 * self.ran // max(self.lines, 1)
 
 
@@ -41,7 +41,7 @@ class UnreachedFunction:
 
 @dataclass(frozen=True)
 class FileCoverage:
-    """The lines of code in one source file, by their numbers, as those that ran and those that did not."""
+    """The numbers of the lines of code in one source file that ran, and of those that did not."""
 
     ran: Sequence[int]
     missed: Sequence[int]

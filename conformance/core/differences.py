@@ -33,7 +33,7 @@ def differences_at(path: str, expected: Json, actual: Json, rules: Rules) -> lis
 
 
 def _differences(pair: Pair, limit: int) -> list[Difference]:
-    """The parts of a container share the limit, so that a long list cannot crowd out the field after it."""
+    """Up to `limit` differences. A container's parts share it, so a long list crowds out no later field."""
     found = [pair.move] if pair.move else []
     if not pair.differs:
         return found
@@ -52,7 +52,7 @@ def _differences(pair: Pair, limit: int) -> list[Difference]:
 
 
 def _shared(fields: list[Pair], limit: int) -> list[Difference]:
-    """The top-level fields take turns up to the limit, and each then chooses the rows for its own share."""
+    """The differences of the top-level fields, among which `limit` is dealt out in turns."""
     wanted = [_differences(field, limit) for field in fields]
     turns = sorted((turn, index) for index, places in enumerate(wanted) for turn in range(len(places)))
     shares = Counter(index for _, index in turns[:limit])

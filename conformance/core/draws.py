@@ -24,11 +24,11 @@ class Misdraw:
 
     step: int
     index: int
-    """Its place among the draws of that step."""
+    """The draw's place among those of that step."""
     recorded: Sequence[Draw]
     """The reference's draws in that step."""
     labels: Sequence[str]
-    """Those that the port asked for in that step."""
+    """The labels that the port asked for in that step."""
     states: Sequence[Json] = field(default=(), compare=False)
     """The port's states at the steps just before, as far as they were asked for."""
 
@@ -52,7 +52,7 @@ class Misdraw:
         return f"draws {compact(self.actual)} in place of {compact(self.expected[0])} at step {self.step}"
 
     def later_by(self, steps: int) -> Self:
-        """The same, counted from the seed of a game that had gone so many steps before the case began."""
+        """This misdraw in a game that had gone so many steps before the case began."""
         return replace(self, step=self.step + steps)
 
 

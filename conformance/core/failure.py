@@ -74,7 +74,7 @@ class Failure:
     """The steps that lead to the failure, or the last of them where there are many."""
     cause: Cause | None = None
     suspects: tuple[Suspect, ...] | None = None
-    """Where to look, the likeliest first. It is empty if nothing stood out, and `None` if nobody looked."""
+    """Where to look, the likeliest first: empty if nothing stood out, and `None` if nobody looked."""
     hint: str = ""
     stderr: str = ""
     origin: str = ""

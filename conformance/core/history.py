@@ -10,10 +10,10 @@ from .values import Json, decoded, encoded
 
 MAX_STEPS = 100_000  # With `MAX_BYTES`, this keeps the page to what a browser can open.
 MAX_BYTES = 256 * 2**20
-"""Of the states as JSON. A state that both sides share counts once."""
+"""The limit on the states as JSON. A state that both sides share counts once."""
 
 _BYTES_PAST_A_FAILURE = 16 * 2**20
-"""Fewer, since two states that differ take far longer to line up than two that agree."""
+"""A lower limit, since two states that differ take far longer to line up than two that agree."""
 
 
 class History:

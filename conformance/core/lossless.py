@@ -1,4 +1,4 @@
-"""How a value keeps what a parser would lose: the digits of a long fraction, and a repeated key."""
+"""Keeps what a JSON parser would lose: a long fraction's digits, a repeated key and a lone surrogate."""
 
 import re
 from collections.abc import Iterable, Iterator

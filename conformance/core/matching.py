@@ -79,7 +79,7 @@ def _shift_pairs(
     near: Callable[[int], Iterator[Cell]],
     equal: Callable[[int, int], bool],
 ) -> None:
-    """Being within a tolerance is not transitive, so an item may find a partner once others change theirs."""
+    """Find partners for `unpaired` items by having others change theirs, along augmenting paths."""
     owners = {theirs: ours for ours, theirs in partners.items()}
     # What a fruitless search has visited is no use to the next, so it is forgotten only after a success.
     unvisited: dict[Cell, Sequence[int]] = {}

@@ -10,8 +10,7 @@ from .values import Json
 
 _MAX_KINDS = 100
 """Past this, the kinds are free text or numbers, and the rest are counted together."""
-_ALMOST_NEVER = 0.01
-_OFTEN_ENOUGH = 100
+_ALMOST_NEVER, _OFTEN_ENOUGH = 0.01, 100
 """A kind that worked at most once in a hundred tries was hardly checked, unless it did so this often."""
 
 
@@ -27,7 +26,7 @@ class _Goal(Protocol):
 
 @dataclass
 class Finds:
-    """The case by which a search first met each situation that its starting points do not reach.
+    """The new situations that a search met, each with the number of games that it took to meet it.
 
     Batches search apart, and meet the same things. So each is kept by a hash, and parts add up exactly.
     """
@@ -87,7 +86,7 @@ class Reach:
 
     @classmethod
     def blank(cls, kinds: Iterable[str], goals: Iterable[_Goal]) -> Self:
-        """Names the kinds and goals beforehand, so that one which never comes up is reported."""
+        """A count of zero for each kind and goal, so that one which never comes up is reported."""
         goals = list(goals)
         return cls(
             tried=Counter(dict.fromkeys(kinds, 0)),

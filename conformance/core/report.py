@@ -48,13 +48,13 @@ class Result:
         return fields | (self.board.to_json() if self.board else {})
 
     def groups_json(self) -> list[Json]:
-        """Its groups of failing vectors, for the report's `groups`."""
+        """The board's groups of failing vectors, as items of the report's `groups`."""
         cell = {"implementation": self.implementation, "suite": self.suite}
         return [cell | group.to_json() for group in (self.board.groups if self.board else ())]
 
     @classmethod
     def from_json(cls, fields: Json, groups: Iterable[Json]) -> Self:
-        """`groups` are those of the whole report."""
+        """The result in one item of `results`, with its own share of the whole report's `groups`."""
         own = [
             one for one in groups if all(one[name] == fields[name] for name in ("implementation", "suite"))
         ]
@@ -140,7 +140,7 @@ class Report:
     """Fields that one command adds to the JSON, such as `states` or `mutants`."""
 
     def leaving_out(self, *omissions: Omission) -> Self:
-        """The report with these in its account. Without an excuse, whoever they bear on has not passed."""
+        """The report with more omissions. One without an excuse makes the results it bears on incomplete."""
         account = self.account.entering(*omissions)
         unexcused = account.unexcused
         results = (

@@ -27,7 +27,7 @@ class States(Sequence[Json]):
 
     @classmethod
     def of(cls, states: Sequence[Json]) -> "States":
-        """The same states in this form."""
+        """Any list of states as `States`."""
         return states if isinstance(states, States) else cls([Text(encoded(state)) for state in states])
 
     def __len__(self) -> int:
@@ -49,11 +49,11 @@ class States(Sequence[Json]):
         return self._decoded[index]
 
     def __iter__(self) -> Iterator[Json]:
-        """It keeps none of them, so that a long game is never in memory as objects."""
+        """Decode each state without keeping it, so that a long game is never in memory as objects."""
         return map(decode, self.texts)
 
     def extend(self, other: "States") -> None:
-        """Append another list's states. Only those are kept decoded."""
+        """Append another list's states, and drop the decoded copies of the earlier ones."""
         self._decoded = {len(self) + index: state for index, state in other._decoded.items()}
         self.texts += other.texts
 

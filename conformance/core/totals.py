@@ -58,7 +58,7 @@ def _first(values: list[V]) -> V:
 
 
 def _one_result(parts: list[Result]) -> Result:
-    """The worst of them. It passes only if it ran in every part."""
+    """The worst of one cell's results. A cell passes only if it ran in every part."""
     worst = min(parts, key=lambda part: _WORST_FIRST.index(part.status))
     ran = sum(part.status in ("passed", "partial") for part in parts)
     if worst.status in ("passed", "partial") and ran < len(parts):
@@ -73,7 +73,7 @@ def _one_coverage(parts: list[Coverage]) -> Coverage:
 
 
 def _one_file(parts: list[FileCoverage]) -> FileCoverage:
-    """A line has run, and a function has been reached, if that is so in any part."""
+    """One file's coverage, in which a line or function has run if it did in any part."""
     ran = {line for part in parts for line in part.ran}
     return replace(
         parts[0],

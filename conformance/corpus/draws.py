@@ -37,5 +37,5 @@ class StoredDraws:
 
 
 def _start(case: Case) -> str:
-    """Key order and spelling count, since a vector may be there to test just those."""
+    """A case's config and seed as text. Key order and spelling count, since a vector may test just those."""
     return compact([case.config, case.seed])

@@ -44,7 +44,7 @@ class CaseDefinition:
 
     @property
     def group(self) -> str:
-        """The name of its file."""
+        """The name of the file that holds the case."""
         return self.id.partition("/")[0]
 
 

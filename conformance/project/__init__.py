@@ -1,1 +1,1 @@
-"""Reading a project: its implementations, its suites and their hooks."""
+"""Reads a project: its implementations, its suites and their hooks."""

@@ -13,7 +13,7 @@ from .git import commit_named, git
 _SUBMODULE_MODE = "160000"
 _SETTINGS = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false")
 _POINTER = re.compile(rb"version https://\S+\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\r?\nsize \d+\s*")
-_POINTER_BYTES = range(100, 1024)
+_POINTER_BYTES = range(100, 1024)  # An LFS pointer holds a hash, and may not reach 1 KiB.
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Checkout:
     """Where it lies in the whole tree."""
 
     def with_submodules(self, repository: Path) -> Iterator["Checkout"]:
-        """This, and each submodule below it that the clone in `repository` has fetched."""
+        """This checkout, and each submodule below it that the clone in `repository` has fetched."""
         yield self
         for mode, commit, path in self._entries:
             if mode == _SUBMODULE_MODE and (folder := self._submodule(repository, path)):
@@ -76,7 +76,7 @@ class Checkout:
         return re.findall(r"(\d+) \w+ (\w+)\t([^\0]+)\0", listing)
 
     def _submodule(self, repository: Path, path: str) -> Path | None:
-        """Its git folder, which git keeps under its name even after it has been moved or removed."""
+        """A submodule's git folder, which git keeps even after the submodule is moved or removed."""
         if (today := repository / self.place / path).joinpath(".git").exists():
             return Path(git(today, "rev-parse", "--absolute-git-dir"))
         if any(name == ".gitmodules" for _, _, name in self._entries):
@@ -108,7 +108,7 @@ class Checkout:
 
 
 def _in(git_folder: Path, work_tree: Path) -> tuple[str, str]:
-    """Both are named, since a removed submodule's settings still name the work tree that it had."""
+    """Git's options for both folders, since a removed submodule's settings still name its old work tree."""
     return f"--git-dir={git_folder}", f"--work-tree={work_tree}"
 
 

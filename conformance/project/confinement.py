@@ -60,7 +60,7 @@ def confined(implementation: Implementation, revision: Revision) -> Implementati
 
 
 def _with_todays_interpreter(old: Implementation, revision: Revision) -> Implementation:
-    """A virtual environment is never committed, so today's serves unless a `build` may make another."""
+    """Use today's virtual environment, since none is committed, unless a `build` may make another."""
     for word in old.command[:1]:
         program = Path(os.path.normpath(old.working_folder / word))
         if not old.build and program.is_relative_to(revision.tree) and not program.parent.exists():
@@ -91,7 +91,7 @@ def _named_files(old: Implementation) -> Iterator[str]:
 
 
 def _importable_places(old: Implementation) -> Iterator[str]:
-    """`pip install -e` may leave no trace in `sys.path`, so each such project's usual places are added."""
+    """`sys.path`, and the folders of editable installs, which may leave no trace in it."""
     yield from sys.path
     programs = [old.working_folder / (old.on_the_path(word) or word) for word in old.command[:1]]
     own = [

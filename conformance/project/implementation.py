@@ -21,13 +21,13 @@ class Role(Enum):
     """How an implementation came to be in a run."""
 
     REGISTERED = auto()
-    """It is one of the project's own, in conformance.toml."""
+    """One of the project's own, in conformance.toml."""
     UNREGISTERED = auto()
-    """It was named with `--adapter`."""
+    """An adapter that was named with `--adapter`."""
     INCLUDED = auto()
-    """It is the reference that came with the included suites."""
+    """The reference that came with the included suites."""
     REVISION = auto()
-    """It is the old reference of `--against`."""
+    """The old reference of `--against`."""
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Project:
 
     @property
     def own_suites(self) -> list[str]:
-        """The names of the suites under its `spec/`, without the included ones."""
+        """The names of the suites under the project's `spec/`, without the included ones."""
         return sorted(name for name, suite in self.suites.items() if not suite.included)
 
     @property
@@ -162,7 +162,7 @@ def _implementation(name: str, table: Json, root: Path) -> Implementation:
 
 
 def _require_own_addresses(implementations: Mapping[str, Implementation]) -> None:
-    """Two names for one listening program would always agree."""
+    """Refuse two names for one listening program, which would always agree."""
     owners: dict[Address, str] = {}
     for name, one in implementations.items():
         if one.connect and one.connect.port:

@@ -49,7 +49,7 @@ class Revision:
 
     @cached_property
     def _cache(self) -> Path:
-        """A copy that lacks a submodule is never taken for one that has it."""
+        """The copy's folder, named also by its submodules so that a copy which lacks one is not reused."""
         parts = fingerprint([checkout.place.as_posix() for checkout in self._checkouts])[:8]
         return user_cache_path("conformance", appauthor=False) / "revisions" / self.commit / parts
 
@@ -101,12 +101,12 @@ class Revision:
 
 
 def _start_of(name: str) -> str:
-    """`main` for `main~2`."""
+    """The name that a revision starts from, such as `main` for `main~2`."""
     return re.split(r"[~^@:]", name)[0] or "HEAD"
 
 
 def _on_a_remote(repository: Path, name: str) -> str | None:
-    """A checkout in CI has `origin/main` and no `main`."""
+    """The commit that a name means on a remote, since a checkout in CI has `origin/main` and no `main`."""
     if commit_named(repository, _start_of(name)):
         return None
     commits = {

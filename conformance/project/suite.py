@@ -51,7 +51,7 @@ class Suite:
     """The name of the implementation that the others are compared with in this run."""
     read_only: bool = False
     included: bool = False
-    """It came from the built-in project, by `include`."""
+    """Whether it came from the built-in project, by `include`."""
     known_differences: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each implementation, the paths at which it is known to differ, and why."""
     replayers: frozenset[str] = frozenset()
@@ -97,7 +97,7 @@ class Suite:
 
     @cached_property
     def settings(self) -> Settings:
-        """Its `suite.toml`, or the defaults."""
+        """The settings in `suite.toml`, or the defaults."""
         path = self.folder / "suite.toml"
         if not path.exists():
             return Settings()
@@ -127,14 +127,14 @@ class Suite:
 
     @cached_property
     def hash(self) -> str:
-        """Identifies the schemas, and the settings that change what a state means."""
+        """A hash of the schemas, and of the settings that change what a state means."""
         schemas = [schema.hash for schema in (self.config, self.command, self.state, self.seed)]
         ignored = [list(keys_of(path)) for path in self.settings.rules.ignore]
         return f"sha256:{fingerprint([schemas, self.settings.fractions, ignored])}"
 
     @cached_property
     def hooks_hash(self) -> str:
-        """Identifies the Python files in its folder."""
+        """A hash of the Python files in the suite's folder."""
         return fingerprint([read_text(path) for path in sorted(self.folder.rglob("*.py"))])
 
     @cached_property

@@ -11,7 +11,7 @@ _WIDEST_VALUE = 40  # It leaves room on the line for the score.
 
 
 def boards(report: Report) -> list[str]:
-    """A block for each board that has something to tell. Those that do not are left to `agreement`."""
+    """A block of text for each board that has news. `agreement` sums up boards that have none."""
     return [
         visible("\n".join(_lines(f"{result.implementation} on {result.suite}", result.board)))
         for result in report.results

@@ -36,7 +36,7 @@ def code_run(share: Share) -> str:
 
 
 def _uncalled(coverage: Mapping[str, Coverage]) -> list[_Uncalled]:
-    """The largest first, but led by the largest that only a port has, since nothing was compared with it."""
+    """The uncalled functions by size, led by the largest that only a port has, as nothing checks that."""
     every = [
         _Uncalled(name, path, function)
         for name, files in coverage.items()

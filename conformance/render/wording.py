@@ -87,7 +87,7 @@ def contrasted(expected: Json, actual: Json) -> tuple[str, str]:
 
 
 def foremost(places: Sequence[Difference], count: int) -> list[Difference]:
-    """So many of the places, in their order.
+    """The `count` differences that are most worth showing, in their order.
 
     The top-level fields take turns, and so do the fields within each, so a long list crowds out no other.
     """

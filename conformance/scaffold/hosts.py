@@ -44,7 +44,7 @@ def _fit_go(binding: Binding) -> None:
 
 
 def _fit_go_workspace(binding: Binding, file: Path, go_mod: Path) -> None:
-    """Go heeds the nearest `go.work`, so one in the binding's folder spares changing the host's."""
+    """Give a binding that the host's `go.work` does not list one of its own, since Go heeds the nearest."""
     workspace = Workspace.read(file)
     listed = go_mod.parent in workspace.modules
     if file not in found_above(binding.folder, file.name):  # Other clones will not have its modules.
@@ -76,7 +76,7 @@ def _fit_dotnet(binding: Binding) -> None:
 
 
 def _is_sdk_style(project: Path) -> bool:
-    """The older kind, which Unity generates, lists its files and cannot be built by `dotnet`."""
+    """Whether `dotnet` can build a project, as it cannot the older kind that Unity generates."""
     return "Sdk=" in read_text(project)
 
 
@@ -90,7 +90,7 @@ def _libraries_of_solution(folder: Path) -> Iterator[Path]:
 
 
 def _keep_out_of(project: Path, binding: Binding) -> None:
-    """A project compiles every source under its folder, and the binding's would break it."""
+    """Exclude the binding's files from a project, which compiles every source under its folder."""
     files = quoteattr(f"{path_from(project.parent, binding.folder)}/**")
     targets = project.with_name("Directory.Build.targets")
     if any(f"Remove={files}" in read_text(one) for one in (project, targets) if one.exists()):
@@ -132,7 +132,7 @@ def _fit_unity(binding: Binding) -> None:
 
 
 def _keep_out_of_assembly(definition: Path, binding: Binding) -> None:
-    """Under an assembly definition, a folder called Editor is part of that assembly, and so of each build."""
+    """Give the binding an editor's assembly, or the `definition` above it would put it in every build."""
     fields = read_json(definition)
     key = "name" if definition.suffix == ".asmdef" else "reference"
     if not isinstance(fields, dict) or not isinstance(fields.get(key), str):

@@ -36,7 +36,7 @@ def _require_capability(port: Implementation, greeting: Greeting, suites: Collec
 
 
 def _require_a_draw(port: Implementation, project: Project) -> None:
-    """Some of a port's suites may well have no chance in them, but not all."""
+    """Refuse a replaying port if no vector of any of its suites holds a draw."""
     files = [path for one in project.suites.values() if port.lists(one.name) for path in vector_files(one)]
     if files and not any(vector.draws for path in files for vector in read_vector_file(path)[1]):
         raise InputError(

@@ -19,7 +19,7 @@ class Connector:
     launcher: Launcher
     suites: Collection[Suite]
     running: Mapping[str, Implementation]
-    """Those that the run may start. A suite whose reference is not among them has its vectors' draws."""
+    """The implementations that the run may start. Without its reference, a suite has its vectors' draws."""
 
     def connect(self, implementation: Implementation, locale: str | None = None) -> Connection:
         """A new connection, which starts the adapter when it is first used."""

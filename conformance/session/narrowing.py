@@ -29,7 +29,7 @@ class _NarrowedSchema(Schema):
 
 @dataclass(frozen=True, eq=False)
 class _NarrowedSuite(Suite):
-    """The search and the shrinker send only configs that the schema admits, so both stay within `where`."""
+    """A suite whose config schema is narrowed, which keeps the search and the shrinker within `where`."""
 
     where: Where = field(default_factory=Where)
 
@@ -82,5 +82,5 @@ def left_out(where: Where, dropped: Sequence[str], *, vectors_only: bool) -> Ite
 
 
 def by_option(omissions: Sequence[Omission]) -> Excuses:
-    """Excuses for those omissions: the option that caused each one."""
+    """Excuses for the omissions of a narrowed run, whose reason is the option that caused each."""
     return {one.kind: {one.name: _OPTIONS[one.kind]} for one in omissions if one.kind in _OPTIONS}

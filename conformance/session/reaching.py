@@ -45,7 +45,7 @@ def judged_by_reach(report: Report) -> Report:
 
 
 def _unplayed_kinds(reaches: Mapping[str, Reach]) -> Iterator[Omission]:
-    """Two engines that ignore a kind of command agree on it, whatever their rules for it are."""
+    """An omission for each kind of command that never had an effect, since any engines agree on that."""
     for suite, reach in reaches.items():
         for kind, tried, effective in reach.idle_kinds() if reach.effective.total() else ():
             if not effective:
@@ -67,4 +67,4 @@ def reach_warnings(reaches: Mapping[str, Reach]) -> Iterator[str]:
             refusal = f", refused with {reach.refusals[kind]}" if kind in reach.refusals else ""
             idle.append(f"`{kind}` ({effective:,} of {tried:,} tries{refusal})")
         if idle:
-            yield (f"{suite}: these kinds of command almost never worked: {', '.join(idle)}.")
+            yield f"{suite}: these kinds of command almost never worked: {', '.join(idle)}."

@@ -40,7 +40,7 @@ def choose_reference(
 def _choice(
     project: Project, reference: Implementation, taken: Collection[str], named_suites: Collection[str]
 ) -> ChosenReference:
-    """An included suite that the reference does not take keeps its own. Any other is left out."""
+    """Make `reference` lead the `taken` suites. Of the rest, included ones keep theirs and others go."""
     reference.require_fit_for_reference()
     wanted = [project.suite(name) for name in named_suites or project.suites]
     lacking = [suite.name for suite in wanted if suite.name not in taken and not suite.included]
@@ -112,7 +112,7 @@ def _at_revision(
 
 
 def _knowing(suite: Suite, name: str, then: Suite, old_name: str) -> Suite:
-    """An old reference keeps the known differences that it had, under the name that it has in this run."""
+    """The suite with an old reference's known differences, under the name that it has in this run."""
     known = {name: paths} if (paths := then.known_differences.get(old_name)) else {}
     return replace(suite, known_differences={**suite.known_differences, **known})
 

@@ -61,7 +61,7 @@ class Session:
     selection: Selection
     launcher: Launcher
     suites: Sequence[Suite]
-    """Each has the reference that was chosen for this run."""
+    """The suites to run, each with the reference that was chosen for this run."""
     subjects: Sequence[str]
     """The implementations under test. A reference that is not among them is started all the same."""
     implementations: Mapping[str, Implementation]
@@ -91,6 +91,7 @@ class Session:
 
     @property
     def connector(self) -> Connector:
+        """The maker of this run's connections."""
         return Connector(
             self.launcher, self.suites, {} if self.selection.vectors_only else self.implementations
         )
@@ -107,7 +108,7 @@ class Session:
 
     @property
     def exclusive(self) -> list[str]:
-        """Those of the running adapters that take one connection at a time."""
+        """The names of the running adapters that take one connection at a time."""
         running = (name for name, hello in self.greetings.items() if isinstance(hello, Hello))
         return [name for name in running if self.channel(name).exclusive]
 
@@ -139,7 +140,7 @@ class Session:
         return list(dict.fromkeys([suite.reference, *subjects]))
 
     def absences(self, suite: Suite) -> tuple[list[Result], list[Failure]]:
-        """The results of those who do not run a suite, and the failures among them."""
+        """The results of the implementations that do not run a suite, and the failures among them."""
         results, failures = [], []
         for name, assignment in self.roster[suite.name].items():
             greeting = self.greetings[name]

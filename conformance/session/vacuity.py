@@ -32,7 +32,7 @@ def refuse_vacuous_pass(session: Session, suite: Suite) -> None:
 
 
 def refuse_vacuous_pass_without_vectors(session: Session, suite: Suite, played: Sequence[Case]) -> None:
-    """As `refuse_vacuous_pass` for a suite without vectors, on cases that the run has `played`."""
+    """Refuse a suite without vectors if the `played` cases show nothing that a port could get wrong."""
     if played and _lenient_subjects(session, suite) and not vector_files(suite):
         require_change(session, suite, played, _NARROW)
 

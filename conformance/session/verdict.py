@@ -114,7 +114,7 @@ def _require_a_state(report: Report, parts: Sequence[Report]) -> None:
 
 
 def _with_lone_references(session: Session, report: Report, checked: str) -> Report:
-    """A reference passes by itself only where nobody else was meant to run. Otherwise it passes in part."""
+    """The report with a lone reference's pass made partial, unless nobody else was meant to run."""
     ports = [r for r in report.results if r.implementation != report.references.get(r.suite)]
     compared = {result.suite for result in ports if result.cases or result.status in ("failed", "incomplete")}
     by_choice = report.references.keys() - {result.suite for result in ports}

@@ -94,6 +94,7 @@ class InThisProcess(Generic[T_contra, R_co]):
     width: int = 1
 
     def submit(self, task: T_contra) -> Pending[R_co]:
+        """Do a task now."""
         return done(self.worker.play(task))
 
 

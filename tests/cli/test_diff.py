@@ -42,6 +42,8 @@ def test_a_desync_is_found_without_a_project(diff, tmp_path):
         ("short.jsonl --allow-gaps ./short.jsonl", 0, "agree"),
         ("short.jsonl --allow-gaps server.jsonl", 1, "--allow-gaps short.jsonl"),
         ("./server.jsonl", 2, "one file"),
+        ("short.jsonl --skip 99999999999999999999", 2, "too large"),
+        ("short.jsonl --match a{99999999999999999999}", 2, "not a regular expression"),
         ("missing", 2, "cannot be read"),
     ],
 )

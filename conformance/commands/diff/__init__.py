@@ -1,4 +1,4 @@
-"""Finding where recorded logs part, in bounded memory.
+"""Finds where recorded logs part, in bounded memory.
 
 A log is read in stages: `lines`, then records in one of the `formats`, then entries by their `ticks`.
 `comparing` walks through the logs' entries side by side, and `findings` puts what it saw into words.
@@ -68,7 +68,7 @@ def compare_logs(
 
 
 def _refuse_vacuous_pass(comparison: Comparison) -> None:
-    """Logs that agree have not passed if nothing, or only the lesser part of them, was compared."""
+    """Refuse logs that agree if nothing, or only the lesser part of them, was compared."""
     if not comparison.saw_a_field:
         if comparison.comparer.rules.ignore:
             raise InputError("--ignore leaves nothing to compare", "Ignore fewer fields.")

@@ -1,4 +1,4 @@
-"""Reading the value of a table's cell, a word of text or a piece of JSON, without loss."""
+"""Reads the value of a table's cell, a word of text or a piece of JSON, without loss."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Cells such as 3,10 and 3,1, which are one number if the comma is a decimal point, and otherwise differ."""
+"""Finds cells such as 3,10 and 3,1, which are equal only if the comma is a decimal point."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Walking through the logs side by side, and noting where each leaves the others."""
+"""Walks through the logs side by side, and notes where each leaves the others."""
 
 from collections import deque
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Telling a log's format from its first lines, and reading its records in that format."""
+"""Tells a log's format from its first lines, and reads its records in that format."""
 
 from collections.abc import Iterator
 from itertools import chain, islice

@@ -1,4 +1,4 @@
-"""Keeping two logs' steps for a page, as they are compared."""
+"""Keeps two logs' steps for a page, as they are compared."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Whether two entries are equal. The rules speak of one record, and an entry may have several."""
+"""Compares what two logs say of one step, which may be one record or several."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The line of a log at which each part of a state is written."""
+"""Finds the line of a log at which each part of a state is written."""
 
 from collections.abc import Sequence
 from io import StringIO

@@ -1,4 +1,4 @@
-"""Recognising a log that only repeats, adds or drops frames, and then runs in step with the other again."""
+"""Recognises a log that only repeats, adds or drops frames, and then runs in step with the other again."""
 
 from dataclasses import dataclass
 

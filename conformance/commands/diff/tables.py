@@ -1,4 +1,4 @@
-"""CSV, TSV and columns lined up with spaces. Each row is a state, with the columns' names for fields."""
+"""Reads a log in CSV, TSV or aligned columns. Each row is a state, with the columns' names for fields."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
-"""Lines of text. `12:00:01 jump x=3 A:0F` has the fields `timestamp`, `text`, `x` and `A`."""
+"""Reads a log of text. `12:00:01 jump x=3 A:0F` has the fields `timestamp`, `text`, `x` and `A`."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Gathering a log's records by their tick."""
+"""Gathers a log's records by their tick."""
 
 import re
 from collections import deque
@@ -159,7 +159,7 @@ class RecordGrouper:
         )
 
     def _grouped(self, ticked: Iterator[tuple[int | None, Record]]) -> Iterator[Entry]:
-        """A record without a tick belongs to the tick before it. Entries wait while they may be replaced."""
+        """An entry for each tick, held back while it may be replaced. A record with none joins the last."""
         replacing = self.reading.rolls_back
         waiting: deque[Entry] = deque()
         given = None

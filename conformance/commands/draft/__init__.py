@@ -1,4 +1,4 @@
-"""Writing a first version of a new suite's schemas, from example cases and recorded matches."""
+"""Writes a first version of a new suite's schemas, from example cases and recorded matches."""
 
 import json
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Drafting a suite's schemas from example configs, commands and states.
+"""Drafts a suite's schemas from example configs, commands and states.
 
 Input schemas stay close to the examples, since the fuzzer sends whatever they admit. The state schema is
 loose, since a state that breaks it stops a run.
@@ -150,7 +150,7 @@ def _fill_a_small_range(numbers: list[int]) -> bool:
 
 
 def _have_a_fixed_length(lists: list[Json]) -> bool:
-    """Several lists of one length are enough. So is one that looks like `[x, y]` or `[x, y, z]`."""
+    """Whether there are several lists of one length, or lists that look like `[x, y]` or `[x, y, z]`."""
     if len({len(items) for items in lists}) > 1:
         return False
     point = len(lists[0]) in (2, 3) and all(_TYPES[type(item)] == "number" for item in _joined(lists))

@@ -1,4 +1,4 @@
-"""Playing a recorded match again around the tick at which it failed, for the page of `verify`."""
+"""Plays a recorded match again around the tick at which it failed, for the page of `verify`."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -44,7 +44,7 @@ def with_matches(project: Project, selection: Selection, report: Report) -> Repo
 
 
 def _match(session: Session, recording: Recording, failure: Failure) -> History:
-    """A client or a recording has no states to show, so the other side then stands alone."""
+    """The two sides' states around the failing tick. A client or a recording has none to show."""
     assert failure.tick is not None
     ticks, commands = _script(recording, failure.tick + _TICKS_AFTER)
     case = replace(recording.start, commands=commands)

@@ -49,7 +49,7 @@ class Schema:
 
     @cached_property
     def hash(self) -> str:
-        """Identifies the files as they were written, apart from their `$schema` and `$id`."""
+        """A hash of the files as they were written, apart from their `$schema` and `$id`."""
         unnamed = [
             {key: each[key] for key in each.keys() - {"$schema", "$id"}} if isinstance(each, dict) else each
             for each in self.documents.values()

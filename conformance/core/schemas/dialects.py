@@ -1,4 +1,4 @@
-"""Rewriting a schema file as JSON Schema 2020-12, so that nothing else has to know the older dialects."""
+"""Rewrites a schema file as JSON Schema 2020-12, so that nothing else has to know the older dialects."""
 
 import re
 from collections.abc import Callable
@@ -66,7 +66,7 @@ def _locator(document: dict[str, Json], uri: str) -> Callable[[str], str]:
 
 
 def _upgraded(schema: Json, dialect: str, locate: Callable[[str], str]) -> Json:
-    """Anything that is not a schema is left for the check of the schema to find."""
+    """A subschema in today's dialect. Anything that is no schema is left for a later check to find."""
     if isinstance(schema, list):
         return [_upgraded(each, dialect, locate) for each in schema]
     if not isinstance(schema, dict):
@@ -90,7 +90,7 @@ def _upgraded(schema: Json, dialect: str, locate: Callable[[str], str]) -> Json:
 
 
 def _from_any_dialect(keywords: dict[str, Json]) -> None:
-    """Forms that have only ever meant one thing. TypeBox and OpenAPI use them without naming a dialect."""
+    """Rewrite the old forms that have one meaning. TypeBox and OpenAPI use them and name no dialect."""
     if isinstance(keywords.get("items"), list) and "prefixItems" not in keywords:
         keywords["prefixItems"] = keywords.pop("items")
         if "additionalItems" in keywords:

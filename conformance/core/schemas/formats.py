@@ -1,4 +1,4 @@
-"""What `format` says of a value that the harness may send."""
+"""Checks the values that the harness makes up against a schema's `format` keyword."""
 
 import base64
 import ipaddress

@@ -1,4 +1,4 @@
-"""A schema's `pattern`, which is a regular expression as JavaScript reads it (ECMA-262)."""
+"""Matches a schema's `pattern`, which is a regular expression as JavaScript reads it (ECMA-262)."""
 
 import re
 import warnings
@@ -18,7 +18,7 @@ def matches(pattern: str, text: str) -> bool:
 
 
 def matches_in_either_dialect(pattern: str, text: str) -> bool:
-    """As `matches`, but Python's reading counts too, in which `.` and `\\S` take a few more characters."""
+    """Whether a pattern matches as JavaScript or as Python reads it, whose `.` and `\\S` take more."""
     python = _python_reading(pattern)
     return matches(pattern, text) or bool(python and python.search(text))
 

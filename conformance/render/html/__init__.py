@@ -78,7 +78,7 @@ def _parts(report: Report, heading: Element) -> Iterator[Element]:
 
 
 def _body(report: Report) -> Iterator[Element]:
-    """Failures come first, except in a run that was made for its board."""
+    """The page's sections. Failures come first, except in a run that was made for its board."""
     boards = list(board.parts(report))
     yield from boards if report.vectors_only else ()
     yield from failures.parts(report, MAX_REPLAY_BYTES)

@@ -61,7 +61,7 @@ def _board(report: Report, result: Result, board: Board) -> Element:
 
 
 def _group(report: Report, result: Result, group: Group) -> Element:
-    """A group's example leads to its failure, if the page has that."""
+    """A group's row, whose example leads to its failure if the page has that."""
     example, *others = group.vectors
     own = (result.implementation, result.suite, example)
     numbers = [

@@ -46,7 +46,7 @@ def _share(share: Share) -> str:
 
 
 def _implementation(report: Report, name: str, files: Coverage) -> Element:
-    """The files with the most unrun lines come first."""
+    """One implementation's coverage. The files with the most unrun lines come first."""
     role = " (reference)" if name in report.references.values() else ""
     paths = sorted(files, key=lambda path: (-len(files[path].missed), path))
     return tag(
@@ -58,7 +58,7 @@ def _implementation(report: Report, name: str, files: Coverage) -> Element:
 
 
 def _functions(report: Report, name: str, files: Coverage) -> Iterator[Element]:
-    """Those that only the port has come first, and then the largest."""
+    """The functions that no game called: first those that only the port has, and then the largest."""
     unreached = [(path, function) for path, file in files.items() for function in file.unreached]
     unreached.sort(key=lambda pair: (not pair[1].port_only, -pair[1].lines))
     if count := sum(function.port_only for _, function in unreached):

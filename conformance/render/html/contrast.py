@@ -54,7 +54,7 @@ def marked(expected: str, actual: str) -> tuple[MarkedText, MarkedText]:
 
 
 def _characters(text: str) -> list[str]:
-    """An escape counts as one character, and so does a letter with its accents."""
+    """A text's characters, where an escape counts as one, and so does a letter with its accents."""
     characters: list[str] = []
     for character in _CHARACTER.findall(text):
         if unicodedata.category(character[0]).startswith("M"):
@@ -65,6 +65,6 @@ def _characters(text: str) -> list[str]:
 
 
 def _named(character: str) -> str:
-    """An escape says its own code."""
+    """A character's code points and their names, or nothing for an escape, which shows its own."""
     points = "" if character.startswith("\\") else character
     return ", ".join(f"U+{ord(point):04X} {unicodedata.name(point, '')}".strip() for point in points)

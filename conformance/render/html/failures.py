@@ -61,7 +61,7 @@ def what_happened(failure: Failure) -> tuple[Element | str, ...]:
 
 
 def _as_in_the_match(failure: Failure) -> Failure | None:
-    """A shrunk case may differ in other fields and values than its match. `None` if no state shows those."""
+    """The failure with its match's differences and not its shrunk case's, if a state shows them."""
     if not (failure.match and failure.case):
         return failure
     pairs = ((one.expected, one.actual) for one in failure.match if one.step == failure.tick)
@@ -102,7 +102,7 @@ def _reproduction(failure: Failure, number: int) -> Element | None:
 
 
 def _command(line: str) -> Element:
-    """Where the command replays this very page, the script can put in where the page now is."""
+    """A command line. If it replays this very page, the script can put in where the page now is."""
     with suppress(ValueError):
         _, verb, file, *_ = shlex.split(line)
         before, name, after = line.partition(f" {shlex.quote(file)} ")
@@ -127,7 +127,7 @@ def _case(case: Case) -> Element:
 
 
 def _replays(report: Report, failure: Failure, limit: int) -> Iterator[Element]:
-    """A recorded match goes by ticks. The case that it was shrunk to has none, so that is folded below it."""
+    """A failure's replay or, for a recorded match, that of the match with its shrunk case folded below."""
     case = list(_case_and_replay(report, failure, limit))
     if not failure.match:
         yield from case

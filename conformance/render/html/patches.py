@@ -45,7 +45,7 @@ def _changes(parts: Iterable[tuple[str | int, Json, Json]]) -> dict[str, Json]:
 
 
 def _sources(before: list[Json], after: list[Json]) -> _Sources | None:
-    """`None` where every item keeps its place. This runs at every step, so it tries little."""
+    """A cheap guess at where each item came from, or `None` if every item keeps its place."""
     if len(before) == len(after) and id_field(before[-1:], after[-1:]):
         return None
     if field := id_field(before, after):

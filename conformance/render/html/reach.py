@@ -66,7 +66,7 @@ def _lengths(lengths: Counter[int]) -> Element:
 
 
 def _kinds(reach: Reach) -> Element:
-    """The least effective come first, since they are the least checked."""
+    """A bar for each kind of command. The least effective, and so least checked, come first."""
     idle = {kind for kind, _, _ in reach.idle_kinds()}
     kinds = [
         Bar(

@@ -21,7 +21,7 @@ class Replay:
     frames: Iterable[Frame]
     rules: Rules
     names: tuple[str, str]
-    """Of the expected side and the actual one."""
+    """The names of the expected side and the actual one."""
     unit: Unit
     """What the frames' numbers count."""
     length: int | None

@@ -84,7 +84,7 @@ def _probed(environment_id: str, home: Path | None) -> dict[str, Any]:
 
 
 def _suite_name(environment_name: str) -> str:
-    """`FrozenLake` gives `frozen-lake`. A name that a built-in suite has gets `-env` added."""
+    """The suite's name, such as `frozen-lake` for `FrozenLake`. A built-in suite's name gets `-env` added."""
     words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", environment_name).lower())
     name = "-".join(words) or "env"
     return f"{name}-env" if name in builtin_project().suites else name
