@@ -24,7 +24,10 @@ from .narrowing import by_option
 from .roster import Assignment, Greeting
 
 _UNLISTED = "not checked: its adapter offers this, but its `suites` in conformance.toml do not"
-_OFFER_IT = "Add it to the adapter's reply to hello, or list what the port has under `suites`."
+_OFFER_IT = (
+    "Add its engine to the adapter, so that the reply to hello names it, "
+    "or list only what the adapter has under `suites` in conformance.toml."
+)
 
 
 @dataclass(frozen=True)
