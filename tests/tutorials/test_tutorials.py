@@ -86,7 +86,12 @@ def test_certify_an_existing_repository(tmp_path, installed):
     subprocess.run(["git", "init", "--quiet"], cwd=studio, check=True)
     theirs = {path: path.read_bytes() for path in studio.rglob("*") if path.is_file()}
 
-    follow((DOCS / "how-to/existing-repository.md").read_text(encoding="utf-8"), studio, installed)
+    page = (DOCS / "how-to/existing-repository.md").read_text(encoding="utf-8")
+    setting_up, certifying = page.split("## Describe the game")
+    follow(setting_up, studio, installed)
+    others = shutil.ignore_patterns("state.schema.json", "suite.toml")
+    shutil.copytree(DOCS.parent / "examples/rts/spec/rts", studio / "spec/rts", ignore=others)
+    follow(certifying, studio, installed)
 
     assert {path: path.read_bytes() for path in theirs} == theirs
     assert not list(studio.rglob("*.py"))
