@@ -4,24 +4,15 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import Self
 
+from .goals import Goal
 from .values import Json
 
 _MAX_KINDS = 100
 """Past this, the kinds are free text or numbers, and the rest are counted together."""
 _ALMOST_NEVER, _OFTEN_ENOUGH = 0.01, 100
 """A kind that worked at most once in a hundred tries was hardly checked, unless it did so this often."""
-
-
-class _Goal(Protocol):
-    """What is needed of a suite's goal, whose class is in a higher layer."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def required(self) -> bool: ...
 
 
 @dataclass
@@ -85,7 +76,7 @@ class Reach:
     finds: Finds = field(default_factory=Finds)
 
     @classmethod
-    def blank(cls, kinds: Iterable[str], goals: Iterable[_Goal]) -> Self:
+    def blank(cls, kinds: Iterable[str], goals: Iterable[Goal]) -> Self:
         """A count of zero for each kind and goal, so that one which never comes up is reported."""
         goals = list(goals)
         return cls(

@@ -10,9 +10,9 @@ from ..core.cases import Case
 from ..core.equality import EXACT, Rules
 from ..core.errors import InputError
 from ..core.files import read_text, read_toml, shown
+from ..core.goals import Goal
 from ..core.schemas import Schema, format_schema, load_schema
 from ..core.values import ABSENT, Json, fingerprint, keys_of, normalised, number_problem, same
-from .goals import Goal
 from .hooks import find_hook
 from .layout import Layout
 

@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -75,36 +75,12 @@ class Setup(Protocol[T_contra, R_co]):
         """A new worker, whose processes `launcher` starts."""
 
 
-class Workers(Protocol[T_contra, R_co]):
-    """A pool of workers."""
-
-    @property
-    def width(self) -> int:
-        """How many tasks to keep in flight."""
-
-    def submit(self, task: T_contra) -> Pending[R_co]:
-        """Hand out a task."""
-
-
 @dataclass(frozen=True)
-class InThisProcess(Generic[T_contra, R_co]):
-    """A pool of one worker, which does each task as it is submitted."""
+class Workers(Generic[T_contra, R_co]):
+    """A pool of workers: how to hand it a task, and how many tasks to keep in flight."""
 
-    worker: Worker[T_contra, R_co]
-    width: int = 1
-
-    def submit(self, task: T_contra) -> Pending[R_co]:
-        """Do a task now."""
-        return done(self.worker.play(task))
-
-
-@dataclass(frozen=True)
-class _Processes:
-    executor: ProcessPoolExecutor
+    submit: Callable[[T_contra], Pending[R_co]]
     width: int
-
-    def submit(self, task: object) -> Pending[Any]:
-        return self.executor.submit(_play_here, task)
 
 
 @contextmanager
@@ -114,13 +90,13 @@ def local_workers(
     """A pool of `jobs` workers on this machine, each in a process of its own if there are several."""
     if jobs == 1:
         with closing(setup.worker(launcher)) as worker:
-            yield InThisProcess(worker)
+            yield Workers(lambda task: done(worker.play(task)), 1)
         return
     context = multiprocessing.get_context("spawn")  # Forking a process that has threads is not safe.
     lifeline, held = context.Pipe(duplex=False)
     executor = ProcessPoolExecutor(jobs, context, _start_here, (setup, lifeline))
     try:
-        yield _Processes(executor, jobs * 2)
+        yield Workers(lambda task: executor.submit(_play_here, task), jobs * 2)
     finally:
         held.close()
         executor.shutdown(cancel_futures=True)

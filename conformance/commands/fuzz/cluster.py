@@ -14,7 +14,7 @@ from ...core.errors import InputError, RunAborted
 from ...generation.pool import Pool
 from ...project.identity import implementation_hashes
 from ...project.project import Project, builtin_project, find_project
-from ...session.loop import Pending, awaited
+from ...session.loop import awaited
 from ...session.opening import open_session
 from ...session.session import Selection, Session
 from ...session.workers import PortableSession, Workers
@@ -62,7 +62,7 @@ def cluster_workers(
             ]
             for check in checks:
                 awaited(check)
-            yield _Cluster(client, plugin.name, width=3 * sum(threads.values()))
+            yield Workers(lambda task: _submit(client, _play, plugin.name, task), 3 * sum(threads.values()))
         finally:
             with suppress(OSError):
                 client.unregister_worker_plugin(plugin.name)
@@ -101,18 +101,6 @@ class _Remote:
 
     def cancel(self) -> None:
         self.future.cancel()
-
-
-@dataclass(frozen=True)
-class _Cluster:
-    """A Dask scheduler as a pool of workers."""
-
-    client: Any
-    plugin: str
-    width: int
-
-    def submit(self, task: Task) -> Pending[Batch]:
-        return _submit(self.client, _play, self.plugin, task)
 
 
 def _identity(session: Session) -> dict[str, str]:

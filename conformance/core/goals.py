@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from ..core.values import Json, keys_of, pointer, same
+from .values import Json, keys_of, pointer, same
 
 
 @dataclass(frozen=True)
