@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import blake2b
-from itertools import islice
+from itertools import count, islice
 from queue import SimpleQueue
 from random import Random
 from typing import NamedTuple
@@ -32,7 +32,7 @@ from ..session.loop import Progress, RunLoop
 from ..session.session import Session
 from ..session.vacuity import refuse_vacuous_pass_without_vectors
 from ..session.verdict import final_report, suite_report
-from ..transport.protocol import REPLY_BYTES, Answers, Request
+from ..transport.protocol import REPLY_BYTES, Answers, Request, items_a_reply
 from ..triage.grouping import unconfirmed
 from ..triage.investigation import investigate
 
@@ -66,7 +66,7 @@ class _Node(NamedTuple):
 
 
 _Transition = tuple[_Node | None, Commands]
-"""The state that it leaves, if it is not the start, and the commands up to and including its own."""
+"""The state that a command is tried in, or `None` for the start, and the commands up to and with that one."""
 
 
 def explore(
@@ -85,12 +85,8 @@ def explore(
     failures = None
     with loop.stage("exploring"):
         with loop.limited_to(bounds.seconds):
-            search.run(
-                [
-                    Comparator(suite, {name: session.connect(name) for name in names})
-                    for _ in range(session.jobs(jobs))
-                ]
-            )
+            connections = ({name: session.connect(name) for name in names} for _ in range(session.jobs(jobs)))
+            search.run([Comparator(suite, own) for own in connections])
         failures = investigate(session, suite, search.tally.mismatches)
         if not failures:
             refuse_vacuous_pass_without_vectors(session, suite, search.deepest)
@@ -154,7 +150,7 @@ class _Search:
         self.exhausted = False
         self.hidden: tuple[Commands, Commands, Json] | None = None
         """Two paths to equal states, and a command that shows them to be different positions."""
-        self._early: dict[bytes, _Node] = {}
+        self._early: dict[bytes, _Node] = {}  # The first states found, which are tried for hidden state.
         self._other_paths: dict[bytes, Commands] = {}
         self.deepest: deque[Case] = deque(maxlen=_DEEPEST_CASES)
         """The ways to the states that were found last."""
@@ -178,16 +174,16 @@ class _Search:
 
     def _search(self, threads: ThreadPoolExecutor, width: int) -> None:
         transitions: Iterator[_Transition] = iter([(None, self.case.commands)])
-        for step in range(DEFAULT_STATES if self.bounds.depth is None else self.bounds.depth + 1):
+        for step in count() if self.bounds.depth is None else range(self.bounds.depth + 1):
             frontier: list[_Node] = []
             requests = iter(partial(self._next_request, transitions), [])
-            with closing(
-                self.loop.in_order(lambda some: threads.submit(self._play, some), requests, width)
-            ) as replies:
-                for played in replies:
+            replies = self.loop.in_order(lambda some: threads.submit(self._play, some), requests, width)
+            with closing(replies):
+                for played, reply, tally in replies:
+                    self.tally += tally
                     if len(self.seen) > self.bounds.states or (step > 1 and self.loop.late):
                         return
-                    frontier += self._take(*played)
+                    frontier += self._take(played, reply)
                     self.loop.progress(f"exploring step {step}: {len(self.seen):,} states")
                     if self.tally.mismatches:
                         return
@@ -208,7 +204,7 @@ class _Search:
             for node, other in twice
             for move in random.sample(node.moves, min(len(node.moves), _TRIALS // len(twice)))
         ]
-        size = max(1, REPLY_BYTES // (2 * self._state_bytes))
+        size = items_a_reply(2 * self._state_bytes)
         comparator = self._idle.get()
         comparator.tally = self.tally
         for some in (trials[start : start + size] for start in range(0, len(trials), size)):
@@ -221,33 +217,24 @@ class _Search:
                     return
 
     def _next_request(self, transitions: Iterator[_Transition]) -> list[_Transition]:
-        return list(
-            islice(transitions, min(_TRANSITIONS_A_REQUEST, max(1, REPLY_BYTES // self._state_bytes)))
-        )
+        return list(islice(transitions, min(_TRANSITIONS_A_REQUEST, items_a_reply(self._state_bytes))))
 
-    def _play(self, transitions: list[_Transition]) -> tuple[list[_Transition], Request, Answers, Tally]:
+    def _play(self, transitions: list[_Transition]) -> tuple[list[_Transition], Answers, Tally]:
         comparator = self._idle.get()
         try:
             cases = [{"seed": self.case.seed, "commands": path} for _, path in transitions]
             request = Request(self.suite.name, self.case.config, cases, moves=self._lists_moves)
-            comparator.tally = counts = Tally(mismatches=self.tally.mismatches, faults=self.tally.faults)
-            return transitions, request, comparator.compare_with_reference(request, ORIGIN), counts
+            comparator.tally = Tally()
+            return transitions, comparator.compare_with_reference(request, ORIGIN), comparator.tally
         finally:
             self._idle.put(comparator)
 
-    def _take(
-        self, transitions: list[_Transition], request: Request, reply: Answers, counts: Tally
-    ) -> Iterator[_Node]:
-        """Count a reply's transitions, and yield each new state."""
+    def _take(self, transitions: list[_Transition], reply: Answers) -> Iterator[_Node]:
+        """Count what a reply's transitions reached, and yield each new state."""
         suite, tally = self.suite, self.tally
-        tally.cases += counts.cases
-        tally.refused += counts.refused
-        tally.commands += counts.commands
-        tally.ran += counts.ran
-        tally.forgiven.take(counts.forgiven)
-        self._state_bytes = len(reply.line) // len(reply.outcomes) + 1
+        self._state_bytes = len(reply.line) // len(reply.outcomes) or self._state_bytes
         numbers, schema = may_hold_odd_numbers(reply.line, fractions=False), True
-        for index, ((parent, path), outcome) in enumerate(zip(transitions, reply.outcomes, strict=True)):
+        for (parent, path), outcome in zip(transitions, reply.outcomes, strict=True):
             if outcome is None or outcome.error is not None:
                 if parent:
                     tally.reach.count(self._kinds(path[-1]), effective=False)
@@ -259,17 +246,16 @@ class _Search:
             look = _hash(suite.comparable(spelt)) if suite.settings.rules.ignore else key
             effective = parent.effective + (look != parent.look) if parent else 0
             if parent:
-                tally.reach.count(
-                    kind := self._kinds(path[-1]), effective=look != parent.look, length=effective
-                )
-                if not self._every_command:
+                kind = self._kinds(path[-1])
+                tally.reach.count(kind, effective=look != parent.look, length=effective)
+                if self._lists_moves:
                     tally.reach.listed.add(kind)
             if key in self._early:
                 self._other_paths[key] = path
             if key in self.seen:
                 continue
             self.seen.add(key)
-            case = request.case(index)
+            case = Case(suite.name, self.case.config, self.case.seed, path)
             if failure := unsound_state(
                 suite, suite.reference, case, [state], len(path), numbers=numbers, schema=schema
             ):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
+from ..comparison.outcomes import agree
 from ..core.cases import Case, Outcome
 from ..core.failure import Failure
 from ..core.report import Report
@@ -45,14 +46,12 @@ def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> 
             continue
         failures: list[Failure] = []
         with ExitStack() as stack:
-            runner = _EditRunner(
-                Comparator(suite, {name: stack.enter_context(session.connect(name)) for name in names})
-            )
+            connections = {name: stack.enter_context(session.connect(name)) for name in names}
+            runner = _EditRunner(Comparator(suite, connections))
             with loop.stage(f"editing cases of {suite.name}"), session.connect(suite.reference) as reference:
                 failures += runner.negative_examples()
-                for edit in _draw_edits(
-                    Knowledge(suite, load_pool(session, suite, seed)), reference, count, seed
-                ):
+                knowledge = Knowledge(suite, load_pool(session, suite, seed))
+                for edit in _draw_edits(knowledge, reference, count, seed):
                     runner.run(edit)
                 failures += [*runner.ignored_inputs(), *investigate(session, suite, runner.tally.mismatches)]
         if loop.interrupted:
@@ -65,7 +64,7 @@ def sensitivity(session: Session, count: int, seed: int, progress: Progress) -> 
 
 
 def _draw_edits(knowledge: Knowledge, reference: Connection, count: int, seed: int) -> Iterator[Edit]:
-    """An equal share of each kind: left to itself, Hypothesis can go a whole run without drawing one."""
+    """Edits with an equal share of each kind, since Hypothesis can go a whole run without drawing one."""
     kinds = [*COMMAND_EDITS, SEED_EDIT] if len(knowledge.pool.seeds) > 1 else COMMAND_EDITS
     cases = _typical_cases(knowledge, reference, Random(f"{seed}/{knowledge.suite.name}"), count * 5)
     for place, kind in enumerate(kinds):
@@ -107,15 +106,11 @@ class _EditRunner:
         self.edits: list[Edit] = []
 
     def negative_examples(self) -> Iterator[Failure]:
-        """The edits that the suite's hand-written cases say must matter."""
+        """A failure for each hand-written case that ends like the one that it must differ from."""
         sources = {source.id: source for source in read_definitions(self.suite)}
         for source in sources.values():
             if source.differs_from and not source.deep:
-                pair = [
-                    found
-                    for one in (source, sources[source.differs_from])
-                    for found in self._compare([one.case])
-                ]
+                pair = [*self._compare([source.case]), *self._compare([sources[source.differs_from].case])]
                 if len(pair) == 2 and self._rules.equal(*map(self._ending, pair)):
                     yield self._failure(f"ends {source.id} as it ends {source.differs_from}", source.case)
 
@@ -132,13 +127,11 @@ class _EditRunner:
         if not same(*endings):
             self.unchanged["forgiven"] += 1
             return
-        original, mutant = (
-            [self.suite.comparable(state) for state in outcome.states] for outcome in outcomes
-        )
+        original, mutant = ([*map(self.suite.comparable, outcome.states)] for outcome in outcomes)
         self.unchanged[why_unchanged(edit, original, mutant, lambda: self._finished(edit))] += 1
 
     def ignored_inputs(self) -> Iterator[Failure]:
-        """An engine that no seed, or no command, makes a difference to."""
+        """A failure if no seed made a difference, and another if no command did."""
         if self.suite.only_seed is ABSENT and (idle := self._all_idle([SEED_EDIT])):
             hint = 'If the game has no randomness, say so with a seed.schema.json of {"const": 0}.'
             message = f"ignores its seed: none of {len(idle)} other seeds changed the result"
@@ -169,17 +162,16 @@ class _EditRunner:
     def _all_idle(self, kinds: Sequence[str]) -> list[Edit]:
         """The edits of these kinds, or none if one of them makes a difference."""
         own = [edit for edit in self.edits if edit.kind in kinds]
-        return (
-            [] if any(self.mattered[kind] for kind in kinds) or any(map(self._matters_sooner, own)) else own
-        )
+        matters = any(self.mattered[kind] for kind in kinds) or any(map(self._matters_sooner, own))
+        return [] if matters else own
 
     def _matters_sooner(self, edit: Edit) -> bool:
         """Whether the results differ when both games stop early. Many games end alike however they went."""
-        reference, left = self.suite.reference, len(edit.original.commands) - edit.position
+        left = len(edit.original.commands) - edit.position
         steps = [edit.position + 2**power for power in range(left.bit_length())]
-        request = Request.of([cut(case, step) for step in steps for case in (edit.original, edit.mutant)])
-        reply = self.comparator.run(request, ORIGIN, [reference]).get(reference)
-        outcomes = reply.outcomes if reply else ()
+        outcomes = self._on_reference(
+            [cut(case, at) for at in steps for case in (edit.original, edit.mutant)]
+        )
         pairs = zip(outcomes[::2], outcomes[1::2], strict=True)
         endings = ((self._ending(one), self._ending(other)) for one, other in pairs if one and other)
         return any(not self._rules.equal(*pair) and not _only_echoes_seed(edit, *pair) for pair in endings)
@@ -192,15 +184,18 @@ class _EditRunner:
     def _ending(self, outcome: Outcome) -> Json:
         return outcome.error or outcome.digest or self.suite.comparable(outcome.states[-1])
 
+    def _on_reference(self, cases: Sequence[Case]) -> Sequence[Outcome | None]:
+        reply = self.comparator.run(Request.of(cases), ORIGIN, [self.suite.reference])
+        return [outcome for answers in reply.values() for outcome in answers.outcomes]
+
     def _finished(self, edit: Edit) -> bool:
-        case, reference = edit.original, self.suite.reference
-        prefix = list(case.commands[: edit.position])
-        tried = {repr(command): command for command in (*case.commands, *edit.mutant.commands)}
-        cases = [
-            replace(case, commands=[*prefix, *more]) for more in ([], *([one] for one in tried.values()))
-        ]
-        reply = self.comparator.run(Request.of(cases), ORIGIN, [reference]).get(reference)
-        return bool(reply and all(outcome == reply.outcomes[0] for outcome in reply.outcomes))
+        """Whether no command of either case changes the state in which the edit was made."""
+        case, prefix = edit.original, edit.original.commands[: edit.position]
+        tried = {repr(command): [command] for command in (*case.commands, *edit.mutant.commands)}
+        ends = self._on_reference(
+            [replace(case, commands=[*prefix, *more]) for more in ([], *tried.values())]
+        )
+        return bool(ends) and all(one and ends[0] and agree(self.suite, ends[0], one) for one in ends)
 
     def _failure(self, message: str, case: Case) -> Failure:
         return Failure(self.suite.reference, self.suite.name, "invariant", message, case=case, origin=ORIGIN)

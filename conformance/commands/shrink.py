@@ -19,21 +19,19 @@ from ..triage.shrinking import shrink as shrink_failure
 from ..triage.suspects import with_suspects
 
 _EFFORT = 20
-"""The multiple of the effort that `certify` spends on a failure.
-
-The user has asked for this one case, and can stop at any time without losing the best so far.
-"""
+"""Times the effort of `certify`. The user asked for this one case, and can stop without losing the best."""
 
 
 def shrink(session: Session, case: Case, loop: RunLoop, seconds: float | None = None) -> Report:
     """Shrink the case for each subject that fails it. Stopped early, it reports the best so far."""
     [suite] = session.suites
     names = [name for name in session.subjects_of(suite) if name in session.participants(suite)]
+    names = [name for name in names if not case.resume or session.can(name, suite, "restore")]
     best: dict[str, Failure] = {}
     for name in names:
         loop.progress(f"running the case on {name}")
         with Reproducer(session, suite, name) as reproducer:
-            if failure := reproducer.examine_in_full(case, fresh=True):
+            if failure := reproducer.examine(case, fresh=True, in_full=True):
                 best.setdefault(failure.implementation, failure)
     if not best:
         tried = ", ".join(names) or "any implementation"

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from ..core.cases import Case
 from ..core.coverage import Coverage, share_of
 from ..core.report import Detail, Report, Result
 from ..core.thrown import exception_in
+from ..project.implementation import Implementation
 from ..project.suite import Suite
 from ..session.session import Session
 from ..transport.protocol import AdapterFault, Hello, Request, Saved
@@ -25,7 +27,7 @@ class Measurement:
     fault: AdapterFault | None = None
 
     def coverage(self, suites: Collection[str], reference_names: Set[str] = frozenset()) -> Coverage:
-        """That of some suites' files: those that their games entered, or all if the adapter has no other."""
+        """The coverage of the files that some suites' games entered, or of all if it has no other suite."""
         points, own = self.adapter.points, set().union(*(self.by_suite[suite] for suite in suites))
         files = files_entered(points, own if set(self.offered) - set(suites) else range(len(points)))
         return coverage_of(
@@ -45,7 +47,7 @@ def measure(session: Session, name: str, games: Mapping[Suite, Sequence[Case]]) 
 
 
 def _points_run(adapter: CountingAdapter, hello: Hello, suite: Suite, cases: Sequence[Case]) -> Iterator[int]:
-    """One of the games is also restored from its last state, as the check of rollback does."""
+    """The points that some games run. One is also restored from its last state, as a rollback is."""
     restores = hello.can(suite.name, "restore")
     for case in cases:
         request = replace(Request.of([case]), moves=hello.can(suite.name, "moves"))
@@ -80,23 +82,27 @@ def with_coverage(report: Report, measurements: Mapping[str, Measurement]) -> Re
     )
 
 
+def unknown_sources(implementation: Implementation, loaded: Collection[Path]) -> list[str]:
+    """The entries of `sources` that are no path, and name no package or module among the `loaded` files."""
+    modules = [f".{'.'.join(path.with_suffix('').parts)}." for path in loaded]
+    return [
+        name
+        for name in implementation.sources
+        if not (implementation.folder / name).exists()
+        and not any(f".{name.replace('/', '.')}." in module for module in modules)
+    ]
+
+
 def _shortcomings(measurement: Measurement) -> Iterator[str]:
     """Notes on what could not be counted, and why."""
     adapter, fault = measurement.adapter, measurement.fault
     own = adapter.connection.implementation
-    files = " ".join({point.file for point in adapter.points}).replace("\\", "/")
-    unknown = [
-        name
-        for name in own.sources
-        if not (own.folder / name).exists()
-        and f"/{name.replace('.', '/')}" not in files
-        and f"/{name}/" not in files
-    ]
+    files = {adapter.path_of(file) for file in {point.file for point in adapter.points}}
     start = f"The code of {own.name} was not counted, since"
     if fault:
         thrown = exception_in(fault.stderr)
         yield f"{start} its counting process {fault.message}{f': {thrown}' if thrown else '.'}"
-    elif unknown:
+    elif unknown := unknown_sources(own, files):
         yield f"`sources` of {own.name} has {unknown[0]}, which is no path and no package that it loads."
     elif own.sources and not files:
         yield f"{start} it loads no file under its `sources`. Compiled code needs a source map."

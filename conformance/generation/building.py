@@ -136,7 +136,7 @@ class _ValueBuilder:
         return self._random.choice([branch for branch in branches if height(branch) == least])
 
     def _is_big_enough(self, depth: int) -> bool:
-        """Whether the example is big enough, so that only what is required should be added."""
+        """Whether only what is required should still be added."""
         return depth >= self._usual_depth or self._values > _ENOUGH_VALUES
 
     def _chance(self, odds: float) -> bool:

@@ -6,6 +6,7 @@ imported, so that one seed would give other values under other options.
 
 import json
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -20,8 +21,8 @@ from ..core.schemas import Schema
 from ..core.values import ABSENT, Json, number_problem, walk
 from ..project.hooks import blame_hooks
 from ..project.suite import DEFAULT_CASES, Suite
+from .building import builder
 from .sampling import even_sampler
-from .strategies import from_schema
 
 _COMMANDS_IN_ALL = 3000  # Hypothesis draws about so many in a few seconds.
 _COMMANDS_A_CONFIG = 48  # The fewest that still hold most kinds of command.
@@ -53,7 +54,7 @@ def draw_pool(suite: Suite, pool_seed: int) -> Json:
 
 
 def _require_an_example(suite: Suite, schema: Schema) -> None:
-    """Failing to find a value is slow, so give up before trying thousands of times."""
+    """Refuse a schema for which a few tries find no value, since thousands of failed tries are slow."""
     strategy = _strategy(suite, schema)
     if not any(schema.admits(value) for attempt in range(20) for value in examples(strategy, 4, attempt)):
         raise _unsatisfiable(schema)
@@ -112,7 +113,12 @@ def _strategy(suite: Suite, schema: Schema, config: Json = None) -> st.SearchStr
     }
     words += [keys[-1] for keys, _ in parts if keys and isinstance(keys[-1], str) and keys[-1] not in named]
     numbers = [part for _, part in parts if type(part) is int]
-    return from_schema(schema, words=words, numbers=numbers, fractions=suite.settings.fractions)
+    return from_builder(builder(schema, words=words, numbers=numbers, fractions=suite.settings.fractions))
+
+
+def from_builder(build: Callable[[Random], Json]) -> st.SearchStrategy[Json]:
+    """A builder's values as a strategy. Combining Hypothesis's own would favour small and short values."""
+    return st.randoms(use_true_random=True).map(build)
 
 
 def examples(strategy: st.SearchStrategy[Json], count: int, pool_seed: int) -> list[Json]:

@@ -48,7 +48,7 @@ def _values(schema: Schema, nodes: Sequence[Node], depth: int) -> list[Json]:
 
 
 def _candidates(schema: Schema, shape: Shape, depth: int) -> Iterable[Json]:
-    """At least the values of a shape."""
+    """Every value of a shape, and perhaps others."""
     if shape.listed is not None:
         yield from shape.listed
         return

@@ -58,7 +58,7 @@ class Pool:
 
     @property
     def hash(self) -> str:
-        """A fingerprint of its contents, by which shards and resumed runs check that they match."""
+        """A fingerprint of the pool, by which shards and resumed runs check that they match."""
         cases = [case.to_json() for case in (*self.examples, *self.recordings)]
         memory = self.memory and rendered(self.memory)
         return fingerprint([self.configs, self.commands, self.even_commands, self.seeds, cases, memory])
@@ -127,7 +127,6 @@ def starting_points(vectors: Iterable[Vector]) -> list[Case]:
 
 
 def _seed_range(suite: Suite) -> range:
-    """All the valid seeds where they are a plain range of integers, otherwise none."""
     nodes = suite.seed.root.with_conjuncts
     shape = Shape(nodes, suite.seed)
     if shape.types != ["integer"] or any(node.keywords.keys() - _RANGE_KEYWORDS for node in nodes):
@@ -138,7 +137,7 @@ def _seed_range(suite: Suite) -> range:
 
 
 def _key(suite: Suite) -> str:
-    """Changes with everything that the drawing depends on."""
+    """A hash of everything that the drawing depends on."""
     files = sorted([*suite.folder.glob("*.json"), *Path(__file__).parent.glob("*.py")])
     digest = hashlib.sha256(
         f"{suite.hash} {suite.hooks_hash} {suite.settings} {version('hypothesis')}".encode()

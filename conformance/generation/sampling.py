@@ -1,7 +1,4 @@
-"""Drawing values evenly from a schema, and quickly.
-
-The builder's values lean towards the tiny and the extreme.
-"""
+"""Drawing values from a schema quickly and evenly, whereas the builder's lean towards the extremes."""
 
 import math
 from collections.abc import Callable, Sequence

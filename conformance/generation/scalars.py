@@ -8,8 +8,8 @@ from random import Random
 
 from ..core.values import MAX_INTEGER
 
-_ROUND_NUMBERS = (5, 10, 20, 25, 50, 99, 100, 101, 150, 1000)
-_WORD_SIZES = (7, 8, 15, 16, 24, 31, 32, 53)
+_ROUND_NUMBERS = (5, 10, 20, 25, 50, 99, 100, 101, 150, 1000)  # Where rules put their limits.
+_WORD_SIZES = (7, 8, 15, 16, 24, 31, 32, 53)  # The bits of the integer types, float32 and doubles.
 AWKWARD_WORDS = (
     *("__proto__", "constructor", "toString", "length", "null", "true", "NaN"),
     *("10", "9", "1", "01", "0", "-1", "1e3", "", " ", " a", "a", "A", "B", "ch", "d", "a/b", "~0"),

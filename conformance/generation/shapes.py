@@ -113,7 +113,7 @@ class Shape:
         return [node.keywords[keyword] for node in self._nodes if keyword in node.keywords]
 
     def schemas(self, keyword: str) -> list[Node]:
-        """Each schema that they have under a keyword."""
+        """Each subschema that the schemas have under a keyword."""
         return [child for node in self._nodes for child in node.children(keyword)]
 
     def size(self, of: str) -> tuple[int, float]:
@@ -139,17 +139,17 @@ class Shape:
 
     @cached_property
     def formats(self) -> list[str]:
-        """Each `format` that they name."""
+        """Each `format` that the schemas name."""
         return [node.format for node in self._nodes if node.format]
 
     @cached_property
     def typed(self) -> bool:
-        """Whether any names a `type`."""
+        """Whether any of the schemas names a `type`."""
         return bool(self.stated("type"))
 
     @cached_property
     def types(self) -> list[str]:
-        """The JSON types that all admit or, if none is named, those that their keywords suggest."""
+        """The JSON types that all the schemas admit or, if none is named, that their keywords suggest."""
         if any(node.contents is False for node in self._nodes):
             return []
         if not self.typed:

@@ -60,7 +60,7 @@ def _word(random: Random) -> str:
 
 
 def _host(random: Random) -> str:
-    """Names and addresses are those reserved for documentation, in case an engine should call on one."""
+    """A name that is reserved for documentation, as the addresses are, in case an engine calls on it."""
     return f"{_word(random)}.example.com"
 
 

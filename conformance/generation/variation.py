@@ -8,6 +8,7 @@ from ..core.schemas import Schema
 from ..core.values import ABSENT, MAX_INTEGER, Json, lookup, pointer, replaced, walk
 
 _NUMERAL = re.compile(r"[0-9]{1,15}")
+# The limits of the integer types and of float32. 0 and 1 come twice, since most faults sit there.
 _EDGES = (0, 0, 1, 1, -1, 2, 3, 127, 128, 255, 256, 32_767, 32_768, 65_536, 1_000_000, 2**24 + 1, 2**31 - 1)
 
 
@@ -45,7 +46,7 @@ def _changed(part: Json, counterpart: Json, numbers: Sequence[int], random: Rand
 
 
 def _near(number: int, neighbours: Sequence[int], random: Random) -> int:
-    """Faults sit where two quantities meet, so a neighbour's value is as likely as an edge."""
+    """A number near this one, an edge or a neighbour's value, since faults sit where two quantities meet."""
     other = random.choice(neighbours)
     beside = other + random.choice((-1, 1))
     options = (number - 1, number + 1, number // 2, other, beside, random.choice(_EDGES))

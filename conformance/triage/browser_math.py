@@ -95,9 +95,9 @@ def _either_way(call: "MathCall") -> Iterator[float]:
 
 
 def _as_this_machine(call: "MathCall") -> Iterator[float]:
-    """A port in another language may order its arithmetic otherwise, which a changed last bit can mimic.
+    """The result of this machine's own library, where that differs from the browser's.
 
-    So only the result of this machine's own library is tried, where that differs from the browser's.
+    No other is tried, since a changed last bit can mimic another language's order of arithmetic.
     """
     with suppress(TypeError, ValueError, OverflowError):
         result = getattr(math, call.name)(*call.arguments)

@@ -9,7 +9,7 @@ from ..core.cases import Case
 from ..core.failure import Baseline, Failure
 from ..execution.mismatch import Mismatch
 from ..session.loop import RunLoop
-from .grouping import failure_size
+from .grouping import case_size
 from .repeatability import FULL_SET, RepeatabilityCheck
 from .reproducer import Reproducer
 from .shrinking import shrink
@@ -17,16 +17,13 @@ from .shrinking import shrink
 NOT_AGAIN = ", but not when run again"
 """The end of the message of a failure that could not be reproduced."""
 _HANG_SECONDS = 0.5
-"""The limit for a reply while a hang is shrunk, since every attempt that hangs costs all of it.
-
-The result is confirmed under the usual limit.
-"""
+"""The limit for a reply while a hang is shrunk, since each attempt that hangs costs all of it."""
 _SHORT_ENOUGH = 2
 """A known failure of so few commands leaves little to gain from shrinking another that looks like it."""
 _EFFORT_FOR_A_SECOND_SIGHTING = 0.2
 """The share of the usual effort for a fault that looks like a known one, and most often is that one."""
 _SHRINKING_SECONDS = 40
-"""The most time for shrinking one mismatch. The count of effort ends it sooner unless an engine is slow."""
+"""A backstop for shrinking one mismatch, since no count knows how slow a port or a long replay is."""
 
 
 def follow(
@@ -35,31 +32,22 @@ def follow(
     """Turn a mismatch into a shrunk failure, or `None` if it adds nothing to those already `known`."""
     if (case := mismatch.symptom.case) is None:
         return mismatch.unconfirmed()
-    alone = replace(case, before=())
-    failure = None
-    if found := _quickly(reproducer, mismatch, alone):
-        if any(same_fault(found, other) and failure_size(other)[2:3] <= (_SHORT_ENOUGH,) for other in known):
+    small = None
+    if found := _quickly(reproducer, mismatch, replace(case, before=())):
+        alike = [other for other in known if same_fault(found, other)]
+        if any(len(other.case.commands if other.case else ()) <= _SHORT_ENOUGH for other in alike):
             return None
-        small = _shrunk(reproducer, found, seconds, again=any(same_fault(found, other) for other in known))
-        reproducer.subject.timeout = reproducer.session.launcher.timeouts.reply
-        if any(
-            same_fault(small, other) and failure_size(other)[1:] <= failure_size(small)[1:] for other in known
-        ):
-            return None
-        failure = _confirmed(reproducer, small)
+        effort, loop = _EFFORT_FOR_A_SECOND_SIGHTING if alike else 1, RunLoop()
+        with loop.limited_to(min(seconds, _SHRINKING_SECONDS * effort)):
+            small = shrink(reproducer, found, loop, effort=effort)
     reproducer.subject.timeout = reproducer.session.launcher.timeouts.reply
-    if failure is None:
+    if small and any(same_fault(small, other) and case_size(other) <= case_size(small) for other in known):
+        return None
+    if not (failure := small and _confirmed(reproducer, small)):
         if any(_accounts_for(other, mismatch) for other in known):
             return None  # Fresh processes are slow, and one leak or one changed rule spoils many cases.
         failure = _in_fresh_processes(reproducer, case) or _as_seen(mismatch)
-    return replace(failure, origin=mismatch.origin, shrunk_from=len(alone.commands))
-
-
-def _shrunk(reproducer: Reproducer, failure: Failure, seconds: float, *, again: bool) -> Failure:
-    """Shrink a failure, with less effort if it looks like a known fault `again`."""
-    effort, loop = _EFFORT_FOR_A_SECOND_SIGHTING if again else 1, RunLoop()
-    with loop.limited_to(min(seconds, _SHRINKING_SECONDS * effort)):
-        return shrink(reproducer, failure, loop, effort=effort)
+    return replace(failure, origin=mismatch.origin, shrunk_from=len(case.commands))
 
 
 def _accounts_for(known: Failure, mismatch: Mismatch) -> bool:
@@ -81,10 +69,8 @@ def _quickly(reproducer: Reproducer, mismatch: Mismatch, case: Case) -> Failure 
         candidates.append(replace(case, locale=None))
     if case.locale:
         candidates.append(case)
-    soundness = mismatch.symptom.kind == "invariant"
-    return next(
-        filter(None, (reproducer.examine(candidate, soundness=soundness) for candidate in candidates)), None
-    )
+    examine = partial(reproducer.examine, soundness=mismatch.symptom.kind == "invariant")
+    return next(filter(None, map(examine, candidates)), None)
 
 
 def _confirmed(reproducer: Reproducer, failure: Failure) -> Failure | None:

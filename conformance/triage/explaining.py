@@ -1,8 +1,6 @@
 """Adds a likely cause to a failure, from experiments on cases like its own."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from ..core.cases import Case, Outcome
@@ -18,19 +16,10 @@ def explained(reproducer: Reproducer, failure: Failure) -> Failure:
     """Return the failure with its likely cause, if one can be found."""
     if failure.message.endswith(NOT_AGAIN):
         return failure  # What cannot be shown a second time is evidence of nothing.
-    with _experimenting(reproducer) as run:
-        cause = failure.cause or diagnose(Evidence(reproducer.suite, failure, run))
-    if cause is None or cause.id == "last-bits":
-        cause = browser_math(reproducer.session, reproducer.suite.reference, failure) or cause
-    return replace(failure, cause=cause)
-
-
-@contextmanager
-def _experimenting(reproducer: Reproducer) -> Iterator[Callable[[Case], tuple[Outcome, Outcome] | None]]:
-    """Give a function that runs a case on both sides. A hang shows nothing, so its limit is kept short."""
     usual, slowest = reproducer.subject.timeout, 0.0
 
     def run(case: Case) -> tuple[Outcome, Outcome] | None:
+        """Run an experiment on both sides. A hang shows nothing, so the limit is kept short."""
         nonlocal slowest
         began = time.monotonic()
         if (outcomes := reproducer.outcomes(case)) and may_be_hurried(reproducer.subject):
@@ -39,6 +28,9 @@ def _experimenting(reproducer: Reproducer) -> Iterator[Callable[[Case], tuple[Ou
         return outcomes
 
     try:
-        yield run
+        cause = failure.cause or diagnose(Evidence(reproducer.suite, failure, run))
     finally:
         reproducer.subject.timeout = usual
+    if cause is None or cause.id == "last-bits":
+        cause = browser_math(reproducer.session, reproducer.suite.reference, failure) or cause
+    return replace(failure, cause=cause)

@@ -5,14 +5,11 @@ from math import inf
 
 from ..comparison.outcomes import same_fault
 from ..core.failure import Failure
+from ..core.values import compact
 from ..execution.mismatch import Mismatch
-from .shrinking.shrinker import size_of
 
 MAX_MISMATCHES = 6
-"""How many mismatches are followed for one implementation in one suite.
-
-More could show more faults in one run, but each costs a shrinking.
-"""
+"""For one implementation in one suite. More could show more faults in a run, but each costs a shrinking."""
 
 
 def worth_following(mismatches: Iterable[Mismatch]) -> list[Mismatch]:
@@ -38,12 +35,12 @@ def unconfirmed(mismatches: Iterable[Mismatch]) -> list[Failure]:
 
 
 def grouped(failures: Iterable[Failure]) -> list[Failure]:
-    """Keep the smallest failure of each fault, in the order that the faults first appear."""
+    """Keep one failure of each fault, in order of appearance: one with a cause, and then the smallest."""
     groups: list[Failure] = []
     for failure in failures:
         for index, other in enumerate(groups):
             if _one_fault(failure, other):
-                groups[index] = min(other, failure, key=failure_size)
+                groups[index] = min(other, failure, key=lambda one: (one.cause is None, case_size(one)))
                 break
         else:
             groups.append(failure)
@@ -56,6 +53,7 @@ def _one_fault(a: Failure, b: Failure) -> bool:
     return same_fault(a, b)
 
 
-def failure_size(failure: Failure) -> tuple[int, ...]:
-    """Give the key by which failures are ranked: those with a cause come first, and then the smaller case."""
-    return (failure.cause is None, *(size_of(failure.case) if failure.case else ()))
+def case_size(failure: Failure) -> tuple[int, ...]:
+    """A key that orders failures by their earlier cases, then their commands, then the length of the text."""
+    case = failure.case
+    return (len(case.before), len(case.commands), len(compact(case.to_json()))) if case else ()

@@ -19,6 +19,7 @@ from .grouping import grouped, unconfirmed, worth_following
 from .reproducer import Reproducer
 
 _OUT_OF_TIME = "The time was up before it was shrunk. `conformance shrink` takes its case file."
+_LOST = "The case is as it was first seen: an adapter that cannot be restarted was lost before it was shrunk."
 _CLOCK_SLACK = 0.1
 """Seconds by which the timer may seem to fire early, since it does not go by the wall clock."""
 
@@ -81,7 +82,8 @@ def _failures(
                 seconds = inf if deadline is None else (deadline - time.time()) / 2
                 failure = follow(reproducer, mismatch, known, seconds)
                 if session.channel(name).lost or session.channel(suite.reference).lost:
-                    yield _unexamined(mismatch)
+                    seen = mismatch.unconfirmed()  # Every smaller case would fail once an adapter is gone.
+                    yield replace(seen, hint=_LOST) if seen.case else seen
                 elif failure:
                     try:
                         yield explained(reproducer, failure)
@@ -94,13 +96,3 @@ def _was_only_hurried(failure: Failure, failures: Sequence[Failure]) -> bool:
     """Tell whether a hang may be only a slow reply, under the short limit that a failing port gets."""
     others = (one for one in failures if one.implementation == failure.implementation and not one.hung)
     return failure.hung and failure.message.endswith(NOT_AGAIN) and any(others)
-
-
-def _unexamined(mismatch: Mismatch) -> Failure:
-    """Report a mismatch as it was seen, since every smaller case would fail once an adapter is gone."""
-    if mismatch.case is None:
-        return mismatch.unconfirmed()
-    hint = (
-        "The case is as it was first seen: an adapter that cannot be restarted was lost before it was shrunk."
-    )
-    return replace(mismatch.unconfirmed(), hint=hint)

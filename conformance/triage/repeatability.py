@@ -1,4 +1,4 @@
-"""Several processes of one implementation, which must all give the same results."""
+"""Checks that several processes of one implementation all give the same results."""
 
 from dataclasses import replace
 from typing import Self
@@ -36,6 +36,7 @@ class RepeatabilityCheck:
         self, session: Session, suite: Suite, name: str, count: int, locale: str | None = None
     ) -> None:
         self.state_bytes = 0
+        """The size of the last case's states."""
         self._session = session
         self._suite = suite
         self._name = name
@@ -52,7 +53,7 @@ class RepeatabilityCheck:
             connection.close()
 
     def grow_to(self, count: int) -> None:
-        """Add processes until there are so many."""
+        """Add processes until there are `count`."""
         missing = range(count - len(self._connections))
         self._connections += [self._session.connect(self._name, self._locale) for _ in missing]
 
@@ -61,7 +62,7 @@ class RepeatabilityCheck:
         return len(self._distinct(case))
 
     def disagreement(self, case: Case, variety: int = 2) -> Failure | None:
-        """How two of the processes differ, if they give at least `variety` results in all."""
+        """A failure that shows how two processes differ, if there are at least `variety` results in all."""
         outcomes = self._distinct(case)
         if len(outcomes) < variety:
             return None
@@ -105,8 +106,7 @@ class RepeatabilityCheck:
         try:
             outcomes = self._in_turn(case) if self._channel.exclusive else self._side_by_side(case)
         except AdapterFault:
-            for connection in self._connections:
-                connection.close()
+            self.__exit__()
             return []
         distinct: list[Outcome] = []
         for outcome in outcomes:

@@ -1,7 +1,6 @@
 """Runs one case on one implementation, beside the reference, and judges it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -17,7 +16,6 @@ from ..execution.playback import Playback
 from ..execution.tracing import measure
 from ..project.suite import Suite
 from ..session.session import Session
-from ..transport.connection import Connection
 from ..transport.protocol import AdapterFault, Request, in_requests, items_a_reply
 from .repeatability import FULL_SET, RepeatabilityCheck
 
@@ -27,13 +25,6 @@ _AFFORDABLE_ONCE_BYTES = 32 * 2**20
 """The most bytes of states to read for one look at a case. It is half of what a reply may hold."""
 _BYTES_A_COMMAND = 50
 """A rough cost of a command whose state is not read, in bytes of state, so that it does not count as free."""
-
-
-class _Blamed(Exception):
-    """Carries the failure of an adapter that broke down out to the method that returns it."""
-
-    def __init__(self, failure: Failure) -> None:
-        self.failure = failure
 
 
 class Reproducer:
@@ -50,7 +41,7 @@ class Reproducer:
         self.subject = session.connect(name)
         self.forgiven = ForgivenCounts()
         self.sampled = False
-        """Whether `examine_in_full` could get only some of a case's digests or lists of moves."""
+        """Whether a look `in_full` could get only some of a case's digests or lists of moves."""
         self.state_bytes = 0
         """The size of the last case's states."""
         self.bytes_read = 0
@@ -65,48 +56,24 @@ class Reproducer:
         self.subject.close()
 
     def examine(
-        self, case: Case, *, fresh: bool = False, soundness: bool = True, every_list: bool = False
+        self, case: Case, *, fresh: bool = False, soundness: bool = True, in_full: bool = False
     ) -> Failure | None:
         """Run a case, and return the first thing that is wrong with it.
 
         `fresh` runs it in new processes, which is slow but cannot be swayed by earlier cases. `soundness`
-        also holds states that agree to the suite's schema and invariants. `every_list` spares no effort to
-        compare the legal moves at each step.
+        also holds states that agree to the suite's schema and invariants. `in_full`, for a case that a user
+        gave, compares the digests, large states and lists of moves that are otherwise only sampled.
         """
         try:
-            failure = self._examine(case, fresh or bool(case.before), soundness)
-            failure = failure or self._other_moves(case, thorough=every_list)
-        except _Blamed as blamed:
-            return blamed.failure
+            failure = (
+                self._examine(case, fresh or bool(case.before), soundness)
+                or self._other_moves(case, thorough=in_full)
+                or (self._other_state_or_digest(case) if in_full else None)
+            )
+        except AdapterFault as fault:
+            return failure_of(fault, fault.implementation or self.name, self.suite.name, case)
         if failure and failure.kind == "divergence":
-            return self._in_its_circumstances(replace(failure, against=self.suite.reference), case)
-        return failure
-
-    def examine_in_full(self, case: Case, *, fresh: bool = False) -> Failure | None:
-        """Examine a case that a user gave, with the digests and large states that `examine` passes over."""
-        if failure := self.examine(case, fresh=fresh, every_list=True):
-            return failure
-        try:
-            with self._blaming(self.name, case):
-                failure = self._other_state(case) if self._went_by_digest else None
-                failure = failure or self._other_digest(case)
-        except _Blamed as blamed:
-            return blamed.failure
-        return failure and self._in_its_circumstances(replace(failure, against=self.suite.reference), case)
-
-    def _other_state(self, case: Case) -> Failure | None:
-        expected, actual = Playback(self.reference, case, lazy=True), self._playback(case, lazy=True)
-        lockstep = Lockstep(self.suite, expected, actual, forgiven=self.forgiven)
-        return lockstep.by_states(case.resume.step if case.resume else 0, len(case.commands))
-
-    def _other_digest(self, case: Case) -> Failure | None:
-        first, last = case.resume.step if case.resume else 0, len(case.commands)
-        if case.before:
-            return None
-        expected, actual = Playback(self.reference, case), self._playback(case, checksum=())
-        lockstep = Lockstep(self.suite, expected, actual, forgiven=self.forgiven)
-        failure = lockstep.by_every_digest(first, last)
-        self.sampled |= expected.sampled or actual.sampled
+            return _in_its_circumstances(replace(failure, against=self.suite.reference), case)
         return failure
 
     def outcomes(self, case: Case) -> tuple[Outcome, Outcome] | None:
@@ -146,57 +113,65 @@ class Reproducer:
         steps, self._went_by_digest = len(case.commands), False
         if fresh or self.subject.locale != case.locale:
             self._restart_subject(case)
-        with self._blaming(self.suite.reference, case):
+        try:
             last, self.state_bytes = measure(self.reference, case)
+        except AdapterFault as fault:
+            return failure_of(fault, self.suite.reference, self.suite.name, case)
         self.bytes_read = self.state_bytes * (steps + 1)
         if fresh:
             self.reference.close()
             self.reference = self.session.connect(self.suite.reference)
-        if case.resume and last.error is not None:
-            return None
 
         def inspect(outcome: Outcome, first: int) -> Failure | None:
             nonlocal last
             last = replace(outcome, states=outcome.states[-1:])
             return self._unsound(case, outcome, first) if soundness else None
 
-        start = case.resume.step if case.resume else 0
-        expected = Playback(self.reference, case, checksum=self.suite.settings.checksum, lazy=not fresh)
-        with self._blaming(self.name, case):
-            if last.error is not None or case.before:
-                # A refusal has no steps, and earlier cases must share a request with this one.
-                first = max(start, steps + 1 - items_a_reply(self.state_bytes))
-                wanted, got = expected.states(first, steps), self._run_subject(case, first)
-                if not agree(self.suite, wanted, got, self.name, self.forgiven):
-                    return divergence(self.suite, self.name, case, wanted, got, first)
-                failure = inspect(wanted, first)
-            elif self._goes_by_digest(last, steps - start, fresh):
-                actual, self._went_by_digest = self._playback(case), True
-                failure = Lockstep(self.suite, expected, actual, inspect, self.forgiven).by_digests(
-                    start, steps
-                )
+        start, checksum = _first_step(case), self.suite.settings.checksum
+        expected = Playback(self.reference, case, checksum=checksum, lazy=not fresh)
+        if last.error is not None or case.before:
+            # A refusal has no steps, and earlier cases must share a request with this one.
+            first = max(start, steps + 1 - items_a_reply(self.state_bytes))
+            wanted, got = expected.states(first, steps), self._run_subject(case, first)
+            if not agree(self.suite, wanted, got, self.name, self.forgiven):
+                return divergence(self.suite, self.name, case, wanted, got, first)
+            failure = inspect(wanted, first)
+        else:
+            actual = self._playback(case, checksum, lazy=not fresh)
+            lockstep = Lockstep(self.suite, expected, actual, inspect, self.forgiven)
+            if self._goes_by_digest(last, steps - start, fresh):
+                self._went_by_digest, failure = True, lockstep.by_digests(start, steps)
                 self.bytes_read = expected.bytes_read + steps * _BYTES_A_COMMAND
                 return failure and replace(failure, case=case)
-            else:
-                expected.state_bytes = self.state_bytes
-                failure = Lockstep(
-                    self.suite, expected, self._playback(case, lazy=not fresh), inspect, self.forgiven
-                ).by_states(start, steps)
-            return replace(failure, case=case) if failure else self._untraced(case, last, fresh)
+            expected.state_bytes = self.state_bytes
+            failure = lockstep.by_states(start, steps)
+        return replace(failure, case=case) if failure else self._untraced(case, last, fresh)
 
     def _other_moves(self, case: Case, *, thorough: bool) -> Failure | None:
         """The first step at which the lists of legal moves differ, where both sides give them."""
         comparison = MoveComparison(self.suite, self.reference, self.subject)
-        with self._blaming(self.name, case):
-            if not comparison.is_possible:
-                return None
-            saved = next(iter(self._saved(case).states), ABSENT) if case.resume else ABSENT
-            failure = comparison.first_difference(case, saved, thorough=thorough)
+        if not comparison.is_possible:
+            return None
+        saved = next(iter(self._saved(case).states), ABSENT) if case.resume else ABSENT
+        failure = comparison.first_difference(case, saved, thorough=thorough)
         self.sampled |= comparison.sampled
         return failure
 
+    def _other_state_or_digest(self, case: Case) -> Failure | None:
+        """The first difference in the states that were compared only by digest, or else in any digest."""
+        if case.before:
+            return None
+        expected, actual = Playback(self.reference, case, lazy=True), self._playback(case, lazy=True)
+        lockstep = Lockstep(self.suite, expected, actual, forgiven=self.forgiven)
+        steps = _first_step(case), len(case.commands)
+        failure = (lockstep.by_states(*steps) if self._went_by_digest else None) or lockstep.by_every_digest(
+            *steps
+        )
+        self.sampled |= expected.sampled or actual.sampled
+        return failure
+
     def _goes_by_digest(self, last: Outcome, steps: int, fresh: bool) -> bool:
-        """A run in fresh processes is made once, and so can afford far more states than a shrinker can."""
+        # A run in fresh processes is made once, and so can afford far more states than a shrinker can.
         return (
             all(self.session.can(name, self.suite, "digests") for name in (self.suite.reference, self.name))
             and is_better_by_digest(self.suite, last, steps)
@@ -239,8 +214,8 @@ class Reproducer:
         playback, last = self._playback(case), len(case.commands)
         return playback.outcome(last) if first is None else playback.states(first, last)
 
-    def _playback(self, case: Case, checksum: Sequence[str] | None = None, *, lazy: bool = False) -> Playback:
-        checksum = self.suite.settings.checksum if checksum is None else checksum
+    def _playback(self, case: Case, checksum: Sequence[str] = (), *, lazy: bool = False) -> Playback:
+        """The subject's playback of a case, which begins at the save if the case resumes."""
         if not case.resume:
             return Playback(self.subject, case, checksum=checksum, lazy=lazy)
         saved = self._saved(case)
@@ -250,33 +225,26 @@ class Reproducer:
 
     def _saved(self, case: Case) -> Outcome:
         assert case.resume
-        with self._blaming(case.resume.saved_by, case), self._saver(case.resume.saved_by) as saver:
-            return Playback(saver, case, game=1).outcome(case.resume.step)
+        if case.resume.saved_by == self.suite.reference:
+            return Playback(self.reference, case, game=1).outcome(case.resume.step)
+        with self.session.connect(case.resume.saved_by) as saver:
+            return Playback(saver, case).outcome(case.resume.step)
 
-    @contextmanager
-    def _saver(self, name: str) -> Iterator[Connection]:
-        if name == self.suite.reference:
-            yield self.reference
-        else:
-            with self.session.connect(name) as connection:
-                yield connection
 
-    @contextmanager
-    def _blaming(self, name: str, case: Case) -> Iterator[None]:
-        try:
-            yield
-        except AdapterFault as fault:
-            raise _Blamed(failure_of(fault, fault.implementation or name, self.suite.name, case)) from None
+def _first_step(case: Case) -> int:
+    return case.resume.step if case.resume else 0
 
-    def _in_its_circumstances(self, failure: Failure, case: Case) -> Failure:
-        if case.before:
-            count = "another case" if len(case.before) == 1 else f"{len(case.before)} other cases"
-            return replace(failure, kind="nondeterminism", message=f"{failure.message}, after {count}")
-        if case.locale:
-            return replace(
-                failure, kind="nondeterminism", message=f"{failure.message}, in the locale {case.locale}"
-            )
-        if case.resume:
-            saved = f"resumed from the state that {case.resume.saved_by} saved at step {case.resume.step}"
-            return replace(failure, message=f"{failure.message}, {saved}")
-        return failure
+
+def _in_its_circumstances(failure: Failure, case: Case) -> Failure:
+    """A divergence, with what it takes besides the commands added to its message."""
+    if case.before:
+        count = "another case" if len(case.before) == 1 else f"{len(case.before)} other cases"
+        return replace(failure, kind="nondeterminism", message=f"{failure.message}, after {count}")
+    if case.locale:
+        return replace(
+            failure, kind="nondeterminism", message=f"{failure.message}, in the locale {case.locale}"
+        )
+    if case.resume:
+        saved = f"resumed from the state that {case.resume.saved_by} saved at step {case.resume.step}"
+        return replace(failure, message=f"{failure.message}, {saved}")
+    return failure

@@ -11,7 +11,7 @@ from ..session.session import Session
 from .grouping import MAX_MISMATCHES
 
 Found = Callable[[Failure], None]
-"""Told of a failure that is not yet confirmed, shrunk or explained."""
+"""A callback for each failure that is not yet confirmed, shrunk or explained."""
 
 
 @dataclass
@@ -23,7 +23,7 @@ class FailureAnnouncer:
     _seen: list[Failure] = field(default_factory=list)
 
     def note(self, mismatches: Iterable[Mismatch]) -> None:
-        """Save and announce those of the mismatches that look like a new fault."""
+        """Save and announce each mismatch that looks like a new fault."""
         for mismatch in mismatches:
             failure = mismatch.symptom
             own = [one for one in self._seen if one.implementation == failure.implementation]

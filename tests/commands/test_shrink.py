@@ -25,6 +25,25 @@ def test_a_case_that_passes_is_refused(toy):
     assert "does not fail on" in toy.refusal("shrink", toy.case(LONG))
 
 
+def test_a_resumed_case_is_not_held_against_a_port_that_cannot_restore(toy):
+    toy.edit("port.py", '["restore"]', "[]", 'case["state"] if "state" in case else ', "")
+    case = json.loads((toy.root / toy.case(LONG)).read_bytes())
+    toy.write("case.json", case | {"resume": {"step": 2, "savedBy": "model"}})
+    assert "does not fail on model," in toy.refusal("shrink", "case.json")
+
+
+def test_no_number_is_made_that_a_case_file_may_not_hold(toy, monkeypatch):
+    monkeypatch.setattr("conformance.commands.shrink._EFFORT", 0.1)
+    toy.write("spec/climb/command.schema.json", "true")
+    toy.edit(
+        "port.py",
+        "    digest =",
+        f"    states[-1]['rng'] += sum(c['add'] for c in case['commands']) > {2**53}\n    digest =",
+    )
+    run = toy.report("shrink", toy.case([{"add": 2**53 - 1}] * 2), "--impl", "port")
+    assert [command["add"] < 2**53 for command in run.failure["case"]["commands"]] == [True, True]
+
+
 def test_a_time_limit_keeps_the_best_so_far(toy):
     toy.edit("port.py", *FAULT)
     run = toy.report("shrink", toy.case(LONG), "--seconds", 1e-6)

@@ -13,7 +13,8 @@ from hypothesis import Phase, given, settings
 from jsonschema import Draft202012Validator
 
 from conformance.core.schemas import load_schema
-from conformance.generation.strategies import from_schema
+from conformance.generation.building import builder
+from conformance.generation.drawing import from_builder
 
 INTEGER = {"type": "integer"}
 STRING = {"type": "string"}
@@ -31,7 +32,7 @@ def examples(schema, count=60, other=None, **options):
     found = []
 
     @settings(max_examples=count, phases=[Phase.generate])
-    @given(from_schema(loaded, **options))
+    @given(from_builder(builder(loaded, **options)))
     def collect(value):
         found.append(value)
 

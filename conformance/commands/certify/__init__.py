@@ -28,8 +28,7 @@ from .suite_check import SuiteCheck
 __all__ = ["DEEP_FACTOR", "Plan", "certify"]
 
 _COMMANDS_FOR_ONE_PROCESS = 20_000
-"""Up to this many commands are played in one process, since starting workers would cost more than it saves.
-"""
+"""So few commands are played in one process, since starting workers would cost more than it saves."""
 
 
 def certify(
@@ -50,9 +49,7 @@ def certify(
         threads = ThreadPoolExecutor(plan.jobs or os.cpu_count())
         try:
             built()
-            checks = [
-                SuiteCheck(session, suite, plan, FIXED_SEED, progress, found) for suite in session.suites
-            ]
+            checks = [SuiteCheck(session, suite, plan, progress, found) for suite in session.suites]
             width = session.jobs(len(checks))
             with loop.stage("checking the vectors"):
                 # The adapters do most of this work, in their own processes, so threads are enough.
@@ -82,11 +79,7 @@ def _measure(
     for check in checks:
         if campaign := check.campaign:
             failed = {failure.implementation for failure in check.failures or ()}
-            cases = [
-                *(vector.case for vector in check.sheet.vectors),
-                *campaign.discoveries,
-                *campaign.sample,
-            ]
+            cases = [*(one.case for one in check.sheet.vectors), *campaign.discoveries, *campaign.sample]
             for name in campaign.active:
                 if name not in failed and can_count(session, check.suite, name):
                     games.setdefault(name, {})[check.suite] = cases
@@ -101,9 +94,7 @@ def _play(session: Session, checks: Sequence[SuiteCheck], loop: RunLoop, jobs: i
     if not campaigns:
         return
     pools = {check.suite.name: check.pool for check in checks if check.pool}
-    commands = sum(
-        (campaign.cases or 0) * campaign.suite.settings.commands for campaign in campaigns.values()
-    )
+    commands = sum((one.cases or 0) * one.suite.settings.commands for one in campaigns.values())
     if commands <= _COMMANDS_FOR_ONE_PROCESS and len(campaigns) <= 1:
         jobs = 1
     setup = WorkerSetup(PortableSession.of(session), pools)

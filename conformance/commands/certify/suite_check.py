@@ -20,7 +20,7 @@ from ...execution.mismatch import Mismatch
 from ...execution.tally import Tally
 from ...execution.tracing import cut
 from ...execution.vectors import check_long_line, check_rollback, check_untraced
-from ...generation.pool import Pool
+from ...generation.pool import FIXED_SEED, Pool
 from ...project.implementation import Role
 from ...project.known_differences import unseen_differences
 from ...project.known_failures import excuses, stale_entries
@@ -41,10 +41,7 @@ from ..vectors.recording import recorded_again
 from .plan import DEEP_FACTOR, Plan
 
 _GROUPS_IN_FULL = 3
-"""A port that is checked no further gets a failure for this many of its largest groups of failed vectors.
-
-Each one costs a shrinking, and the board lists the other groups anyway.
-"""
+"""The largest groups of failed vectors that each give a failure. The board lists the others anyway."""
 
 
 class SuiteCheck:
@@ -53,13 +50,10 @@ class SuiteCheck:
     The caller runs `check_vectors`, then the `campaign` if there is one, then `investigate`.
     """
 
-    def __init__(
-        self, session: Session, suite: Suite, plan: Plan, seed: int, progress: Progress, found: Found
-    ) -> None:
+    def __init__(self, session: Session, suite: Suite, plan: Plan, progress: Progress, found: Found) -> None:
         self.session = session
         self.suite = suite
         self.plan = plan
-        self.seed = seed
         self.progress = progress
         self.sightings = FailureAnnouncer(session, found)
         self.tally = Tally()
@@ -97,16 +91,14 @@ class SuiteCheck:
                 return
             self._check_repeatability(going)
         self.sightings.note(self._mismatches())
-        self.pool = pool_within(self.session, self.suite, self.seed, vectors)
+        self.pool = pool_within(self.session, self.suite, FIXED_SEED, vectors)
         self.tally.reach += reach_of(self.suite, self.pool, vectors)
         self._prepare_campaign(going)
 
     def investigate(self) -> None:
         """Turn the mismatches of the vectors and of the campaign into failures."""
         if self.session.selection.vectors_only:
-            self.failures = [
-                _up_to_its_step(mismatch.unconfirmed()) for mismatch in self._examples(1, self.sheet.marks)
-            ]
+            self.failures = [*map(_up_to_its_step, self._examples(1, self.sheet.marks))]
             return
         if self._mismatches():
             self.progress(f"shrinking failures of {self.suite.name}")
@@ -114,8 +106,8 @@ class SuiteCheck:
         self.failures = with_suspects(self.session, self.suite, self.failures, self.sheet.vectors)
 
     def report(self) -> Report:
-        # The campaign began with the breakdowns so far, so they are counted there.
         """Report on this suite, however far its checks have come."""
+        # The campaign began with the breakdowns so far, so they are counted there.
         total = replace(self.tally, faults=Counter()) + self.campaign.tally if self.campaign else self.tally
         interrupted = self.failures is None
         failures = [
@@ -163,7 +155,7 @@ class SuiteCheck:
         return [Stage(self.suite.name, check, cases, sorted(names))] if cases and names else []
 
     def _unseen_differences(self, total: Tally, failures: Sequence[Failure]) -> list[Failure]:
-        """Only a whole run against the project's own reference shows that a known difference is gone."""
+        """A failure for each known difference that is gone, which only the project's own reference shows."""
         if self.suite.reference != self.session.project.suite(self.suite.name).reference:
             return []
         cut_short = {failure.implementation for failure in failures} | self.partial.keys()
@@ -175,7 +167,7 @@ class SuiteCheck:
         ]
 
     def _mismatches(self) -> list[Mismatch]:
-        """Those to follow up. Of a port that was stopped, they are examples of its largest groups."""
+        """The mismatches to follow up. A port that was stopped gives examples of its largest groups."""
         seen = [*self.tally.mismatches, *(self.campaign.tally.mismatches if self.campaign else ())]
         return [
             *(one for one in seen if one.implementation not in self.stopped),
@@ -195,11 +187,8 @@ class SuiteCheck:
         with ExitStack() as stack:
             connections = {name: stack.enter_context(self.session.connect(name)) for name in names}
             # Stored vectors do not have the known differences of a reference chosen with --reference.
-            yield Comparator(
-                self.suite if self._is_old else self.suite.led_by(Baseline.VECTOR.value),
-                connections,
-                self.tally,
-            )
+            suite = self.suite if self._is_old else self.suite.led_by(Baseline.VECTOR.value)
+            yield Comparator(suite, connections, self.tally)
 
     def _chosen(self, stored: Sequence[Vector]) -> list[Vector]:
         wanted = [vector for vector in stored if self.session.selection.where.holds(vector.case.config)]
@@ -235,7 +224,7 @@ class SuiteCheck:
         standings.save()
 
     def _require_a_change(self) -> None:
-        """A port that ignores every command would pass vectors in which no command does anything."""
+        """Refuse vectors in which no command does anything, since a port that ignores all would pass."""
         played = any(any(vector.changes) for vector in self.sheet.vectors)
         if not (played or self.suite.settings.setup_only or self.tally.mismatches):
             raise InputError(
@@ -259,7 +248,7 @@ class SuiteCheck:
         return Comparator(comparator.suite, going, self.tally)
 
     def _settle_known_failures(self, names: Sequence[str], stored: Sequence[Vector]) -> None:
-        """A vector that was not run counts as failed, since nothing shows its entry to be stale."""
+        """Find stale known failures, and who passes only in part. A vector not run counts as failed."""
         passed = {vector.id: self.sheet.passers(vector) for vector in self.sheet.vectors}
         wanted = {vector.id for vector in stored if self.session.selection.where.holds(vector.case.config)}
         for name in names:
@@ -279,26 +268,24 @@ class SuiteCheck:
     def _check_repeatability(self, comparator: Comparator) -> None:
         quick, saves = [vector for vector in self.sheet.vectors if not vector.deep], self.sheet.saves
         passed = {vector.id: self.sheet.passers(vector) - self.stopped.keys() for vector in quick}
-        for vector in sorted(quick, key=lambda vector: (-len(passed[vector.id]), len(vector.case.commands)))[
-            :1
-        ]:
-            check_long_line(comparator, vector, passed[vector.id])
+        if quick:
+            easiest = min(quick, key=lambda vector: (-len(passed[vector.id]), len(vector.case.commands)))
+            check_long_line(comparator, easiest, passed[easiest.id])
+        able = {name for name in comparator.connections if self.session.can(name, self.suite, "restore")}
 
         def check(fresh: Comparator) -> None:
             # Resuming comes first, before the fresh process has played the case and could remember it.
             for vector in reversed(quick):
-                restorers = [
-                    name for name in passed[vector.id] if self.session.can(name, self.suite, "restore")
-                ]
-                check_rollback(fresh, vector, saves[vector.id], restorers)
+                check_rollback(fresh, vector, saves[vector.id], sorted(passed[vector.id] & able))
                 check_untraced(fresh, vector, passed[vector.id], prefixes=False)
 
         self.notes += in_another_locale(self.session, comparator, check)
         repeated = [vector for vector in quick if passed[vector.id]]
         names = {name for vector in repeated for name in passed[vector.id]}
         self.stages += self._stage("repeatability", len(repeated), names)
-        able = [name for name in names if self.session.can(name, self.suite, "restore")]
-        self.stages += self._stage("rollback", sum(bool(saves[vector.id]) for vector in repeated), able)
+        self.stages += self._stage(
+            "rollback", sum(bool(saves[vector.id]) for vector in repeated), names & able
+        )
 
     def _prepare_campaign(self, comparator: Comparator) -> None:
         reference = self.suite.reference
@@ -309,10 +296,11 @@ class SuiteCheck:
             return
         usual = cases_to_certify(self.suite, current_memory(self.suite))
         cases = usual * (DEEP_FACTOR if self.plan.deep else 1)
-        self.campaign = Campaign(self.suite, names, self.seed, cases, usual)
+        self.campaign = Campaign(self.suite, names, FIXED_SEED, cases, usual)
         self.campaign.tally.faults = comparator.faults.copy()
 
 
-def _up_to_its_step(failure: Failure) -> Failure:
+def _up_to_its_step(mismatch: Mismatch) -> Failure:
+    failure = mismatch.unconfirmed()
     case, step = failure.case, failure.step
     return failure if case is None or step is None else replace(failure, case=cut(case, step))

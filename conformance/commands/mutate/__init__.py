@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -60,7 +61,7 @@ def mutate(
         try:
             with (
                 loop.stage("trying mutants"),
-                MutantRunner(session, variants, vectors, scope.targets, fuzz=fuzz) as runner,
+                closing(MutantRunner(session, variants, vectors, scope.targets, fuzz=fuzz)) as runner,
             ):
                 for finding in loop.in_order(
                     lambda pair: threads.submit(runner.finding, *pair), planted, len(planted)
@@ -101,7 +102,7 @@ def _own_suites(project: Project, names: Sequence[str]) -> list[str]:
 
 
 def _vectors(suite: Suite, chosen: bool) -> list[Vector]:
-    """A few will do for a suite that is not scored: they only tell its files from the others'."""
+    """A suite's vectors. If it is not `chosen`, a few are enough to tell its files from the others'."""
     vectors = [vector for vector in current_vectors(suite) if not vector.deep]
     if chosen:
         return vectors

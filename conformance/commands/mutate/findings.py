@@ -28,7 +28,7 @@ class MutantResult:
 
     @property
     def survived(self) -> bool:
-        """Whether no vector caught it."""
+        """Whether no vector caught the mutant."""
         return self.verdict in ("survived", "unreached")
 
 

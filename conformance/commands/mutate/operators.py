@@ -121,7 +121,7 @@ def mutants_of(path: Path) -> list[Mutant]:
 
 
 def _f_strings(node: ast.AST, text: str) -> Iterator[tuple[ast.AST, ast.Name]]:
-    """Python 3.12 and 3.13 would write these with nested quotes, which an older reference cannot load."""
+    """Each f-string with its own text. Python 3.12 would nest its quotes, which an older one cannot load."""
     if isinstance(node, ast.JoinedStr):
         spelling = ast.get_source_segment(text, node) or ast.unparse(node)
         yield node, ast.Name(f"({spelling})" if "\n" in spelling else spelling, ast.Load())

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Self
 
 from ...core.files import shown, write_atomically
 from ...core.values import fingerprint
@@ -25,7 +24,7 @@ from .variants import ReferenceVariants
 
 
 class MutantRunner:
-    """Tries mutants, from any number of threads. As a context manager, it ends those still running."""
+    """Tries mutants, from any number of threads."""
 
     def __init__(
         self,
@@ -44,12 +43,8 @@ class MutantRunner:
         a_file_of = {name: target.path for target in targets for name in target.suites}
         for name, path in a_file_of.items():
             suite = session.project.suite(name)
-            # The control is started just as a mutant is, so that nothing but the fault can kill one.
-            source = path.read_bytes()
-            with (
-                variants.mutated(path, source) as control,
-                Connection(session.launcher, control) as own,
-            ):
+            # An unchanged copy is started just as a mutant is, so that nothing but the fault can kill one.
+            with variants.mutated(path, path.read_bytes()) as copy, Connection(session.launcher, copy) as own:
                 started = time.monotonic()
                 time_vectors(own, suite, ())
                 slowest = max(slowest, time.monotonic() - started)
@@ -60,14 +55,11 @@ class MutantRunner:
             target.suites: VectorQueue(trial for name in target.suites for trial in trials[name])
             for target in targets
         }
-        self._session = replace(
-            session, launcher=Launcher(Timeouts(hang_limit(slowest), hang_limit(slowest)))
-        )
+        limit = hang_limit(slowest)
+        self._session = replace(session, launcher=Launcher(Timeouts(limit, limit)))
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
+        """End the mutants that are still running."""
         self._session.launcher.close()
 
     def finding(self, target: Target, mutant: Mutant) -> MutantResult:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...core.errors import InputError
 from ...core.files import shown
+from ...coverage.measuring import unknown_sources
 from ...project.implementation import Implementation
 from .covering import VectorCoverage
 from .operators import parsed
@@ -29,7 +30,7 @@ class Target:
     unreached_branches: tuple[tuple[int, int], ...]
     """Pairs of lines. A second one of 0 leaves the function."""
     spared_lines: frozenset[int]
-    """Those that only list the legal moves, which no vector holds a port to."""
+    """The lines that only list the legal moves, which no vector holds a port to."""
 
 
 @dataclass(frozen=True)
@@ -69,15 +70,15 @@ def find_scope(
 
 
 def _source_files(reference: Implementation, covered: VectorCoverage) -> list[Path]:
-    """Those that the adapter loaded, and any others under `sources` that have code in them."""
-    files = {path for loaded in covered.suites.values() for path in loaded}
-    for name in reference.sources:
-        source = reference.folder / name
-        if not (source.exists() or any(name.split(".")[0] in (*path.parts, path.stem) for path in files)):
-            hint = f"Mend `sources` of {reference.name} in conformance.toml."
-            raise InputError(f"{shown(source)} does not exist, and the adapter loads no such package", hint)
-        files |= {path.resolve() for path in (source, *source.rglob("*.py")) if path.suffix == ".py"}
-    return sorted(path for path in files if covered.loading(path) or not _EMPTY.fullmatch(path.read_bytes()))
+    """The files that the adapter loaded, and any others under `sources` that have code in them."""
+    loaded = {path for files in covered.suites.values() for path in files}
+    for name in unknown_sources(reference, loaded):
+        message = f"{shown(reference.folder / name)} does not exist, and the adapter loads no such package"
+        raise InputError(message, f"Mend `sources` of {reference.name} in conformance.toml.")
+    sources = [reference.folder / name for name in reference.sources]
+    named = (path for one in sources for path in (one, *one.rglob("*.py")) if path.suffix == ".py")
+    others = {path.resolve() for path in named if path.is_file() and not _EMPTY.fullmatch(path.read_bytes())}
+    return sorted(loaded | others)
 
 
 def _responsible(path: Path, folder: Path, covered: VectorCoverage) -> tuple[str, ...]:

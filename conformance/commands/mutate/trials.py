@@ -21,12 +21,11 @@ Verdict: TypeAlias = Literal["killed", "hung", "survived", "unreached", "unloada
 
 
 class TimedVector(NamedTuple):
-    """A vector with the time that it takes."""
+    """A vector with the time that it took the reference."""
 
     suite: Suite
     vector: Vector
     seconds: float
-    """What it took the reference."""
 
 
 def hang_limit(seconds: float) -> float:

@@ -41,7 +41,7 @@ def judge(
         tally = Tally(cases=1, commands=len(case.commands), ran=Counter([name]))
         session.start_ahead(suite.reference)  # One process measures the case, and a fresh one plays it.
         with Reproducer(session, suite, name) as reproducer:
-            failure = reproducer.examine_in_full(case, fresh=True)
+            failure = reproducer.examine(case, fresh=True, in_full=True)
             tally.forgiven.take(reproducer.forgiven)
             omissions += [sampled_digests(suite, name)] * reproducer.sampled
             if failure:

@@ -161,7 +161,7 @@ class Review:
             problem = f"{shown(path)} resumes from a saved state, and {name} does not offer `restore`."
             omission = left_out(self.session.project, path, problem, suite=self.suite.name)
             self._omissions.append(replace(omission, implementation=name))
-        seen = (one.examine_in_full(case) for one in able)
+        seen = (one.examine(case, in_full=True) for one in able)
         found = {failure.implementation: failure for failure in seen if failure}
         failures = [replace(one, origin=shown(path), tick=one.step, frames=()) for one in found.values()]
         ending = None if failures else Playback(able[0].reference, case).outcome(len(case.commands))

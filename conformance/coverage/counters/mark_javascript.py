@@ -173,12 +173,13 @@ def _is_directive(statement: Node) -> bool:
 
 
 def _place(node: Node) -> dict[str, int]:
-    """Both count from 0."""
+    """The row and the column at which a node begins, both from 0."""
     row, column = node.start_point
     return {"row": row, "column": column // 2}
 
 
 def main(suffix: str) -> None:
+    """Mark the source on standard input, whose file has this suffix."""
     grammar = (
         tree_sitter_typescript.language_tsx
         if suffix.endswith("x")

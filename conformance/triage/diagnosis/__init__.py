@@ -65,7 +65,7 @@ def diagnose(evidence: Evidence) -> Cause | None:
 
 
 def _index_by_index(failure: Failure) -> Failure:
-    """Detectors look a path up on both sides, so they need the lists as they came, not lined up."""
+    """The failure with its lists compared index by index, since a path is looked up on both sides."""
     if failure.aspect != "state" or not any(place.note for place in failure.differences):
         return failure
     last = failure.frames[-1]

@@ -43,7 +43,7 @@ class _Format:
         return all(self.cut(full) == written for full, written in pairs)
 
     def is_shown_by(self, pairs: Sequence[_Pair]) -> bool:
-        """0.3 for 0.30000000000000004 fits any precision, and float32 and other arithmetic as well."""
+        """Whether the pairs need this format. 0.3 for 0.30000000000000004 fits any, and float32 too."""
         coarser, finer = (replace(self, precision=self.precision + step) for step in (-1, 3))
         telling = {
             (full, written)

@@ -87,7 +87,7 @@ def _apart(path: str, draws: int) -> str:
 
 
 def _counted_as_a_whole(holder: str, expected: Json, actual: Json) -> str | None:
-    """For the generators that can be out of step in one small number: a Twister's position, NumPy's flag."""
+    """Evidence of a generator out of step in one small number: a Twister's position, or NumPy's flag."""
     ours, theirs = _leaves(expected, holder), _leaves(actual, holder)
     if ours.keys() != theirs.keys():
         return None
@@ -134,7 +134,7 @@ def _runs(paths: list[str], index: int) -> Iterator[list[str]]:
 
 
 def _possible_generators(experiments: Experiments) -> Iterator[Difference]:
-    """A small generator's two states may lie close by chance, but not on every seed."""
+    """The fields that differ as a generator would. A small one's states lie close on some seeds only."""
     places = experiments.failure.differences
     near = [place for place in places if not far_apart(place.expected, place.actual)]
     yield from (place for place in places if place not in near)
@@ -151,12 +151,12 @@ def far_apart(expected: Json, actual: Json) -> bool:
 
 
 def _is_wide(value: Json) -> bool:
-    """Wide words often travel as text, in hexadecimal."""
+    """Whether a value could be a generator's word, which often travels as hexadecimal text."""
     return len(value) >= 8 if isinstance(value, str) else abs(integer(value) or 0) >= _SMALLEST_STATE
 
 
 def _same_stream(experiments: Experiments, path: str) -> str | None:
-    """Whatever the generator, the side that is behind comes to the other's states if the game goes on."""
+    """Evidence for any generator: the side that is behind comes to the other's states as play goes on."""
     for ending in _endings(experiments.case.commands):
         cases = (experiments.case, *experiments.with_other_seeds(6))
         meetings = (_meeting(experiments, case, ending, path) for case in cases)
@@ -192,7 +192,7 @@ def _meeting(experiments: Experiments, case: Case, ending: list[Json], path: str
 
 
 def _all_random(experiments: Experiments, generator: str, places: Sequence[Difference]) -> bool:
-    """Other draws give other results either way. A rule that went another way leaves the same trace."""
+    """Whether the places differ either way, as other draws make them. A wrong rule errs the same way."""
     apart = [step for step in occasions(experiments) if not same(*step.at(generator))]
     steps = list({compact([step.expected, step.actual]): step for step in apart}.values())
     # An item that one side lacks is judged by what holds it.
@@ -204,7 +204,7 @@ def _all_random(experiments: Experiments, generator: str, places: Sequence[Diffe
 
 
 def _differs_at_random(steps: Sequence[Step], path: str) -> bool:
-    """One cell of a grid differs too seldom to be judged alone, so the list's other items then count too."""
+    """Whether a field differs at random. A grid's cell that seldom differs is judged with its like."""
     pairs = [step.at(path) for step in steps]
     if _is_random(pairs) or sum(not same(*pair) for pair in pairs) * 2 > len(pairs):
         return _is_random(pairs)

@@ -60,7 +60,7 @@ class Experiments:
         self._effort = _EFFORT
 
     def renewed(self) -> Self:
-        """Restores the budget, so that one fruitless experiment does not starve the next."""
+        """Restore the budget, so that one fruitless experiment does not starve the next."""
         self._effort = _EFFORT
         return self
 

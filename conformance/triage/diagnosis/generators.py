@@ -71,7 +71,7 @@ def _xoshiro(bits: int, shift: int, rotation: int, state: Words) -> Words:
 
 
 def _small_fast_counting(bits: int, shift: int, rotation: int, early: int, state: Words) -> Words:
-    """`early` is 1 for the variants that raise the counter before they use it."""
+    """A step of sfc. `early` is 1 for the variants that raise the counter before they use it."""
     a, b, c, counter = state
     words = (
         _shifted(b, bits, -shift),
@@ -172,7 +172,7 @@ def _regrouped(numbers: Sequence[int], modulus: int, words: int, order: int) -> 
 
 
 def twister_draws_ahead(expected: Sequence[Json], actual: Sequence[Json]) -> int | None:
-    """As `draws_ahead`, for the 624 words of a Mersenne Twister with its position before or after them."""
+    """By how many draws a Mersenne Twister is ahead, given its words with the position before or after."""
     if not len(expected) == len(actual) == TWISTER_VALUES:
         return None
     for start in (0, 1):
@@ -191,7 +191,7 @@ def _twister(values: Sequence[Json]) -> Words | None:
 
 
 def _twister_draws(first: Words, last: Words) -> int:
-    """The words change once in 624 draws, so they are compared that often."""
+    """The draws from one state of a Twister to a later one, or 0. Its words change once in 624 draws."""
     random = Random()
     random.setstate((Random.VERSION, first, None))
     for renewals in range(MAX_DRAWS // _TWISTER_WORDS + 1):

@@ -1,6 +1,7 @@
 """The numbers in a case, as variables that an experiment can change."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -24,15 +25,15 @@ class NumericInput:
 
     @property
     def path(self) -> str:
-        """Its JSON Pointer in `inputs_of` a case."""
+        """The number's JSON Pointer in `inputs_of` a case."""
         return pointer(self.keys)
 
     def shown(self, value: int) -> str:
-        """A value of it as a decimal numeral."""
+        """A value of this input as a decimal numeral."""
         return f"{Decimal(value).scaleb(-self.places):f}"
 
     def value_in(self, case: Case) -> int | None:
-        """Its value in a case like its own, if it is a plain integer."""
+        """The input's value in a case like its own, if that is a plain integer."""
         part = lookup(inputs_of(case), self.path)
         return part if type(part) is int else None
 
@@ -45,8 +46,8 @@ class NumericInput:
 
 
 def are_numbers(*values: Json) -> bool:
-    """Whether all are numbers, which in JSON a boolean is not."""
-    return all(type(value) in (int, float) for value in values)
+    """Whether all are numbers that a double can come near. In JSON a boolean is no number."""
+    return all(type(value) in (int, float) and abs(value) <= sys.float_info.max for value in values)
 
 
 def parts_of(case: Case) -> Iterator[tuple[Keys, Json]]:

@@ -9,7 +9,7 @@ from ...core.values import Json, same
 from ...generation.building import builder
 from .experiments import Experiments, Step
 
-# These give dozens of samples, for a small part of an experiment's budget.
+# These three give dozens of samples, for a small part of an experiment's budget.
 _SEEDS = 48
 _GAMES = 120
 _OTHER_COMMANDS = 40

@@ -11,8 +11,8 @@ from .experiments import Experiments, Sample
 from .inputs import NumericInput, inputs_of
 from .widths import FLOAT32, PAST_2_53, WRAP, close_as_float32, float32, integer
 
-_WIDTHS = (31, 32, 63)
-_SCALES = (1, 2, 10, 100, 1000, 10_000)
+_WIDTHS = (31, 32, 63)  # The bits of size in int32, uint32 and int64.
+_SCALES = (1, 2, 10, 100, 1000, 10_000)  # The usual constant factors, as of a percentage.
 _SAMPLES = 24
 """The values that are tried in a range: enough for a fault that shows in a quarter of them."""
 _LARGE = 2**16
@@ -76,7 +76,7 @@ def _overflow(experiments: Experiments, variable: NumericInput, operands: dict[s
 
 
 def _is_edge(last: int, bits: int, factor: int) -> bool:
-    """A negative product reaches one further."""
+    """Whether `last` is the largest operand whose product fits. A negative product reaches one further."""
     return last in ((2**bits - 1) // factor, 2**bits // factor)
 
 
@@ -115,7 +115,7 @@ def _moves_with(experiments: Experiments, variable: NumericInput, name: str, bit
 
 
 def _rounded_product(experiments: Experiments, variable: NumericInput, factor: int) -> Cause | None:
-    """`factor` only says where to look, since any of about its size would do as well."""
+    """The cause, if errors begin about where a product with `factor` passes 2^53."""
     size, last = abs(variable.value), 2**53 // factor
     if not _SAMPLES * 2 < last < size <= last * 64:
         return None

@@ -1,5 +1,6 @@
 """The right value in the wrong JSON form."""
 
+import sys
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
@@ -80,7 +81,7 @@ def wrong_form(place: Difference, *, certain: bool) -> Cause | None:
             return _EMPTY(f"{seen}.")
         if any(value in (0, "", [], {}) for value in pair):
             return _ABSENT(f"{seen}.")
-    if type(expected) is int and abs(expected) >= 10**14:
+    if type(expected) is int and 10**14 <= abs(expected) <= sys.float_info.max:
         for digits in (15, 14):
             if actual == float(f"{expected:.{digits}g}"):
                 return _DIGITS(f"{seen}, which is that number rounded to {digits} digits.")

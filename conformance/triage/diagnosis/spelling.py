@@ -8,7 +8,8 @@ from functools import partial
 
 from ...core.differences import differences
 from ...core.failure import Cause, Failure
-from ...core.values import ABSENT, Json, compact, same, too_deep, walk
+from ...core.parsing import BadJson, parse
+from ...core.values import Json, compact, same, walk
 from .representation import reshaped, wrong_form
 from .widths import narrowed
 
@@ -61,8 +62,12 @@ def misspelled(failure: Failure) -> Cause | None:
 
 def _compared(expected_text: str, actual_text: str) -> Cause | None:
     expected_tokens, actual_tokens = _TOKEN.findall(expected_text), _TOKEN.findall(actual_text)
-    expected, actual = _parsed(expected_text), _parsed(" ".join(map(_as_json, actual_tokens)))
-    if expected is ABSENT or actual is ABSENT:
+    try:
+        expected, actual = (
+            parse(expected_text.encode()),
+            parse(" ".join(map(_as_json, actual_tokens)).encode()),
+        )
+    except BadJson:
         return None
     if not same(expected, actual):
         return _other_value(expected, actual)
@@ -85,15 +90,7 @@ def _as_json(token: str) -> str:
             return json.dumps(ast.literal_eval(token))
         except (SyntaxError, ValueError):
             return token
-    return _FOREIGN_LITERALS.get(token, token)
-
-
-def _parsed(text: str) -> Json:
-    try:
-        value = json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return ABSENT
-    return ABSENT if too_deep(value) else value
+    return _FOREIGN_LITERALS.get(token) or re.sub("[\0-\x1f]", lambda raw: json.dumps(raw[0])[1:-1], token)
 
 
 def _other_value(expected: Json, actual: Json) -> Cause | None:

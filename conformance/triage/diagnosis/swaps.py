@@ -114,7 +114,7 @@ def _relocated(fields: Sequence[str], differing: set[str]) -> dict[str, str]:
 
 
 def _minus(a: Sequence[float], b: Sequence[float]) -> Column:
-    """Rounded, since adding a fraction to two bases does not lose the same last bits."""
+    """The differences, rounded, since adding a fraction to two bases does not lose the same last bits."""
     return tuple(round(x - y, 9) for x, y in zip(a, b, strict=True))
 
 
@@ -126,7 +126,7 @@ def _changes(column: Column) -> Column:
 def _exchanged_values(
     found: Sequence[FailingStep], expected: dict[str, Column], actual: dict[str, Column]
 ) -> str:
-    """Whatever the generator, each field is its own base plus what the other side added to another field."""
+    """Evidence, if each field is its own base plus what the other side added to another field."""
     totals = (tuple(map(sum, zip(*side.values(), strict=True))) for side in (expected, actual))
     if any(_minus(*totals)):
         return ""
@@ -187,7 +187,7 @@ def _generators(step: Step) -> list[str]:
 def _exchanged_draws(
     found: Sequence[FailingStep], expected: dict[str, Column], gaps: dict[str, Column]
 ) -> str:
-    """For a common generator whose state is its output, which two of the step's draws each field takes.
+    """Evidence, for a common generator whose state is its output, that fields take each other's draws.
 
     This needs no base, and allows each field a range of its own.
     """

@@ -32,7 +32,7 @@ _FALSY_OR_RAISED = family(
 )
 
 _INHERITED_NAME = re.compile(r"\b(?:__proto__|constructor|toString|valueOf|hasOwnProperty|toJSON|length)\b")
-_DEFAULTS = (1, 2, 3, 4, 5, 6, 10, 20, 50, 100, 1000)
+_DEFAULTS = (1, 2, 3, 4, 5, 6, 10, 20, 50, 100, 1000)  # What programmers put after `||`.
 
 
 def inherited_name(experiments: Experiments) -> Cause | None:

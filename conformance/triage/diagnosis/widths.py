@@ -50,7 +50,7 @@ _FLOAT32_ERROR = 2**-21  # The same 8 roundings, of 2^-24 each.
 
 
 def narrowed(place: Difference) -> Cause | None:
-    """An integer that is exactly what a narrower type makes of the other side's."""
+    """The cause, if an integer is exactly what a narrower type makes of the other side's."""
     expected, actual = integer(place.expected), integer(place.actual)
     if expected is None or actual is None or expected == actual:
         return None
@@ -86,7 +86,7 @@ def _sign(experiments: Experiments, place: Difference) -> Cause | None:
 
 
 def _clamped_or_wrapped(place: Difference) -> Cause | None:
-    """One side stays at its type's limit, while the other comes back in from the far end."""
+    """The cause, if one side stays at its type's limit while the other comes in from the far end."""
     pair = integer(place.expected), integer(place.actual)
     for bits in (16, 32, 64):
         for limit in (2 ** (bits - 1) - 1, -(2 ** (bits - 1))):
@@ -151,7 +151,7 @@ def float32(number: float) -> float:
 
 
 def _is_float32(number: float) -> bool:
-    """Exactly so, or as the short decimal that C#, Go, Java and Rust print for one, or as C's %.9g."""
+    """Whether a number is a float32, or what C#, Go, Java, Rust or C's %.9g print for one."""
     single = float32(number)
     return number in (single, short_float32(number), float(f"{single:.8g}"), float(f"{single:.9g}"))
 

@@ -11,8 +11,8 @@ from functools import partial
 from random import Random
 
 from ...core.failure import Failure
-from ...project.suite import DEFAULT_CASES
 from ...session.loop import RunLoop
+from ..effort import commands_to_certify
 from ..reproducer import Reproducer
 from .predicate import Judge, OutOfEffort, SameFault
 from .rerouting import reroute
@@ -40,27 +40,20 @@ def shrink(
     """The same fault in the smallest valid case that can be found with a multiple of the usual `effort`.
 
     Effort is a count, so that a failure shrinks the same on any machine unless the loop's time runs out.
-    `judge` stands in for the reproducer's, and `improved` is told of each smaller failure.
+    `judge` stands in for `Reproducer.examine`, and `improved` is told of each smaller failure.
     """
     assert failure.case
     quick = judge is None and not fresh
     judge = judge or partial(reproducer.examine, fresh=fresh, soundness=failure.kind == "invariant")
     predicate = SameFault(reproducer, failure, judge, loop or RunLoop(), improved, quick=quick, fresh=fresh)
     shrinker = Shrinker(failure.case, predicate)
-    settings = reproducer.suite.settings
     # A suite that plays few games has a slow engine, so its search is cut in proportion.
-    rerouting = (
-        min(2 * (settings.cases or DEFAULT_CASES) * settings.commands, _MOST_REROUTING_EFFORT)
-        if effort >= 1
-        else 0
-    )
+    rerouting = min(2 * commands_to_certify(reproducer.suite), _MOST_REROUTING_EFFORT) if effort >= 1 else 0
+    patience = _PATIENCE * effort**0.7
     stages: list[tuple[float, Callable[[], None]]] = [
         (_PRUNING_EFFORT * effort, shrinker.shorten),
         (rerouting, partial(reroute, shrinker, predicate, Random(0))),
-        (
-            _WANDERING_EFFORT * effort,
-            partial(wander, shrinker, predicate, Random(0), _PATIENCE * effort**0.7),
-        ),
+        (_WANDERING_EFFORT * effort, partial(wander, shrinker, predicate, Random(0), patience)),
         (_PRUNING_EFFORT * effort, shrinker.run),
     ]
     for _ in range(math.ceil(effort)):

@@ -41,7 +41,7 @@ def _links(found: Sequence[Sequence[int]]) -> int:
 
 
 def merges(commands: Sequence[Json]) -> Iterator[Edit]:
-    """A move from a to b and the next from b to c become one from a to c, or none if c is a."""
+    """The edits that make a move from a to b and the next from b to c one from a to c, or none if c is a."""
     for index, first in enumerate(commands):
         links = (
             (later, second, origin, target)
@@ -65,7 +65,7 @@ def lead_of(edit: Edit) -> int:
 
 
 def edited(commands: Sequence[Json], edit: Edit, lanes: int) -> list[Json]:
-    """The commands after an edit. With two lanes, each player's move up within that player's turns."""
+    """The commands after an edit. With two `lanes`, a gap closes within one player's turns."""
     changed = [edit.get(index, command) for index, command in enumerate(commands)]
     kept = [[command for command in changed[lane::lanes] if command is not ABSENT] for lane in range(lanes)]
     return [

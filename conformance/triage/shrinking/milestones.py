@@ -124,7 +124,7 @@ def _not_undone(steps: Sequence[list[str]]) -> Iterable[list[str]]:
 
 
 def _changed_numbers(first: Json, last: Json) -> list[tuple[Keys, float, float]]:
-    """Where each is, its last value, and how far that is from its first."""
+    """The keys of each number that has changed, its last value, and how far that is from its first."""
     numbers = [
         (keys, part, distance)
         for keys, part in walk(last)

@@ -30,7 +30,7 @@ def without(case: Case, indices: Collection[int]) -> Case:
 
 
 def fewer_earlier_cases(case: Case) -> Iterator[Case]:
-    """Less played in the same process before a case, for a fault that one game leaves to the next."""
+    """The case with less played before it in the process, for a fault that one game leaves to the next."""
     before = case.before
     for start, end in spans(len(before)):
         if end - start < len(before):
@@ -43,7 +43,7 @@ def fewer_earlier_cases(case: Case) -> Iterator[Case]:
 
 
 def without_runs(case: Case) -> Iterator[Case]:
-    """Halves, quarters and so on, and then short runs from every place, since a turn may begin anywhere."""
+    """The case without a half, a quarter and so on, and then without a short run from every place."""
     count = len(case.commands)
     for start, end in spans(count):
         yield without(case, range(start, end))
@@ -53,7 +53,7 @@ def without_runs(case: Case) -> Iterator[Case]:
 
 
 def without_pairs(case: Case) -> Iterator[Case]:
-    """Two commands that can go only together: a move and its undoing, or one move of each player."""
+    """The case without two commands that can go only together, such as a move and its undoing."""
     count, random = len(case.commands), Random(len(case.commands))
     if case.resume or count > _LONGEST_FOR_PAIRS:
         return
@@ -68,7 +68,7 @@ def without_pairs(case: Case) -> Iterator[Case]:
 
 
 def without_groups(case: Case) -> Iterator[Case]:
-    """All commands with one value in one field, such as the orders to a unit, which need each other."""
+    """The case without all commands that have one value in one field, such as the orders to a unit."""
     groups: dict[tuple[str, bytes], list[int]] = {}
     for index, command in enumerate(case.commands[:-1]):
         for key, value in command.items() if type(command) is dict else [("", command)]:
@@ -79,7 +79,7 @@ def without_groups(case: Case) -> Iterator[Case]:
 
 
 def summed(case: Case) -> Iterator[Case]:
-    """Two commands that differ in one number at most become one with their sum, as two purchases could."""
+    """The case with two commands that differ only in a number made one, with the sum of those."""
     commands = case.commands
     for early, late in combinations(range(len(commands)), 2) if len(commands) <= _LONGEST_FOR_SUMS else ():
         for keys, part in walk(commands[early]):
@@ -106,7 +106,7 @@ def with_simpler_part(case: Case, index: int | None, position: int) -> Iterator[
 
 
 def reduced_together(case: Case) -> Iterator[Case]:
-    """A smaller value may fail only with fewer commands, as a lower limit does, or on another deal."""
+    """The case with a smaller value and also fewer commands or another seed, which a lower limit may need."""
     for index, whole in [(None, case.config), *enumerate(case.commands[:10])]:
         for smaller in (_with(case, index, value) for value in reduced(whole)):
             yield from (without(smaller, range(*span)) for span in spans(len(case.commands)))

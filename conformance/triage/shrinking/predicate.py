@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby, pairwise, takewhile
+from itertools import compress, groupby, pairwise, takewhile
 from operator import is_
 
 from ...comparison.outcomes import agree, divergence, same_fault
 from ...core.cases import Case, Outcome
 from ...core.failure import Failure
 from ...core.schemas import Schema
-from ...core.values import Json, decoded, encoded, lookup
+from ...core.values import Json, decoded, encoded, lookup, number_problem
 from ...execution.playback import Playback
 from ...execution.tracing import cut
 from ...session.loop import RunLoop
@@ -63,7 +63,7 @@ class SameFault:
         self.suite = suite = reproducer.suite
         self.best = self._original = failure
         self.effort = 0.0
-        """What is left."""
+        """The effort that is left for the present stage."""
         self._reproducer = reproducer
         self._judge = judge
         self._loop = loop
@@ -106,7 +106,7 @@ class SameFault:
         return case
 
     def suspects(self, cases: Sequence[Case]) -> Iterator[Case]:
-        """Those whose last states differ, so a difference that heals must do so on the last command."""
+        """The valid cases whose last states differ. A difference that heals before the end is missed."""
         if not self.screens:
             yield from cases
             return
@@ -132,19 +132,12 @@ class SameFault:
             return
         outcomes = [*self.last_outcomes(cases, saves)]
         asked = [
-            index
-            for index, outcome in enumerate(outcomes)
-            if any(lookup(state, one.path) is one.expected for state in outcome.states for one in flags)
+            any(lookup(state, one.path) is one.expected for state in outcome.states for one in flags)
+            for outcome in outcomes
         ]
-        pairs = self._side_by_side(
-            [cases[index] for index in asked], saves and [saves[index] for index in asked]
-        )
-        done = 0
-        for index, pair in zip(asked, pairs, strict=True):
-            yield from ((outcome, outcome) for outcome in outcomes[done:index])
-            yield pair
-            done = index + 1
-        yield from ((outcome, outcome) for outcome in outcomes[done:])
+        pairs = self._side_by_side([*compress(cases, asked)], [*compress(saves, asked)])
+        for outcome, is_asked in zip(outcomes, asked, strict=True):
+            yield next(pairs) if is_asked else (outcome, outcome)
 
     def agree(self, expected: Outcome, actual: Outcome) -> bool:
         """Whether the subject's outcome is right. Two replies with the same bytes share their outcomes."""
@@ -158,7 +151,7 @@ class SameFault:
     def last_outcomes(
         self, cases: Sequence[Case], saves: Sequence[Saved] = (), *, moves: bool = False
     ) -> Iterator[Outcome]:
-        """As `both`, for the reference alone."""
+        """The last outcome of each case on the reference alone. `saves` are as for `both`."""
         for request in self._requests(cases, saves):
             yield from self._reproducer.reference.ask(replace(request, moves=moves)).outcomes
 
@@ -169,7 +162,7 @@ class SameFault:
         return [one.moves for one in self.last_outcomes([saved.case for saved in saves], saves, moves=True)]
 
     def legal_moves(self, case: Case, step: int) -> Sequence[Json]:
-        """Those after this many commands, or none if they are not known."""
+        """The legal moves after `step` commands, or none if they are not known."""
         try:
             outcomes = self.last_outcomes([cut(case, step)], moves=True) if self._lists_moves else ()
             return [move for outcome in outcomes for move in outcome.moves or ()]
@@ -197,7 +190,7 @@ class SameFault:
             raise OutOfEffort
 
     def _requests(self, cases: Sequence[Case], saves: Sequence[Saved] = ()) -> Iterator[Request]:
-        """Each is paid for as it is given out."""
+        """The requests that play some cases. The effort of each is spent as it is given out."""
         entries: list[dict[str, Json]] = [
             {"state": saved, "commands": case.commands[saved.step :]}
             if saved and self.resumes
@@ -214,7 +207,7 @@ class SameFault:
             )
 
     def _last_shared(self, case: Case) -> Saved | None:
-        """The last saved state that a case comes to. It is made of the same objects as far as it is alike."""
+        """The last saved state that a case comes to. Passes copy no command, so `is` finds what is shared."""
         known, states = self._saved_case, self._saved_states
         if not (known and case.config is known.config and case.seed is known.seed):
             return None
@@ -263,7 +256,7 @@ class SameFault:
         return found
 
     def _valid(self, case: Case) -> bool:
-        """Only what differs from the best case is checked."""
+        """Whether a case file may hold the case. Only what differs from the best case is checked."""
         best, suite = self.best.case, self.suite
         assert best
         parts = [(suite.command, one) for one in case.commands if id(one) not in self._valid_commands]
@@ -273,4 +266,5 @@ class SameFault:
 
     def _check(self, schema: Schema, text: bytes) -> bool:
         self._spend(1 + len(text) / _VALIDATED_BYTES_A_STATE)
-        return schema.admits(decoded(text))
+        value, doubles = decoded(text), self.suite.settings.fractions
+        return schema.admits(value) and not number_problem(value, fractions=True, doubles=doubles)

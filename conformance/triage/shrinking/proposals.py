@@ -34,7 +34,7 @@ class Proposer:
             self._guesser.learn(before, command, worked=before != after, guessed=False)
 
     def commands(self, state: Json, moves: Sequence[Json] | None, proven: Sequence[Json]) -> list[Json]:
-        """A few to try. One is like the case's last, which need not be legal.
+        """A few commands to try in a state. One is like the case's last, which need not be legal.
 
         `proven` are commands that have worked from the same set-up, which makes them the best guesses.
         """
@@ -57,7 +57,7 @@ class Proposer:
         return self._guesser.filled(example, self._by_kind, state, self._random)
 
     def _sample(self, moves: Sequence[Json]) -> Sequence[Json]:
-        """The kinds take turns, so that one with many moves does not crowd out the rest."""
+        """A few of the moves. Their kinds take turns, so that one with many does not crowd out the rest."""
         if len(moves) <= _MOST_MOVES:
             return moves
         taken: Counter[str] = Counter()

@@ -36,7 +36,7 @@ _NARROWEST, _WIDEST = 6, 100
 """A narrower beam dies out, and a wider one gains less than a second search would."""
 _SHARE_OF_THE_EFFORT = 1 / 4
 """For one search, which leaves enough to start again. One that has taken twice as much is given up."""
-_USUAL_BRANCHES = 6
+_USUAL_BRANCHES = 6  # The commands tried in a state, of which `proposals` gives up to nine legal ones.
 _USUAL_DEPTH = 160
 """A case that is longer than this has mostly wandered, so the width is planned for a way this long."""
 _DEPTH_IN_REAL_TIME = 80
@@ -54,7 +54,7 @@ _STEPS_TO_PROFILE = 80
 
 
 def reroute(shrinker: Shrinker, predicate: SameFault, random: Random) -> None:
-    """Search from the best case so far, until each kind of config has been tried in vain."""
+    """Search for a shorter game than the shrinker's, until each kind of config has been tried in vain."""
     shares = [*_SHARES_LOWERED]
     while shares and len(shrinker.case.commands) > 1 and (states := predicate.states(shrinker.case)):
         config, share = shrinker.case.config, shares.pop(0)
@@ -134,7 +134,7 @@ class _Beam:
         self._width = int(min(max(_SHARE_OF_THE_EFFORT * predicate.effort / cost, _NARROWEST), _WIDEST))
 
     def search(self, config: Json) -> bool:
-        """True if the shrinker now has a shorter case."""
+        """Search on one config, and say whether the shrinker now has a shorter case."""
         games, reached, waited = [*self._set_ups(config)], 0, 0
         reserve = (1 - 2 * _SHARE_OF_THE_EFFORT) * self._predicate.effort
         for _ in range((len(self._case.commands) - 1) // self._hold):
@@ -193,7 +193,7 @@ class _Beam:
         return _Game(case, state, facts, passed, passed | milestones.held(facts), cell)
 
     def _selected(self, games: list[_Game]) -> Iterator[_Game]:
-        """Of the games that a ranking cannot tell apart, the one in the least visited cell goes on."""
+        """The games that go on. Of those that a ranking cannot tell apart, it is the least visited."""
         self._random.shuffle(games)
         seeds = [*{id(game.case.seed): game.case.seed for game in games}.values()]
         every = [game.milestones for game in games]

@@ -5,12 +5,13 @@ from itertools import islice
 from typing import Protocol
 
 from ...core.cases import Case
-from ...core.values import Json, compact, encoded
+from ...core.values import Json, encoded
 from . import passes
 
 # Batches start small, since a success makes the rest of one stale, and double while nothing is found.
 _FIRST_BATCH = 2
 _LARGEST_BATCH = 256
+_COMMANDS_SIMPLIFIED = 30  # A longer case is hard to read whatever its values are.
 
 Pass = Callable[[Case], Iterator[Case]]
 
@@ -22,22 +23,17 @@ class Predicate(Protocol):
         """The case, or the part of it that is needed, if it shows the fault."""
 
     def suspects(self, cases: Sequence[Case]) -> Iterable[Case]:
-        """Those of many cases that are worth a closer look, found as cheaply as can be."""
+        """The cases that are worth a closer look, found as cheaply as can be."""
 
     def idle_steps(self, case: Case) -> Sequence[int]:
         """The indices of the commands that do nothing."""
 
     def legal_moves(self, case: Case, step: int) -> Sequence[Json]:
-        """Those after this many commands, or none if they are not known."""
+        """The legal moves after `step` commands, or none if they are not known."""
 
     @property
     def screens(self) -> bool:
         """Whether `suspects` is so cheap that thousands of unlikely cases can be tried."""
-
-
-def size_of(case: Case) -> tuple[int, int, int]:
-    """What shrinking lowers: the earlier cases, then the commands, then the length of the text."""
-    return len(case.before), len(case.commands), len(compact(case.to_json()))
 
 
 class Shrinker:
@@ -65,7 +61,7 @@ class Shrinker:
             changed = self.exhaust(passes.summed)
             changed |= self.exhaust(passes.simpler_seeds)
             changed |= self._simplify(None)
-            for index in reversed(range(min(len(self.case.commands), 30))):
+            for index in reversed(range(min(len(self.case.commands), _COMMANDS_SIMPLIFIED))):
                 changed |= self._simplify(index)
             if not (changed or (self._predicate.screens and self.exhaust(passes.reduced_together))):
                 return
@@ -99,7 +95,7 @@ class Shrinker:
         return self.case is not start
 
     def _is_new(self, case: Case, look: str) -> bool:
-        """A case that a quick look passed over may still get a close one."""
+        """Whether a case has not had this kind of look. One that passed a quick one may get a close one."""
         known = len(self._tried)
         self._tried.add(hash((look, encoded(case.to_json()))))
         return len(self._tried) > known

@@ -18,7 +18,7 @@ _SHORTEST = 6
 """The passes try everything that could be done with fewer commands."""
 _BATCH = 16
 """Only the first that fails is used, so more in a request would be wasted."""
-# Most variations remove something, since only that gains. The mix was chosen on games of chess.
+# Most variations remove something, since only that gains. These five were chosen on games of chess.
 _SHARE_OF_SWAPS = 0.1
 _SHARE_OF_REPLACEMENTS = 0.15
 _SHARE_REDIRECTED = 0.6
@@ -27,7 +27,7 @@ _MOST_EDITS = 4
 
 
 def wander(shrinker: Shrinker, predicate: Predicate, random: Random, patience: float) -> None:
-    """Go on until `patience` candidates for each command have been tried in a row with none shorter."""
+    """Vary the shrinker's case until `patience` candidates for each command have brought no shorter one."""
     neighbours, in_vain = _Neighbours(shrinker.case, predicate, random), 0
     while predicate.screens and (length := len(shrinker.case.commands)) >= _SHORTEST:
         if (in_vain := in_vain + _BATCH) > patience * length:
@@ -85,7 +85,7 @@ class _Neighbours:
         return {index: self._random.choice(moves)} if moves else {}
 
     def _shortening(self, lane: int | None = None) -> Edit:
-        """A piece takes a shortcut, or stops early, or stops somewhere else."""
+        """An edit by which a piece takes a shortcut, or stops early, or stops somewhere else."""
         random = self._random
         shortcuts = [one for one in self._merges if lane is None or all(index % 2 == lane for index in one)]
         if shortcuts and random.random() < 0.5:

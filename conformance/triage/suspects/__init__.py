@@ -1,15 +1,15 @@
 """Where to look for a fault: the lines and values that failing steps have, and passing steps seldom do."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from itertools import islice
 from operator import attrgetter
 
 from ...core.coverage import Suspect, SuspectLine, SuspectValue
 from ...core.errors import InputError
 from ...core.failure import Failure
 from ...core.values import ABSENT, encoded, keys_of
-from ...corpus.memory import cases_to_certify, read_memory
 from ...corpus.store import Vector, read_vectors
 from ...coverage.counter import CountingAdapter, Point
 from ...execution.hurrying import short_limit
@@ -17,22 +17,21 @@ from ...generation.pool import FIXED_SEED, Pool, load_pool, starting_points
 from ...project.suite import Suite
 from ...session.session import Session
 from ...transport.protocol import AdapterFault, items_a_reply
+from ..effort import commands_to_certify
 from .evidence import Gatherer, Steps
 from .lines import suspect_lines
-from .ranking import Ranked
 from .steps import Pair, Step
 from .values import suspect_values
 
-MOST_SUSPECTS = 5
+_MOST_SUSPECTS = 5  # Few people read further down a list.
 _MOST_VALUES = 2
 """A step often reads two entries together, such as an attacker's and a defender's."""
 _SHARE_OF_THE_BEST = 0.5
 """What scores less than this, beside the best suspect, does not stand out."""
 _TRACED_STEPS = 100
 """Of one game, so that the budget is spread over some dozens of them."""
-_SHARE_OF_CERTIFY = 1 / 60
-_BUDGETS = (600, 2500)
-"""In traced steps. `certify` is sized to take a minute, so that share of it takes a second on any engine."""
+_SHARE_OF_CERTIFY = 1 / 60  # `certify` is sized to take a minute, so this takes a second on any engine.
+_LEAST_BUDGET, _MOST_BUDGET = 600, 2500  # In traced steps. Fewer rank by chance, and more hardly better.
 
 
 def with_suspects(
@@ -43,7 +42,8 @@ def with_suspects(
     if not wanted:
         return list(failures)
     found: dict[int, tuple[Suspect, ...]] = {}
-    budget, window = _budget(suite), _window(wanted)
+    budget = max(_LEAST_BUDGET, min(commands_to_certify(suite) * _SHARE_OF_CERTIFY, _MOST_BUDGET))
+    window = _window(wanted)
     with ExitStack() as stack, suppress(AdapterFault):  # A process that cannot even start has no suspects.
         reference, pool = stack.enter_context(CountingAdapter.of(session, suite, suite.reference)), None
         for name in dict.fromkeys(one.implementation for one in wanted):
@@ -61,18 +61,12 @@ def with_suspects(
 
 
 def _can_have_suspects(session: Session, suite: Suite, failure: Failure) -> bool:
-    """A crash has its traceback, and a difference that comes and goes has no failing step to study."""
+    """Whether a failure is a port's lasting divergence. A crash has its traceback instead."""
     sides = {failure.implementation, suite.reference}
     is_lasting = failure.kind == "divergence" and failure.case is not None and len(sides) == 2
     return is_lasting and all(
         session.offers(name, suite) and not session.channel(name).lost for name in sides
     )
-
-
-def _budget(suite: Suite) -> float:
-    least, most = _BUDGETS
-    commands = cases_to_certify(suite, read_memory(suite)) * suite.settings.commands
-    return max(least, min(commands * _SHARE_OF_CERTIFY, most))
 
 
 def _window(failures: Sequence[Failure]) -> int:
@@ -82,7 +76,7 @@ def _window(failures: Sequence[Failure]) -> int:
 
 
 def _pool(session: Session, suite: Suite, vectors: Sequence[Vector] | None) -> Pool:
-    """The vectors' own configs, commands and seeds will do, and drawing others takes seconds."""
+    """A pool of the vectors' own configs, commands and seeds, since drawing others takes seconds."""
     with suppress(InputError):  # `shrink` works with vectors that are out of date.
         vectors = read_vectors(suite) if vectors is None else vectors
     if not (cases := starting_points(vectors or ())):
@@ -101,15 +95,16 @@ def _suspects(pair: Pair, steps: Steps, failure: Failure) -> tuple[Suspect, ...]
         side, ran = (pair.port, step.port) if pair.port.points else (pair.reference, step.reference)
         return (point for point in map(side.points.__getitem__, ran) if point.value is not None)
 
-    ranked = _merged(port or reference, suspect_values(steps, entries)[:_MOST_VALUES])
-    rule = [one.suspect for one in reference[:1] if port]
-    return (*ranked[: MOST_SUSPECTS - len(rule)], *rule)
+    values = dict(islice(suspect_values(steps, entries).items(), _MOST_VALUES))
+    rule = [*reference][:1] if port else []
+    return (*_merged(port or reference, values)[: _MOST_SUSPECTS - len(rule)], *rule)
 
 
-def _merged(lines: Sequence[Ranked[SuspectLine]], values: Sequence[Ranked[SuspectValue]]) -> list[Suspect]:
-    """A value leads if it beats every line. Otherwise the best is third, however many lines score as well."""
-    least = max((one.score for one in (*lines, *values)), default=0) * _SHARE_OF_THE_BEST
-    places: list[Suspect] = [one.suspect for one in lines if one.score >= least]
-    leading = [one.suspect for one in values if not lines or one.score > lines[0].score]
-    following = [one.suspect for one in values[:1] if not leading and one.score >= least]
+def _merged(lines: Mapping[SuspectLine, float], values: Mapping[SuspectValue, float]) -> list[Suspect]:
+    """Lines and values in one order. A value leads if it beats every line, or else the best is third."""
+    best_line = max(lines.values(), default=0)
+    least = max([best_line, *values.values()]) * _SHARE_OF_THE_BEST
+    places = [line for line, score in lines.items() if score >= least]
+    leading = [value for value, score in values.items() if score > best_line]
+    following = [] if leading else [value for value, score in values.items() if score >= least][:1]
     return [*leading, *places[:2], *following, *places[2:]]

@@ -26,12 +26,12 @@ class Steps:
     near: Sequence[Step]
     """The passing steps of that case and its variations."""
     ordinary: Sequence[Step]
-    """Those of other games."""
+    """The passing steps of other games."""
 
 
 @dataclass(frozen=True)
 class Gatherer:
-    """Spends `budget` once on ordinary games, and again on the variations of each failure."""
+    """Gathers the steps of one port. It spends `budget` on ordinary games, and again on each failure."""
 
     pair: Pair
     pool: Pool
@@ -40,12 +40,10 @@ class Gatherer:
     """How many steps of an ordinary game are traced. The failing case gets twice as many."""
 
     def steps(self, failure: Failure) -> Steps | None:
-        """There are none for a case that fails only in some circumstance, such as after being restored."""
+        """The steps that bear on a failure, or `None` if it needs a circumstance such as being restored."""
         assert failure.case
-        pair = self.pair
-        case = Case(
-            failure.suite, failure.case.config, failure.case.seed, failure.case.commands[: failure.step]
-        )
+        pair, whole = self.pair, failure.case
+        case = Case(whole.suite, whole.config, whole.seed, whole.commands[: failure.step])
         # These come first, so that what an engine does only once is not put down to the failure.
         ordinary = self._ordinary
         pair.breakdowns = 0
@@ -53,7 +51,7 @@ class Gatherer:
         if not (own.failing and own.failure):
             return None
         random, end = Random(0), pair.cost + self.budget
-        variations = Variations(pair.suite, self.pool, random, pair.picks, pair.both_can("restore"))
+        variations = Variations(pair.suite, self.pool, random, pair.picks, pair.restores)
         seen = own.failure
         failing, near, tried = [own.failing], [*own.passing], set()
         for _ in range(_MOST_VARIATIONS):
@@ -75,9 +73,7 @@ class Gatherer:
     def _ordinary(self) -> list[Observation]:
         pair, observations = self.pair, []
         end = pair.cost + self.budget
-        for experiment in ordinary_games(
-            pair.suite.name, self.pool, self.window, Random(0), picks=pair.picks
-        ):
+        for experiment in ordinary_games(pair, self.pool, self.window, Random(0)):
             if pair.cost >= end or not pair.works:
                 break
             observations.append(pair.observe(experiment))

@@ -9,23 +9,21 @@ from ...core.values import ABSENT, Json, lookup, pointer, replaced, walk
 from ...generation.pool import Pool
 from ...project.suite import Suite
 from ...transport.protocol import PICKS, Saved
-from .steps import Experiment, Step
+from .steps import Experiment, Pair, Step
 
 _WINDOW = 16
 """Commands are varied within so many steps of the failure."""
 _TAIL = 6
 """A variation goes on for so many more commands, since it may only have put the failure off."""
-_SHARE_OF_SET_UPS = 0.7
-_SHARE_OF_SEEDS = 0.25
+_SHARE_OF_SET_UPS, _SHARE_OF_SEEDS = 0.7, 0.25
 """Most variations of a short case change its set-up, and most of those its config, which has many parts."""
 _SHORT_CASE = 20
 """A longer case seldom comes to the same place with another config or seed, so those are tried less often."""
 
 
-def ordinary_games(
-    suite: str, pool: Pool, steps: int, random: Random, *, picks: bool
-) -> Iterator[Experiment]:
+def ordinary_games(pair: Pair, pool: Pool, steps: int, random: Random) -> Iterator[Experiment]:
     """The last `steps` of each example, since a vector ends at what is rare. Without any, random games."""
+    suite, picks = pair.suite.name, pair.picks
     for case in random.sample(pool.examples, len(pool.examples)):
         yield Experiment(case, max(0, len(case.commands) - steps))
     for config, commands in () if pool.examples else zip(pool.configs, pool.commands, strict=True):
@@ -48,10 +46,8 @@ class Variations:
         """One random variation of the case that ends at a failing step."""
         random, case = self.random, replace(failing.case, commands=failing.case.commands[: failing.number])
         first = max(0, len(case.commands) - _WINDOW)
-        if (
-            random.random() < _SHARE_OF_SET_UPS * _SHORT_CASE / max(len(case.commands), _SHORT_CASE)
-            or not case.commands
-        ):
+        share = _SHARE_OF_SET_UPS * _SHORT_CASE / max(len(case.commands), _SHORT_CASE)
+        if random.random() < share or not case.commands:
             if random.random() < _SHARE_OF_SEEDS:
                 return Experiment(replace(case, seed=self.pool.seed(random)), first)
             return Experiment(replace(case, config=self._config_like(case.config)), first)

@@ -8,7 +8,7 @@ from functools import cache
 from ...core.coverage import SuspectLine, folded_name
 from ...coverage.counter import CountingAdapter, Point
 from .evidence import Steps
-from .ranking import Ranked, spreads
+from .ranking import spreads
 from .steps import Step
 
 _MOST_FAILING = 0.6
@@ -21,13 +21,13 @@ _WORTH_OF_NAMING_THE_FIELD = 1.02
 """Little more than breaks a tie, or code that only stores a wrong value comes before that which made it."""
 _NEARBY = 3
 """Whoever opens a line sees so many on each side too, so those are not listed."""
-_LONGEST_TEXT = 200
+_LONGEST_TEXT = 200  # A minified file is one endless line.
 
 
 def suspect_lines(
     adapter: CountingAdapter, steps: Steps, ran: Callable[[Step], Iterable[int]], fields: Collection[str]
-) -> list[Ranked[SuspectLine]]:
-    """One side's, the likeliest first. `fields` are the names of those that differ."""
+) -> dict[SuspectLine, float]:
+    """One side's suspect lines with their scores, the best first. `fields` name the fields that differ."""
     found = [
         (adapter.points[index], spread)
         for index, spread in spreads(steps, ran).items()
@@ -54,7 +54,7 @@ def suspect_lines(
         if all(other.file != point.file or abs(other.line - point.line) > _NEARBY for other, _ in listed):
             listed.append((point, score))
     name = adapter.connection.implementation.name
-    return [
-        Ranked(SuspectLine(name, adapter.name_of(point.file), point.line, text(point)), score)
+    return {
+        SuspectLine(name, adapter.name_of(point.file), point.line, text(point)): score
         for point, score in listed
-    ]
+    }

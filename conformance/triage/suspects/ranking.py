@@ -2,23 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from math import sqrt
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from .evidence import Steps
 from .steps import Step
 
 T = TypeVar("T", bound=Hashable)
-S_co = TypeVar("S_co", covariant=True)
-
-
-@dataclass(frozen=True)
-class Ranked(Generic[S_co]):
-    """A suspect and its score."""
-
-    suspect: S_co
-    score: float
 
 
 class Spread(NamedTuple):

@@ -12,10 +12,10 @@ from ...coverage.counter import CountingAdapter, Run
 from ...project.suite import Suite
 from ...transport.protocol import AdapterFault, Request, Saved
 
+# Cost is counted in traced steps, in rough proportion to time.
 _COST_OF_A_CASE = 6
 _COST_OF_AN_UNTRACED_COMMAND = 0.2
-_ORDINARY_STATE_BYTES = 5000
-"""Cost is counted in traced steps. A state of twice this size, with its points, counts as two."""
+_ORDINARY_STATE_BYTES = 5000  # A state of twice this size, with its points, counts as two.
 _MOST_BREAKDOWNS = 2
 """Each costs a new process, and perhaps a timeout."""
 
@@ -64,12 +64,12 @@ class Pair:
     port: CountingAdapter
     reference: CountingAdapter
     cost: float = 0
-    """Of all that has been played."""
+    """The cost of all that has been played."""
     breakdowns: int = 0
 
     @property
     def works(self) -> bool:
-        """Whether it is worth asking for more."""
+        """Whether the adapters have broken down seldom enough to be asked for more."""
         return self.breakdowns < _MOST_BREAKDOWNS
 
     @property
@@ -77,16 +77,18 @@ class Pair:
         """Whether the reference can choose legal moves."""
         return self.reference.connection.hello().can(self.suite.name, "picks")
 
-    def both_can(self, capability: str) -> bool:
-        """Whether both adapters have a capability for the suite."""
-        return all(
-            one.connection.hello().can(self.suite.name, capability) for one in (self.port, self.reference)
-        )
+    @property
+    def restores(self) -> bool:
+        """Whether both sides can go on from the reference's states."""
+        sides = self.port.connection, self.reference.connection
+        allowed = self.suite.may_restore(*(one.implementation.name for one in sides))
+        return allowed and all(one.hello().can(self.suite.name, "restore") for one in sides)
 
     def observe(self, experiment: Experiment, aspect: Aspect | None = None) -> Observation:
-        """Nothing is seen if an adapter breaks down, or the sides have parted by the first traced step.
+        """Play an experiment, and sort its steps into passing and failing ones.
 
-        What runs after the last state counts as a step too, unless the `aspect` in question is a step's.
+        There are none if an adapter breaks down, or the sides have parted by the first traced step. What runs
+        after the last state counts as a step too, unless the `aspect` in question is a step's.
         """
         try:
             case, expected, actual = self._play(experiment, moves=aspect == "moves")
@@ -106,11 +108,8 @@ class Pair:
 
         # The first list of a later step also holds all that led there.
         passing = [step(index) for index in range(first > 0, end)]
-        return (
-            Observation(passing, step(end), failure)
-            if failure and (end or not first)
-            else Observation(passing)
-        )
+        shown = failure and (end or not first)
+        return Observation(passing, step(end), failure) if shown else Observation(passing)
 
     def _play(self, experiment: Experiment, *, moves: bool) -> tuple[Case, Run, Run]:
         case, first, saved, picks = experiment
@@ -128,7 +127,7 @@ class Pair:
 
     @staticmethod
     def _failing_index(failure: Failure, first: int, expected: Run, actual: Run) -> int:
-        """Its place among a run's lists. A digest, the moves and a refusal come after the last state."""
+        """A failure's place among a run's lists. A digest, moves and a refusal follow the last state."""
         if failure.step is not None and failure.aspect in ("state", "draws"):
             return failure.step - first
         if failure.aspect != "error":

@@ -7,19 +7,19 @@ from ...core.coverage import SuspectValue
 from ...core.values import ABSENT, Json, walk
 from ...coverage.counter import Point
 from .evidence import Steps
-from .ranking import Ranked, spreads
+from .ranking import spreads
 from .steps import Step
 
-_LONGEST_NAME = 40
-_NEARLY_EVERY = 0.9
+_LONGEST_NAME = 40  # Longer text is a message or a board.
+_NEARLY_EVERY = 0.9  # A few of the failing steps may be another fault's.
 _FEW = 0.45
 """Under a half, which any name reaches that is all through the failing game and in no other."""
 _SAMPLED_STEPS = 250
 """Of each kind of passing step, since these have to be decoded."""
 
 
-def suspect_values(steps: Steps, entries: Callable[[Step], Iterable[Point]]) -> list[Ranked[SuspectValue]]:
-    """The likeliest first. `entries` gives the entries of tables that a step is known to have read."""
+def suspect_values(steps: Steps, entries: Callable[[Step], Iterable[Point]]) -> dict[SuspectValue, float]:
+    """The suspect values with their scores, the best first. `entries` gives the table entries a step read."""
     read = [(str(point.value), spread) for point, spread in spreads(steps, entries).items()]
     found = [*read]
     near, ordinary = (
@@ -27,12 +27,12 @@ def suspect_values(steps: Steps, entries: Callable[[Step], Iterable[Point]]) -> 
     )
     for names_of in (_moved, _touched, _present):
         found += spreads(Steps(steps.failing, near, ordinary), names_of, _SAMPLED_STEPS).items()
-    best: dict[str, float] = {}
+    best: dict[SuspectValue, float] = {}
     # Among equals, an entry that the step read is likelier than a name that only stands in its states.
     for name, spread in sorted(found, key=lambda one: (-one[1].score, one not in read, one[0])):
         if spread.failing >= _NEARLY_EVERY and mean(spread.passing) < _FEW and 0 < len(name) <= _LONGEST_NAME:
-            best.setdefault(name, spread.score)
-    return [Ranked(SuspectValue(name), score) for name, score in best.items()]
+            best.setdefault(SuspectValue(name), spread.score)
+    return best
 
 
 def _moved(step: Step, *, beside: bool = False) -> set[str]:
@@ -43,7 +43,7 @@ def _moved(step: Step, *, beside: bool = False) -> set[str]:
 
 
 def _touched(step: Step) -> set[str]:
-    """Those, and the names in each object that it changes, such as the species of a unit that is hit."""
+    """The names that a step moves, and those in each object that it changes, such as a hit unit's species."""
     return _moved(step, beside=True)
 
 

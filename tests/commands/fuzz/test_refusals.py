@@ -1,5 +1,7 @@
 """An engine that refuses illegal commands and cannot be restored, which is the hardest kind to play."""
 
+import json
+
 import pytest
 
 FUZZ = ("fuzz", "--seed", 0, "--jobs", 1, "--cases", 8)
@@ -46,3 +48,19 @@ def test_an_engine_may_change_its_state_before_it_refuses(refusing, names):
     run = refusing.report(*FUZZ)
     assert run.status == 0
     assert run.report["reach"]["climb"]["effective"] > 100
+
+
+def test_a_check_that_only_a_restored_port_misses_is_shown_again_by_replay(toy):
+    check = '        if command == "reset" and REMEMBERS: return {"error": "no"}\n        states.append('
+    toy.edit("model.py", "        states.append(", check.replace("REMEMBERS", "True"))
+    toy.edit("port.py", "        states.append(", check.replace("REMEMBERS", '"seed" in case'))
+    case = json.loads((toy.root / toy.case(["roll", "reset"])).read_bytes())
+
+    def replayed(step):
+        toy.write("case.json", case | {"resume": {"step": step, "savedBy": "model"}})
+        return toy.run("replay", "case.json", "--impl", "port")
+
+    run = replayed(1)
+    assert run.status == 1
+    assert "accepts a case that should be refused" in run.out + run.err
+    assert replayed(2).status == 0

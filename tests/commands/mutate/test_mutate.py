@@ -160,6 +160,7 @@ def test_what_is_left_out_is_said(project):
         "game/editor.py": "WIDTH = 640",
     }
     write(project, files)
+    (project / "game/old.py").mkdir()  # It can no more be read than the broken link that an editor leaves.
     report, text = mutate(project, "--exclude", "game/skin.py")
     assert (report["mutants"], report["killed"]) == (1, 1)
     assert report["leftOut"] == {
@@ -187,6 +188,7 @@ def test_a_sample_is_seeded_and_reaches_data_that_no_vector_uses(project):
         ({"game/tank.py": before_each_step("open('log', 'w')")}, [], "lets nothing in the project change"),
         ({"conformance.toml": PROJECT.replace(".py", ".mjs")}, [], "Only a Python reference"),
         ({"conformance.toml": PROJECT + 'sources = ["gone"]'}, [], "gone does not exist"),
+        ({"conformance.toml": PROJECT + 'sources = ["game", "tank.py"]'}, [], "tank.py does not exist"),
         ({}, ["--exclude", "game"], "nothing was scored"),
         ({}, ["--exclude", "gone"], "no such file"),
         ({}, ["--fail-under", "101"], "from 0 to 100"),

@@ -14,8 +14,8 @@ from jsonschema import Draft7Validator, Draft202012Validator
 
 from conformance.core.errors import InputError
 from conformance.core.schemas import checking, file_at, load_schema
-from conformance.generation.drawing import examples
-from conformance.generation.strategies import from_schema
+from conformance.generation.building import builder
+from conformance.generation.drawing import examples, from_builder
 
 DRAFT_7 = {"$schema": "http://json-schema.org/draft-07/schema#"}
 DRAFT_2019 = {"$schema": "https://json-schema.org/draft/2019-09/schema"}
@@ -39,7 +39,7 @@ def load(tmp_path):
 @pytest.mark.parametrize("exported", EXPORTED.values(), ids=EXPORTED)
 def test_what_pydantic_zod_typebox_and_schemars_export_loads_and_gives_values(load, exported):
     schema = load(exported)
-    values = examples(from_schema(schema), 6, 0)
+    values = examples(from_builder(builder(schema)), 6, 0)
     assert len(values) == 6
     assert all(schema.admits(value) and schema.problem(value) is None for value in values)
 

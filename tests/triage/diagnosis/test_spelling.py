@@ -20,6 +20,10 @@ import pytest
         (None, '{"a":1}', '{"a": 2}'),
         (None, "[1,0]", "[1]"),
         (None, '["a b"]', '["ab"]'),
+        (None, "[1]", "[NaN]"),
+        (None, "1", "Infinity"),
+        (None, "1e999", "1"),
+        (None, r'"\ud800"', '"a"'),
         (None, "hit for 3", "hit  for 4"),
     ],
 )

@@ -102,3 +102,10 @@ def test_a_product_is_named_with_the_operand_that_moves_its_edge(cause_in_game):
     config = {"gold": 60_000, "rate": 20_000, "step": 23_000, "due": 0}
     cause = cause_in_game(step, config, ["haggle", "pay"])
     assert "passes 49941, where its product with the state's /rate reaches 2^31" in cause.evidence
+
+
+@pytest.mark.parametrize("expected", [1, 0.5, "1"])
+def test_a_number_too_large_for_a_double_has_no_cause(cause_of, expected):
+    actual = 3**700 if expected != "1" else str(3**700)
+    assert cause_of(lambda: expected, lambda: actual, fractions=True) is None
+    assert cause_of(lambda: actual, lambda: expected, fractions=True) is None

@@ -82,7 +82,7 @@ class Counter:
 
 
 def _entry_name(name: str, table: Any, key: str | int | Enum) -> str:
-    """Its key or, for a numbered entry, the name that the entry gives itself."""
+    """An entry's key or, for a numbered entry, the name that the entry gives itself."""
     if isinstance(key, (str, Enum)):
         return key.name if isinstance(key, Enum) else key
     row = table[key] if isinstance(table, (list, tuple)) and -len(table) <= key < len(table) else None

@@ -23,6 +23,7 @@ class Marker(ast.NodeTransformer):
         """Where the program goes after the statement that is being visited."""
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
+        """Mark all that lies below a node, but for its type annotations."""
         for name, value in ast.iter_fields(node):
             if name in ("annotation", "returns", "type_params", "ctx"):
                 continue
@@ -106,7 +107,7 @@ class Marker(ast.NodeTransformer):
         return node
 
     def _key(self, table: ast.expr, key: ast.expr) -> ast.expr:
-        """A key is recorded if it varies, and a function uses it on something named like a constant."""
+        """A key, recorded if it varies and a function uses it on something named like a constant."""
         owner, name = (
             (table.value, table.attr)
             if isinstance(table, ast.Attribute)
