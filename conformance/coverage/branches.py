@@ -1,10 +1,10 @@
 """Following a search on a counting process, so that a game can be kept for every branch that it reaches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from ..core.cases import Case
-from ..core.states import decode
 from ..core.values import Json
 from ..execution.games import Game, Round
 from ..execution.tracing import cut
@@ -14,6 +14,17 @@ from .counter import CountingAdapter
 _BRANCHES = ("statement", "branch")
 _BYTES_OF_A_STEPS_POINTS = 4000
 """Allowed for beside each state, in sizing a reply."""
+
+Listener = Callable[[Game, Sequence[int]], None]
+"""A function that is told all the points that a game ran."""
+
+
+class _Play(NamedTuple):
+    case: Case
+    fields: dict[str, Json]
+    """The case as a request has it."""
+    game: Game | None
+    """None for a refusal."""
 
 
 class BranchLog:
@@ -28,21 +39,34 @@ class BranchLog:
         self._adapter = adapter
         self._suite = suite
         self._shortest: dict[int, Case] = {}
-        self._owed: tuple[Request, list[Case]] | None = None
+        self._owed: tuple[Request, list[_Play], Listener] | None = None
         """The request whose reply has not been read yet, with its cases."""
         self.works = counts
         """Whether it has followed everything so far."""
 
-    def follow(self, round_: Round) -> None:
-        """Start on a round's games, which the process plays while the search goes on."""
-        self._collect()
-        pairs = [
-            pair for game in round_.games if not game.ran_away for pair in self._cases(round_.config, game)
+    def follow(self, round_: Round, listener: Listener) -> None:
+        """Start on a round's games, which the process plays while the search goes on.
+
+        The `listener` hears of them when the next round is followed, or at `collect`.
+        """
+        self.collect()
+        plays = [
+            one for game in round_.games if not game.ran_away for one in self._plays(round_.config, game)
         ]
-        if pairs and self.works:
-            request = Request(self._suite, round_.config, [fields for _, fields in pairs])
+        if plays and self.works:
+            request = Request(self._suite, round_.config, [one.fields for one in plays])
             with self._giving_up_on_a_fault():
-                self._owed = self._adapter.send(request), [case for case, _ in pairs]
+                self._owed = self._adapter.send(request), plays, listener
+
+    def collect(self) -> None:
+        """Wait for the last round that was followed, and take in what it ran."""
+        if self._owed:
+            (request, plays, listener), self._owed = self._owed, None
+            with self._giving_up_on_a_fault():
+                for (case, _, game), run in zip(plays, self._adapter.receive(request), strict=True):
+                    self._note(case, self._only_branches(run.rest))
+                    if game:
+                        listener(game, run.rest)
 
     def add(self, cases: Iterable[Case]) -> None:
         """Note the branches of some whole cases."""
@@ -55,7 +79,7 @@ class BranchLog:
 
     def games_beyond(self, covered: set[int], state_bytes: int) -> Iterator[tuple[Case, str]]:
         """Cases that run all the branches which are not `covered`, each with the place of one."""
-        self._collect()
+        self.collect()
         # The longest go first, since they often run on their way what the others would be kept for.
         for index, whole in sorted(self._shortest.items(), key=self._by_length_and_place):
             if index not in covered and (case := self._up_to(whole, index, state_bytes)):
@@ -77,31 +101,24 @@ class BranchLog:
                     return cut(case, min(step, first + size - 1))
         return None
 
-    def _cases(self, config: Json, game: Game) -> Iterator[tuple[Case, dict[str, Json]]]:
-        """A game, and the last command that was refused in it, each as a case and as a request's fields."""
+    def _plays(self, config: Json, game: Game) -> Iterator[_Play]:
+        """Give a game, and then the last command that was refused in it."""
         refused = [[*game.commands[: one.step], *one.commands] for one in game.refusals[-1:]]
-        for commands in (list(game.commands), *refused):
+        for commands, whole in ((list(game.commands), game), *((one, None) for one in refused)):
             case = Case(self._suite, config, game.seed, commands)
-            if game.save:
-                saved = Saved(decode(game.save.state), case, game.save.step)
-                yield case, {"state": saved, "commands": commands[game.save.step :]}
+            if game.save and game.states:
+                saved = Saved(game.states[0], case, game.first)
+                yield _Play(case, {"state": saved, "commands": commands[game.first :]}, whole)
             else:
-                yield case, {"seed": game.seed, "commands": commands}
+                yield _Play(case, {"seed": game.seed, "commands": commands}, whole)
 
     def _lists(self, request: Request) -> list[set[int]]:
-        self._collect()
+        self.collect()
         if self.works:
             with self._giving_up_on_a_fault():
                 [run] = self._adapter.play(request)
                 return [self._only_branches(ran) for ran in (*run.steps, run.rest)]
         return []
-
-    def _collect(self) -> None:
-        if self._owed:
-            (request, cases), self._owed = self._owed, None
-            with self._giving_up_on_a_fault():
-                for case, run in zip(cases, self._adapter.receive(request), strict=True):
-                    self._note(case, self._only_branches(run.rest))
 
     @contextmanager
     def _giving_up_on_a_fault(self) -> Iterator[None]:

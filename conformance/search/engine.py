@@ -1,7 +1,7 @@
 """Runs the loop of the search: choose a start, play, observe, and keep what is new."""
 
 from bisect import insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -49,8 +49,8 @@ class Played:
     round: Round
     reach: Reach
     effort: float
-    routes: Sequence[Route]
-    """Those of its games that began at step 0."""
+    routes: Mapping[Game, Route]
+    """The route of each game that was set up and can be played again."""
 
 
 class Search:
@@ -125,7 +125,7 @@ class Search:
         if executor.is_spoilt():
             return self.play([Opening(Route(config, game.seed)) for game in games], policy, length, watch)
         effort = self._effort(played, sum(one.observer.looks for one in players), watch)
-        routes = [one.observer.route for one in players if not (one.game.first or one.game.ran_away)]
+        routes = {one.game: one.observer.route for one in players if not one.game.ran_away}
         return Played(played, reach, effort, routes)
 
     def _player(self, observer: Observer, opening: Opening, policy: type[Policy], length: float) -> Player:

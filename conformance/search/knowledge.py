@@ -16,6 +16,7 @@ from .feedback import FEEDBACKS
 from .gauges import gauges_of
 from .guessing.guesser import Guesser
 from .profiler import Profiler
+from .rare_code import RareCode
 from .routes import Route
 
 _MOST_CHOICES = 6
@@ -36,6 +37,8 @@ class Knowledge:
         self.profiler = Profiler()
         self.feedbacks = [feedback(suite) for feedback in FEEDBACKS]
         self.archives = {feedback.name: Archive() for feedback in self.feedbacks}
+        self.rare_code = RareCode()
+        """Empty unless the search is followed on a counting process, as that of `vectors` is."""
         self.offered: Counter[str] = Counter()
         """How often each kind of command has been among the legal moves."""
         self.stored: Sequence[Route] = ()

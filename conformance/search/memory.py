@@ -13,11 +13,11 @@ from .archive import Archive, Worth
 from .knowledge import Knowledge
 from .profile import Profile
 from .profiler import Profiler
-from .routes import Position, Route
-from .selection import best_positions
+from .routes import Position, Route, RouteTree
+from .selection import ROUTE_OVERHEAD, best_positions
 
-_OVERHEAD = 30
-"""What a route is taken to cost beside its commands, in commands, so that tiny routes are not free."""
+_SHARE_FOR_RARE_CODE = 0.5
+"""Of the room for routes. The rest goes to the ways to rare cells, from which later searches go on."""
 _MOST_CELLS = 4000
 """How many reached cells are stored for one feedback. It bounds the file, which users commit."""
 _MOST_CONFIG_BYTES = 2**19
@@ -71,7 +71,7 @@ def recall(knowledge: Knowledge, memory: Memory) -> None:
         commands = [memory.commands[index] for index in one.commands]
         parent = None if one.parent is None else routes[one.parent]
         routes.append(Route(memory.configs[one.config], one.seed, commands, parent, one.start))
-    knowledge.stored = [route for route in routes if route.commands]
+    knowledge.stored = [route for route in routes if route.commands or not route.parent]
     for name, archive in knowledge.archives.items():
         for stored in memory.cells.get(name, ()):
             if cell := archive.cell(stored.name):
@@ -110,25 +110,21 @@ class _Table:
 
 
 def _best_routes(knowledge: Knowledge, commands: int, routes: int) -> dict[Route, int]:
-    """Each route that is kept, with the step at which it is cut off."""
-    ends: dict[Route, int] = {}
-    configs: set[bytes] = set()
-    for position, _ in best_positions(knowledge.archives, set(), overhead=_OVERHEAD, as_a_tree=True):
-        parts = [
-            (route, end)
-            for route, end in position.route.lineage(position.length)
-            if end > ends.get(route, -1)
-        ]
-        cost = sum(end - ends.get(route, route.start) for route, end in parts)
-        wanted = configs | {encoded(position.route.config)}
-        if (
-            cost <= commands
-            and len(ends) + len(parts) <= routes
-            and sum(map(len, wanted)) <= _MOST_CONFIG_BYTES
-        ):
-            ends.update(parts)
-            commands, configs = commands - cost, wanted
-    return ends
+    """Choose the routes to keep, each with the step at which it is cut off."""
+    kept, configs = RouteTree(), set[bytes]()
+    by_code = knowledge.rare_code.best_positions(kept)
+    by_cells = best_positions(knowledge.archives, set(), overhead=ROUTE_OVERHEAD, as_a_tree=True)
+    for positions, share in ((by_code, _SHARE_FOR_RARE_CODE), ((one for one, _ in by_cells), 1)):
+        for position in positions:
+            wanted = configs | {encoded(position.route.config)}
+            if (
+                kept.commands + kept.cost(position) <= share * commands
+                and len(kept.ends) + len(kept.missing(position)) <= share * routes
+                and sum(map(len, wanted)) <= share * _MOST_CONFIG_BYTES
+            ):
+                kept.add(position)
+                configs = wanted
+    return kept.ends
 
 
 def _depth_first(ends: dict[Route, int]) -> list[Route]:

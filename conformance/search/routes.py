@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..core.cases import Case
@@ -89,3 +90,26 @@ class Opening(NamedTuple):
     route: Route
     script: Sequence[Json] = ()
     delay: int = 0
+
+
+class RouteTree:
+    """A choice among routes, each cut off at some step. Commands that they share are counted once."""
+
+    def __init__(self) -> None:
+        self.ends: dict[Route, int] = {}
+        """For each route, the step at which it is cut off."""
+        self.commands = 0
+
+    def missing(self, position: Position) -> dict[Route, int]:
+        """Return the routes that it must gain or lengthen to hold a position, with their new ends."""
+        parts = position.route.lineage(position.length)
+        return dict(takewhile(lambda part: part[1] > self.ends.get(part[0], -1), parts))
+
+    def cost(self, position: Position) -> int:
+        """Count the commands that it must gain to hold a position."""
+        return sum(end - self.ends.get(route, route.start) for route, end in self.missing(position).items())
+
+    def add(self, position: Position) -> None:
+        """Take in the way to a position."""
+        self.commands += self.cost(position)
+        self.ends |= self.missing(position)

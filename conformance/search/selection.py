@@ -1,13 +1,17 @@
 """Chooses, from the many games of a search, the few that reach the most. It is a greedy set cover."""
 
 import heapq
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from math import sqrt
 from typing import NamedTuple
 
 from .archive import Archive, CellName
 from .feedback import Events, Goals
-from .routes import Position, Route
+from .routes import Position, Route, RouteTree
+
+ROUTE_OVERHEAD = 30
+"""What a stored route is taken to cost beside its commands, in commands, so that tiny ones are not free."""
 
 _MOST_CANDIDATES = 4000
 """Only the routes with the most value are weighed, which bounds the time that choosing takes."""
@@ -36,39 +40,43 @@ def best_positions(
     commands that they share, and are the fittest in their cells and not the shortest. The caller may add to
     `covered`.
     """
-    finds = _finds(archives, covered, fittest=as_a_tree)
-    paid: dict[Route, int] = {}
+    finds, paid = _finds(archives, covered, fittest=as_a_tree), RouteTree()
 
-    def appraise(route: Route) -> tuple[float, int, list[_Find]]:
-        """What a route is worth, how far it must be followed for that, and what it adds."""
+    def appraise(route: Route) -> tuple[Position, list[_Find]]:
+        """Return how far a route is worth following, and what that adds."""
         length = max((one.length for one in finds[route] if one.cell not in covered), default=None)
         if length is None:
-            return 0, 0, []
-        added, cost = [], overhead
-        for part, end in route.lineage(length):
-            added += [one for one in finds.get(part, ()) if one.length <= end and one.cell not in covered]
-            cost += max(0, end - paid.get(part, part.start))
-            if part in paid:
-                break
-        return sum(one.value for one in added) / cost, length, added
+            return Position(route, 0), []
+        parts = [(route, length), *islice(paid.missing(position := Position(route, length)).items(), 1, None)]
+        on_the_way = (one for part, end in parts for one in finds.get(part, ()) if one.length <= end)
+        return position, [one for one in on_the_way if one.cell not in covered]
+
+    def worth(route: Route) -> float:
+        position, added = appraise(route)
+        return sum(one.value for one in added) / (overhead + paid.cost(position)) if added else 0
 
     routes = heapq.nlargest(_MOST_CANDIDATES, finds, key=lambda route: sum(one.value for one in finds[route]))
-    # A route's worth seldom rises as others are chosen, so most need not be weighed again.
-    queue = [(-appraise(route)[0], index) for index, route in enumerate(routes)]
+    for route in best_first(routes, worth):
+        position, added = appraise(route)
+        covered.update(one.cell for one in added)
+        if as_a_tree:
+            paid.add(position)
+        yield position, [one.cell for one in sorted(added, key=lambda one: -one.value)]
+
+
+def best_first(routes: Sequence[Route], worth: Callable[[Route], float]) -> Iterator[Route]:
+    """Give the routes that are worth anything, each time the one that is worth the most by then.
+
+    A route's worth seldom rises as others are chosen, so most need not be weighed again.
+    """
+    queue = [(-worth(route), index) for index, route in enumerate(routes)]
     heapq.heapify(queue)
     while queue:
         _, index = heapq.heappop(queue)
-        worth, length, added = appraise(routes[index])
-        if worth and queue and worth < -queue[0][0]:
-            heapq.heappush(queue, (-worth, index))
-        elif worth:
-            covered.update(one.cell for one in added)
-            for part, end in routes[index].lineage(length) if as_a_tree else ():
-                paid[part] = max(end, paid.get(part, 0))
-            yield (
-                Position(routes[index], length),
-                [one.cell for one in sorted(added, key=lambda one: -one.value)],
-            )
+        if (present := worth(routes[index])) and queue and present < -queue[0][0]:
+            heapq.heappush(queue, (-present, index))
+        elif present:
+            yield routes[index]
 
 
 def _rarity(visits: int) -> float:

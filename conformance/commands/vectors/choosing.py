@@ -58,10 +58,10 @@ class VectorChooser:
         self.notes: list[str] = []
 
     def follow(self, played: Played) -> None:
-        """Take note of a round's branches, its first ordinary game and its shortest refusals."""
+        """Take note of a round's first ordinary game and its shortest refusals."""
         round_, settings = played.round, self._suite.settings
-        self._branches.follow(round_)
-        for route in played.routes[:1] if len(self._ordinary) < settings.generated else ():
+        from_the_start = [route for game, route in played.routes.items() if not game.first]
+        for route in from_the_start[:1] if len(self._ordinary) < settings.generated else ():
             case = Position(route, settings.commands).case(self._suite.name)
             self._ordinary += [case] if case.commands and case not in self._ordinary else []
         self._state_bytes = (self._state_bytes * 9 + round_.state_bytes) // 10

@@ -1,7 +1,8 @@
 """Runs the one long search of the reference, from whose games the vectors are chosen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from ...comparison.outcomes import unsound_state
@@ -13,7 +14,7 @@ from ...coverage.branches import BranchLog
 from ...coverage.counter import CountingAdapter, can_count
 from ...execution.checks import check_round
 from ...execution.comparator import Comparator
-from ...execution.games import Round
+from ...execution.games import Game, Round
 from ...execution.isolation import failure_of
 from ...execution.tracing import cut
 from ...generation.pool import FIXED_SEED, load_pool, starting_points
@@ -21,6 +22,7 @@ from ...project.suite import Suite
 from ...search.engine import Search
 from ...search.knowledge import Knowledge
 from ...search.memory import recall, remember
+from ...search.routes import Route
 from ...session.loop import Progress
 from ...session.session import Session
 from ...transport.connection import Connection
@@ -56,9 +58,9 @@ _WORTHWHILE_CELLS = 8
 _FEWEST_GAMES = 200
 """The search plays at least this many games, since fewer try too few configs to show that nothing is left."""
 
-_STORED_SHARE_OF_GAMES = 0.25
+_STORED_SHARE_OF_GAMES = 0.35
 """The share of `certify`'s games that may replay stored routes. The rest is left for new games."""
-_STORED_SHARE_OF_COMMANDS = 0.2
+_STORED_SHARE_OF_COMMANDS = 0.3
 """The same share of its commands, so that a few long routes cannot use them up."""
 
 
@@ -113,6 +115,7 @@ class VectorSearch:
         try:
             if failures := self._play_rounds(limit, check_early, progress):
                 return failures
+            self._branches.collect()
             progress(f"timing {suite.name}")
             cases, commands = certify_size(
                 knowledge,
@@ -156,6 +159,7 @@ class VectorSearch:
                 ):
                     return failures
                 self._chooser.follow(latest)
+                self._branches.follow(round_, partial(self._note_points, latest.routes))
                 self._played, games = self._played + round_.load, games + len(round_.games)
                 progress(f"searching {suite.name}: {self._played:,} commands, {knowledge.size:,} cells")
                 if self._played >= checkpoint:
@@ -169,6 +173,10 @@ class VectorSearch:
             self.interrupted = True
             self._reference.close()  # It may owe a reply.
         return []
+
+    def _note_points(self, routes: Mapping[Game, Route], game: Game, points: Sequence[int]) -> None:
+        if game in routes:
+            self._knowledge.rare_code.note(routes[game], points)
 
     def _breakdown(self, round_: Round) -> list[Failure]:
         if not round_.fault:
