@@ -1,4 +1,4 @@
-"""Following a search on a counting process, so that a game can be kept for every branch that it reaches."""
+"""Plays the games of a search again on a counting process, to learn which code each of them runs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from .counter import CountingAdapter
 
 _BRANCHES = ("statement", "branch")
 _BYTES_OF_A_STEPS_POINTS = 4000
-"""Allowed for beside each state, in sizing a reply."""
+"""The room that a reply leaves for the points of each step, which is that of about a thousand."""
 
 Listener = Callable[[Game, Sequence[int]], None]
 """A function that is told all the points that a game ran."""
@@ -28,7 +28,7 @@ class _Play(NamedTuple):
 
 
 class BranchLog:
-    """For each branch of the reference that has run, the shortest case that ran it.
+    """Keeps, for each branch of the reference that has run, the shortest case that ran it.
 
     A statement counts as a branch too. If the counting process breaks down, this learns no more, and the
     search goes on.
@@ -74,7 +74,7 @@ class BranchLog:
             self._note(case, self.branches_of(case))
 
     def branches_of(self, case: Case) -> set[int]:
-        """Those that a case runs."""
+        """Return the branches that a case runs."""
         return {index for ran in self._lists(Request.of([case])) for index in ran}
 
     def games_beyond(self, covered: set[int], state_bytes: int) -> Iterator[tuple[Case, str]]:

@@ -1,4 +1,4 @@
-"""The cells that one feedback has reported, and positions from which to go on in each."""
+"""Stores the cells that one feedback has reported, with positions from which to go on in each."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -14,9 +14,9 @@ _MOST_CELLS = 30_000
 _RARE = 10
 """A cell with fewer visits is new enough for a game that reaches it to be played on."""
 _HARMLESS_DETOUR = 60
-"""So many more commands cost little, however short the shortest way is."""
+"""The latest way to a cell may be this many commands longer than twice the shortest, which costs little."""
 _RENEWING_GAIN = 1
-"""About a third of full health, or one early mark of progress."""
+"""The gain that makes a cell as good as new: a third of full health, or one early mark of progress."""
 
 CellName = tuple[str, str]
 """The name of a feedback, and that of one of its cells."""
@@ -27,19 +27,19 @@ Worth = Callable[[Marks], float]
 
 @dataclass(slots=True)
 class Cell:
-    """Something that games can reach. A game that goes on from it counts as a visit too."""
+    """A situation that games can reach. A game that goes on from it counts as a visit too."""
 
     family: str
     """What it shares with its alternatives, such as the path of the value that it names."""
     visits: int = 0
     shortest: Position | None = None
     fittest: Position | None = None
-    """The one with the most progress and vigour."""
+    """The position with the most progress and vigour."""
     latest: Position | None = None
 
     @property
     def positions(self) -> list[Position]:
-        """Those that it keeps, from which a game can go on."""
+        """The positions that it keeps, from which a game can go on."""
         return [one for one in (self.shortest, self.fittest, self.latest) if one]
 
     def offer(self, position: Position, worth: Worth) -> float:
@@ -67,7 +67,7 @@ class Archive:
         self.families: Counter[str] = Counter()
 
     def fork(self) -> "Archive":
-        """A copy that goes its own way."""
+        """Return an independent copy."""
         fork = Archive()
         fork.cells, fork.families = (
             {name: copy(cell) for name, cell in self.cells.items()},

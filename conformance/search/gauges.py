@@ -1,7 +1,5 @@
 """Reads a state's gauges: its few shallow values, such as a position, a level or the keys that are carried.
 
-A state's gauges: its few shallow values, such as a position, a level or the keys that are carried.
-
 They cost a tenth as much to read as all of a state's facts, so even quick games can be followed by them.
 """
 

@@ -1,4 +1,4 @@
-"""Following one game, and passing what its steps show to the feedbacks, the guesser and the counts."""
+"""Follows one game, and passes what its steps show to the feedbacks, the guesser and the counts."""
 
 from collections.abc import Sequence
 from math import log

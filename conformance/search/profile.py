@@ -15,7 +15,7 @@ class Profile(msgspec.Struct, frozen=True):
     """The roles of a game's gauges. Each field names gauges by their paths."""
 
     clocks: tuple[str, ...] = ()
-    """They move by the same amount with every command."""
+    """The gauges that move by the same amount with every command."""
     axes: dict[str, float] = {}
     """The player's coordinates, each with the size of one place along it."""
     areas: tuple[str, ...] = ()
@@ -25,9 +25,9 @@ class Profile(msgspec.Struct, frozen=True):
     vitals: dict[str, float] = {}
     """Health and the like, each with its highest value."""
     scores: dict[str, float] = {}
-    """They seldom change and hardly ever fall. Each has its usual rise, or 0 if it is a set of bits."""
+    """The gauges that seldom change and hardly ever fall, with their usual rises. A set of bits has 0."""
     restless: frozenset[str] = frozenset()
-    """Those that mark no progress. Any other does, once it has left the value that it began with."""
+    """The gauges that mark no progress. Any other does, once it has left the value that it began with."""
     depths: dict[str, int] = {}
     """For each mark of progress, the fewest commands in which a game has reached it."""
     real_time: bool = False
@@ -59,7 +59,7 @@ class Profile(msgspec.Struct, frozen=True):
         return frozenset([f"{path}={gauges[path]}" for path in paths if gauges[path] != origin.get(path)])
 
     def vitality(self, gauges: Gauges) -> float:
-        """From 0, where the game is all but lost, to 1."""
+        """Rate the health from 0, where the game is all but lost, to 1."""
         shares = [min(1, number_at(gauges, path) / most) for path, most in self.vitals.items()]
         return sum(shares) / (len(shares) or 1)
 

@@ -1,4 +1,4 @@
-"""Learning a game's `Profile`, by watching how its gauges change."""
+"""Learns a game's `Profile`, by watching how its gauges change."""
 
 import math
 import re

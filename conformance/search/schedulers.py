@@ -1,4 +1,4 @@
-"""Where games begin: on a new config and seed, or somewhere that an earlier game has been."""
+"""Chooses where games begin: on a new config and seed, or somewhere that an earlier game has been."""
 
 from collections.abc import Sequence
 from random import Random
@@ -20,7 +20,7 @@ _CELLS_A_DRAW = 48
 _GAMES_A_CONFIG, _GAMES_A_POSITION = 6, 3
 """Games that share a config share their requests, but too many would leave few configs and cells tried."""
 _ODDS_OF_POSITIONS = (1, 3, 1)
-"""Of a cell's shortest, fittest and latest."""
+"""The odds of a cell's shortest, fittest and latest position. The fittest has the best prospects."""
 _FAINTEST = 1e-30
 """Keeps the weights from all being 0."""
 
@@ -37,7 +37,7 @@ class Scheduler(Protocol):
 
 
 class NewGames:
-    """Step 0, on a config that is most often played for the first time."""
+    """A scheduler that begins at step 0, most often on a config that has not been played before."""
 
     ready = True
 
@@ -66,7 +66,7 @@ class NewGames:
 
 
 class RareCells:
-    """At or a little before a position in one feedback's archive, most often in a rare cell."""
+    """A scheduler that begins at or just before a position of one feedback, most often in a rare cell."""
 
     def __init__(self, knowledge: Knowledge, feedback: Feedback) -> None:
         self.feedback = feedback
@@ -101,7 +101,7 @@ class RareCells:
 
 
 class Recordings:
-    """Anywhere in a recorded match.
+    """A scheduler that begins anywhere in a recorded match.
 
     Some games follow its players a little further, which shows what works.
     """
@@ -120,14 +120,14 @@ class Recordings:
 
 
 def _probe(position: Position, random: Random) -> Opening:
-    """A step again, with something else done just before it."""
+    """Open a game that plays a step again, with something else done just before it."""
     route, length = position[:2]
     start = max(0, length - random.choice((1, 1, 1, 1, 2, 3, 5)))
     return Opening(route.branch(start), route.up_to(length)[start:], random.choice((1, 1, 1, 2, 3)))
 
 
 def _near(position: Position, random: Random) -> Opening:
-    """A position, or a little before it. A game that ended there can only be taken up earlier."""
+    """Open a game at a position or a little before it. One that ended there must be taken up earlier."""
     route, length = position[:2]
     share = random.random()
     if share < 0.75 and not (route.ended and length == route.length):

@@ -1,4 +1,4 @@
-"""Which scheduler and policy play next: the mix of plain games and games that feedbacks guide."""
+"""Chooses the scheduler and policy that play next, and so the mix of plain and guided games."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ from .policies import POLICIES, Careful, Policy
 from .schedulers import NewGames, RareCells, Recordings, Scheduler
 
 _PLAIN_SHARES = (0.25, 0.75)
-"""Of a search that is compared: for a config with a few values, and for one with `_RICH_CONFIG` or more."""
+"""The share of plain games in a compared search, for a tiny config and for a rich one."""
 _RICH_CONFIG = 60
-"""About as many values as two teams have, each with its units and their moves."""
+"""A config is rich with this many values, about as many as two teams have with their units and moves."""
 _PLAIN_SHARE_UNCOMPARED = 0.06
 """A plain game seldom reaches anything worth keeping. Its worth is in being compared."""
 _MARATHON_SHARE = 0.3
-"""Beside the smaller of the plain and the guided share."""
+"""The share of marathons, as a multiple of the smaller of the plain and the guided share."""
 _RECORDINGS_SHARE = 0.3
 """Large, since real matches reach what no random play does."""
 _NEW_GAMES_SHARES = Shares(0.4, 0.1)
@@ -28,7 +28,7 @@ _SMALL_GAMES_SHARES = Shares(0.8, 0.05)
 """For games on the smallest config of each kind, in which an ending is easiest to reach."""
 
 _PLAIN_LENGTHS = (2, 25, 25)
-"""As multiples of the suite's `commands`."""
+"""The lengths of plain games, as multiples of the suite's `commands`. Most should reach their end."""
 _LONGEST_PLAIN_GAME = 1000
 """Longer games are left to marathons, so that plain games see many configs."""
 _MARATHONS = (1500, 1500, 4000, 12_000)
@@ -47,7 +47,7 @@ class Strategy:
     scheduler: Scheduler
     policies: Budget[type[Policy]]
     archive: Archive
-    """The one whose new cells count as its finds."""
+    """The archive whose new cells count as its finds."""
     lengths: Sequence[float] = ()
     """In commands, where they are not the policy's usual ones."""
     interval: int = GLANCE_INTERVAL
@@ -60,9 +60,9 @@ class Strategy:
 
 
 class Mix:
-    """Plain games, marathons and recordings have fixed shares.
+    """Shares out the rounds of a search among its strategies.
 
-    The rest moves to the feedbacks that are finding.
+    Plain games, marathons and recordings have fixed shares. The rest moves to the feedbacks that are finding.
     """
 
     def __init__(self, knowledge: Knowledge, random: Random, *, compared: bool) -> None:

@@ -84,3 +84,19 @@ def test_vectors_keep_a_game_for_a_branch_that_shows_in_no_state(starter):
     generators |= {changes[""]["rng"] for vector in vectors for changes in vector["changes"] if "" in changes}
     assert {value % 400 for value in generators} >= {0, 1, 2}
     assert len(vectors) <= 5
+
+
+def test_the_memory_keeps_the_games_in_which_the_search_met_a_rare_boundary(starter):
+    """One roll in 400 meets each. The search makes thousands of rolls, and the memory has room for 300."""
+    boundaries = range(50, 400, 50)
+    tests = (f'        if state["rng"] % 400 > {n}:\n            state["pot"] += 0\n' for n in boundaries)
+    starter.edit(PYTHON, "        die = ", f"{''.join(tests)}        die = ")
+    settings = "fuzz = { cases = 100, commands = 12 }\nvectors = { generated = 2, search = 15000 }\n"
+    (starter.root / "spec/pig/suite.toml").write_text(settings)
+    assert starter.run("vectors", "--redraw").status == 0
+
+    memory, games, met = json.loads((starter.root / "vectors/pig.memory").read_bytes()), [], set()
+    for parent, start, _, seed, added in memory["routes"]:
+        games.append((games[parent][:start] if start else []) + [memory["commands"][one] for one in added])
+        met |= {seed * 48271**roll % 2147483647 % 400 for roll in range(1, games[-1].count("roll") + 1)}
+    assert met >= set(boundaries)

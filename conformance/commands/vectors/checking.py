@@ -6,9 +6,7 @@ from dataclasses import replace
 from ...core.cases import Case
 from ...core.failure import Baseline, Failure
 from ...corpus.handwritten import CaseDefinition, contradictions
-from ...corpus.store import (
-    Vector,
-)
+from ...corpus.store import Vector
 from ...execution.comparator import Comparator
 from ...execution.vectors import check_every_step, check_untraced
 from ...project.suite import Suite

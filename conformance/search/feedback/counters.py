@@ -1,7 +1,4 @@
-"""How high each number has been.
-
-One that is kept in 8 or 16 bits overflows only after it has grown for long.
-"""
+"""Tracks how high each number has been, since one of 8 or 16 bits overflows only after growing for long."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Where the player is with what. A key has to be carried back through rooms that hold nothing new."""
+"""Tracks where the player has been with each item, since a key must be carried back through known rooms."""
 
 from collections.abc import Iterable
 

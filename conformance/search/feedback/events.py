@@ -1,4 +1,4 @@
-"""What happens in a game, and what has come to be so."""
+"""Tracks what each command changes, and which coarse facts the states have had."""
 
 from collections.abc import Iterable
 

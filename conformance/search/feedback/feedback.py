@@ -1,4 +1,4 @@
-"""What every feedback is."""
+"""Defines the interface that every feedback implements."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -16,10 +16,10 @@ _WEIGHT_WHEN_OUTDATED = 0.01
 
 
 class Feedback(ABC):
-    """One signal. It turns a step into cells, and gets an archive and a share of the search of its own."""
+    """A signal that turns a step into cells. Each has its own archive and its own share of the search."""
 
     name: ClassVar[str]
-    """Its cells are stored under this."""
+    """The key of its cells in the memory."""
 
     thorough: ClassVar[bool] = False
     """Whether it needs all of a state's facts, which are read only in some games."""
@@ -31,7 +31,7 @@ class Feedback(ABC):
     """Whether games play the step that reached a cell again, in other circumstances, and then stop."""
 
     shares: ClassVar[Shares] = Shares(1, 1)
-    """Of the effort, beside the other feedbacks."""
+    """Its share of the effort, beside the other feedbacks."""
 
     by_place: ClassVar[bool] = False
     """Whether the names of its cells end with places."""

@@ -1,4 +1,4 @@
-"""How near a game is to the goals that the suite names."""
+"""Tracks how near a game is to the goals that the suite names."""
 
 from collections.abc import Iterable, Iterator
 

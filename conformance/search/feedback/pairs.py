@@ -1,4 +1,4 @@
-"""An event in new circumstances. Faults live where two rules meet."""
+"""Tracks events that happen in new circumstances, since many faults show only where two rules meet."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Where the player is. A game in real time is explored by going on from its frontier."""
+"""Tracks where the player has been, so that a game in real time is explored from its frontier."""
 
 from collections.abc import Iterable
 

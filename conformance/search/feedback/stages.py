@@ -1,4 +1,4 @@
-"""How far a game has come, by the things that have changed for good."""
+"""Tracks how far a game has come, by the things that have changed for good."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""How far each kind of config has come. One that is hard to win must not hide behind one that is easy."""
+"""Tracks how far each kind of config has come, so that a hard one does not hide behind an easy one."""
 
 from collections.abc import Iterable
 

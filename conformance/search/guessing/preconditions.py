@@ -47,8 +47,6 @@ class _Candidate(NamedTuple):
 class Preconditions:
     """Finds rules for each kind, by comparing the states in which it worked with a sample of all states.
 
-    Compares the states in which each kind worked with a sample of all states.
-
     No rule is certain, so some games ignore them, and a single command that works against one ends it.
     """
 

@@ -20,8 +20,6 @@ PICKS_A_DRAW = 64
 class Blind(Policy):
     """A policy that draws picks, which are places in the list of legal moves.
 
-    It draws picks: places in the list of legal moves.
-
     A suite that lists none gets the same picks among drawn commands of the kinds that work in most states, as
     a tick does. A few guesses that suit the present state go before those.
     """

@@ -1,7 +1,4 @@
-"""Holds a command for many steps.
-
-Where a command is one frame of input, a new one each frame goes nowhere.
-"""
+"""Holds a command for many steps, since a game in real time goes nowhere on a new input each frame."""
 
 from collections.abc import Iterator
 from itertools import repeat

@@ -36,10 +36,10 @@ class Policy(ABC):
     """Whether it looks at each state before it chooses. Otherwise many commands go in one request."""
 
     shares: ClassVar[Shares] = Shares(1, 1)
-    """Of the effort for games that go on from a cell, beside the other policies."""
+    """Its share of the effort for games that go on from a cell, beside the other policies."""
 
     plain_shares: ClassVar[Shares] = Shares(0, 0)
-    """Of the effort for plain games from step 0."""
+    """Its share of the effort for plain games from step 0."""
 
     lengths: ClassVar[Sequence[float]] = (1, 2, 2, 3, 4)
     """How many commands a game adds, as multiples of the suite's `commands`."""
