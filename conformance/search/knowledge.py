@@ -47,7 +47,7 @@ class Knowledge:
         self._drawn = lru_cache(maxsize=256)(self._sort_drawn)
 
     def fork(self) -> Self:
-        """Return an independent copy. Its feedbacks begin afresh, and keep only their archives."""
+        """Return an independent copy. Its feedbacks keep only their archives, and it knows no code."""
         fork = copy(self)
         fork.guesser, fork.profiler, fork.offered = (
             self.guesser.fork(),
@@ -56,6 +56,7 @@ class Knowledge:
         )
         fork.feedbacks = [type(feedback)(self.suite) for feedback in self.feedbacks]
         fork.archives = {name: archive.fork() for name, archive in self.archives.items()}
+        fork.rare_code = RareCode()
         return fork
 
     def blank(self) -> Self:

@@ -91,11 +91,12 @@ class Player:
         """Choose the commands or picks of the game's next request."""
         game, stepwise = self.game, self._policy.stepwise
         most = min(
-            int(self._left / (game.bulk if self._traced else 1)) or 1,
+            max(int(self._left / (game.bulk if self._traced else 1)), 1),
             _LONGEST_TURN,
             items_a_reply(game.state_bytes * self._traced),
         )
-        self._scripted = bool(self._script) and self.observer.route.length >= self._script_from
+        is_due = self.observer.route.length >= self._script_from or game.moves == []
+        self._scripted = bool(self._script) and is_due
         if self._scripted:
             self._policy.note_scripted()
             count = 1 if stepwise else min(most, len(self._script))

@@ -17,6 +17,10 @@ _SHARE_OF_RUN_UPS, _RUN_UP = 0.4, 4
 """A game that plays the last commands to a position itself can tell which moves are new there."""
 _CELLS_A_DRAW = 48
 """Weighing every cell takes as long as playing a game, so several are drawn at once."""
+_POINTS_A_DRAW = 8
+"""Fewer than of cells, since a rare point that has just been reached should be followed up soon."""
+_SHARE_OF_REPLAYS, _LONGEST_REPLAY = 0.4, 60
+"""A replay may run the rare code again in other circumstances, and a free game may find what lies past it."""
 _GAMES_A_CONFIG, _GAMES_A_POSITION = 6, 3
 """Games that share a config share their requests, but too many would leave few configs and cells tried."""
 _ODDS_OF_POSITIONS = (1, 3, 1)
@@ -100,6 +104,23 @@ class RareCells:
         return [random.choices(cell.positions, _ODDS_OF_POSITIONS)[0] for cell in drawn]
 
 
+class RarePoints:
+    """A scheduler that varies the games which ran the rarest code, from any of their own steps."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._code = knowledge.rare_code
+        self._drawn: list[Route] = []
+
+    @property
+    def ready(self) -> bool:
+        return bool(self._code)
+
+    def openings(self, random: Random, count: int) -> Sequence[Opening]:
+        self._drawn = self._drawn or self._code.draw(random, _POINTS_A_DRAW)
+        route = self._drawn.pop()
+        return [_variation(route, random) for _ in range(min(count, _GAMES_A_POSITION))]
+
+
 class Recordings:
     """A scheduler that begins anywhere in a recorded match.
 
@@ -117,6 +138,15 @@ class Recordings:
             Opening(route.branch(step), route.commands[step : step + random.choice(_FOLLOWED_COMMANDS)])
             for step in steps
         ]
+
+
+def _variation(route: Route, random: Random) -> Opening:
+    """Open a game that leaves a route. Some play its next commands again, after a few others."""
+    step = random.randint(route.start, route.length)
+    script = route.commands[step - route.start :][:_LONGEST_REPLAY]
+    if script and random.random() < _SHARE_OF_REPLAYS:
+        return Opening(route.branch(step), script, random.randint(1, 3))
+    return Opening(route.branch(step))
 
 
 def _probe(position: Position, random: Random) -> Opening:

@@ -10,7 +10,7 @@ from .budget import Budget, Shares
 from .feedback import Events, Feedback, Variants
 from .knowledge import Knowledge
 from .policies import POLICIES, Careful, Policy
-from .schedulers import NewGames, RareCells, Recordings, Scheduler
+from .schedulers import NewGames, RareCells, RarePoints, Recordings, Scheduler
 
 _PLAIN_SHARES = (0.25, 0.75)
 """The share of plain games in a compared search, for a tiny config and for a rich one."""
@@ -26,6 +26,8 @@ _NEW_GAMES_SHARES = Shares(0.4, 0.1)
 """For careful games from step 0, beside the feedbacks' own shares."""
 _SMALL_GAMES_SHARES = Shares(0.8, 0.05)
 """For games on the smallest config of each kind, in which an ending is easiest to reach."""
+_RARE_CODE_SHARES = Shares(4, 4)
+"""For variations of the games that ran the rarest code, which is where the faults that are left lie."""
 
 _PLAIN_LENGTHS = (2, 25, 25)
 """The lengths of plain games, as multiples of the suite's `commands`. Most should reach their end."""
@@ -96,6 +98,7 @@ class Mix:
             )
             self._guided[small] = _SMALL_GAMES_SHARES
         self._guided |= {self._guided_by(feedback): feedback.shares for feedback in knowledge.feedbacks}
+        self._guided[Strategy(RarePoints(knowledge), _all_policies(), events)] = _RARE_CODE_SHARES
         self._guided_budget = Budget(self._guided, adapts=True)
 
     def choose(self, *, lists_moves: bool) -> tuple[Strategy, type[Policy]]:

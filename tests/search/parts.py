@@ -23,6 +23,7 @@ PARTS = {
     "plain games": [(strategies, "_PLAIN_SHARES", (0, 0)), (strategies, "_PLAIN_SHARE_UNCOMPARED", 0)],
     "marathons": [(strategies, "_MARATHON_SHARE", 0)],
     "small games": [(strategies, "_SMALL_GAMES_SHARES", (1e-9, 1e-9))],
+    "rare code": [(schedulers.RarePoints, "ready", False)],
     "health": [(observer, "_WORTH_OF_VITALITY", 0)],
     "earnings": [(observer, "_WORTH_OF_EARNINGS", 0)],
     "ambition": [(one, name, 0) for one in FEEDBACKS for name in ("ambition", "renews")],

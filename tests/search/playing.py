@@ -5,7 +5,7 @@ from random import Random
 from conformance.generation.pool import Pool
 from conformance.search.engine import Search
 from conformance.search.knowledge import Knowledge
-from tests.search.puzzles import BIG
+from tests.search.puzzles import BIG, HiddenLock
 from tests.toy.memory import connected, suite_in
 
 
@@ -28,4 +28,6 @@ def rounds(knowledge, puzzle, effort, seed=0, **options):
     search = Search(knowledge, connected(puzzle), Random(seed), **options)
     while effort > 0:
         yield (played := search.play_round(4, 12_000))
+        for game, route in played.routes.items() if isinstance(puzzle, HiddenLock) else ():
+            knowledge.rare_code.note(route, sorted({state["hidden"]["point"] for state in game.states}))
         effort -= played.effort

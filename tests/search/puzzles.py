@@ -1,6 +1,7 @@
 """Tiny games, each of which one part of the search is good at.
 
-The suites ignore `/hidden`, so the search cannot see it. `/hidden/hit` is true on a step that a test counts.
+The suites ignore `/hidden`, so the search cannot see it. `/hidden/hit` is true on a step that a test counts,
+and `/hidden/point` stands for the code that the step ran.
 """
 
 from string import ascii_lowercase
@@ -70,6 +71,21 @@ class Lock(Listed):
         state["opened"] += not state["over"]
         state["over"] |= state["opened"] == 7
         return state["opened"] == 7
+
+
+class HiddenLock(Lock):
+    """Six digits, and only the code that runs shows how many are right."""
+
+    def begin(self, config, seed):
+        return {"over": False}, {"point": 0}
+
+    def play(self, config, state, hidden, kind, n):
+        if state["over"]:
+            return False
+        state["beat"] ^= 1
+        hidden["point"] += (right := n == int("314152"[hidden["point"]]))
+        state["over"] = not right or hidden["point"] == 6
+        return hidden["point"] == 6
 
 
 class LockWithoutRestore(Lock):

@@ -10,7 +10,7 @@ SEEDS = range(3)
 EFFORT = 15_000
 BLIND = ("uniform", "biased", "held", "repeating")
 ARCHIVES = ("events", "pairs", "stages", "places", "errands", "variants", "counters")
-SLOW_TO_PAY = ("earnings", "stages", "places", "errands", "marathons", "careful")
+SLOW_TO_PAY = ("rare code", "earnings", "stages", "places", "errands", "marathons", "careful")
 FROM_THE_START = ("plain games", "marathons", "small games")
 
 
@@ -37,6 +37,7 @@ TRIALS = {
     "plain games": (puzzles.Config, ["marathons"], 1.2),
     "marathons": (puzzles.Late, ARCHIVES, 2),
     "small games": (puzzles.Small, ARCHIVES, 3),
+    "rare code": (puzzles.HiddenLock, [*ARCHIVES, *FROM_THE_START], 3),
     "health": (puzzles.Supplies, [], 1.5),
     "earnings": (puzzles.Toll, [*but(ARCHIVES, "places"), *FROM_THE_START], 2),
     "ambition": (puzzles.Supplies, [], 1.5),
