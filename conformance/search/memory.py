@@ -1,6 +1,7 @@
 """Turns what a search has learnt into a `Memory` that can be stored, and back."""
 
 import heapq
+from operator import itemgetter
 
 import msgspec
 
@@ -110,11 +111,16 @@ class _Table:
 
 
 def _best_routes(knowledge: Knowledge, commands: int, routes: int) -> dict[Route, int]:
-    """Choose the routes to keep, each with the step at which it is cut off."""
+    """Choose the routes to keep, each with the step at which it is cut off. Recalled ones all stay."""
     kept, configs = RouteTree(), set[bytes]()
+    earlier = (Position(route, route.length) for route in knowledge.stored)
     by_code = knowledge.rare_code.best_positions(kept)
     by_cells = best_positions(knowledge.archives, set(), overhead=ROUTE_OVERHEAD, as_a_tree=True)
-    for positions, share in ((by_code, _SHARE_FOR_RARE_CODE), ((one for one, _ in by_cells), 1)):
+    for positions, share in (
+        (earlier, 1),
+        (by_code, _SHARE_FOR_RARE_CODE),
+        (map(itemgetter(0), by_cells), 1),
+    ):
         for position in positions:
             wanted = configs | {encoded(position.route.config)}
             if (

@@ -146,6 +146,16 @@ def test_a_later_search_starts_from_what_an_earlier_one_learnt(remembered, tmp_p
     assert farthest(knowing) >= 6 > 4 >= farthest(knowledge_of(tmp_path, puzzles.Lock()))
 
 
+def test_a_recalled_game_stays_in_the_memory_though_no_cell_leads_to_it(remembered, tmp_path):
+    memory = read_memory(remembered)
+    memory.cells.clear()
+    recall(knowledge := knowledge_of(tmp_path, puzzles.Lock()), memory)
+    again = remember(knowledge, memory.counts, commands=3000, routes=100, lessons=False)
+    assert (
+        sum(len(one.commands) for one in again.routes) == sum(len(one.commands) for one in memory.routes) > 0
+    )
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
