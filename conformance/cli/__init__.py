@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING, TextIO
@@ -96,6 +97,7 @@ def _run(argv: list[str]) -> int:
     began = time.time()  # Before a command's imports, which take seconds on a busy machine.
     try:
         arguments = _parse(argv)
+        _freeze_imports()
         destinations = _destinations(argv)
         destinations.check()
         destinations.withdraw("it is still going, or was killed")
@@ -126,6 +128,12 @@ def _prepare_process() -> None:
             signal.signal(number, signal.default_int_handler)
     gc.set_threshold(100_000)  # Parsed replies are many small containers and no cycles, so collect seldom.
     sys.setrecursionlimit(5000)  # jsonschema and DeepDiff take several frames for each level of nesting.
+
+
+@cache
+def _freeze_imports() -> None:
+    """Hide what has been imported from the garbage collector, which runs after each batch and at exit."""
+    gc.freeze()
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

@@ -120,7 +120,8 @@ def _start_here(setup: Setup[Any, Any], lifeline: Pipe) -> None:
             lifeline.recv()
         leave()
 
-    gc.set_threshold(100_000)  # As the command line does.
+    gc.set_threshold(100_000)  # Both as the command line does.
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=leave).start())
     threading.Thread(target=watch).start()  # No daemon, so that the process cannot exit under it.
