@@ -11,8 +11,8 @@ from functools import partial
 from random import Random
 
 from ...core.failure import Failure
+from ...project.suite import DEFAULT_CASES
 from ...session.loop import RunLoop
-from ..effort import commands_to_certify
 from ..reproducer import Reproducer
 from .predicate import Judge, OutOfEffort, SameFault
 from .rerouting import reroute
@@ -47,8 +47,10 @@ def shrink(
     judge = judge or partial(reproducer.examine, fresh=fresh, soundness=failure.kind == "invariant")
     predicate = SameFault(reproducer, failure, judge, loop or RunLoop(), improved, quick=quick, fresh=fresh)
     shrinker = Shrinker(failure.case, predicate)
-    # A suite that plays few games has a slow engine, so its search is cut in proportion.
-    rerouting = min(2 * commands_to_certify(reproducer.suite), _MOST_REROUTING_EFFORT) if effort >= 1 else 0
+    settings = reproducer.suite.settings
+    # A suite that asks for few games has a slow engine, so its search is cut in proportion.
+    commands = (settings.cases or DEFAULT_CASES) * settings.commands
+    rerouting = min(2 * commands, _MOST_REROUTING_EFFORT) if effort >= 1 else 0
     patience = _PATIENCE * effort**0.7
     stages: list[tuple[float, Callable[[], None]]] = [
         (_PRUNING_EFFORT * effort, shrinker.shorten),

@@ -12,7 +12,9 @@ from ...search.facts import Facts
 _INDEX = re.compile(r"/\d+")
 
 _WEIGHT_WHERE_IT_DIFFERS, _WEIGHT_IN_THE_LAST_STEP = 4, 2
-"""The fields that differ, and those that the failing step changes, are likelier to matter than the rest."""
+"""The fields that differ, and those that the failing step changes on either side, are likelier to matter."""
+_WEIGHT_OF_A_USED_FACT = 4
+"""A fact that the failing step ends, such as having the item that it uses up, is most likely needed."""
 _ROUTINE_SHARE = 1 / 6
 """An event in more of the steps than this, such as walking east, says nothing of progress."""
 _MOST_REPEATS = 32
@@ -39,8 +41,8 @@ class Milestones:
     a count, and `+` or `-` after a fact that begins or ends.
     """
 
-    def __init__(self, states: Sequence[Json], ending: Json, differing: Sequence[str]) -> None:
-        """`states` lead up to the failing step, and `ending` follows it. The port differs at `differing`."""
+    def __init__(self, states: Sequence[Json], endings: Sequence[Json], differing: Sequence[str]) -> None:
+        """`states` lead up to the failing step, and each side's `endings` follow it and are `differing`."""
         self._weights: list[float] = []
         self._differing = tuple(_INDEX.sub("/*", path) for path in differing)
         facts, steps = Facts(states[0]), []
@@ -48,7 +50,7 @@ class Milestones:
         for step, state in enumerate(states):
             steps.append(facts.follow(state)[0])
             ages |= dict.fromkeys(_held(facts), len(states) - 1 - step)
-        self._touched = {event.rstrip("+-") for event in facts.follow(ending)[0]}
+        self._touched = {event.rstrip("+-") for end in endings for event in facts.fork().follow(end)[0]}
         self._events = {
             event: [self._add(event, 1 / count) for _ in range(min(count, _MOST_REPEATS))]
             for event, count in Counter(chain(*_not_undone(steps))).items()
@@ -57,7 +59,9 @@ class Milestones:
         self.rare = sum(sum(bits) for bits in self._events.values() if len(bits) <= _MOST_REPEATS_OF_A_RARITY)
         """The events that the case had only a few times."""
         self._facts = {
-            fact: self._add(fact, 1 / (1 + age / _RECENT_STEPS))
+            fact: self._add(
+                fact, (_WEIGHT_OF_A_USED_FACT if fact in self._touched else 1) / (1 + age / _RECENT_STEPS)
+            )
             for fact, age in ages.items()
             if "#" not in fact
         }

@@ -113,9 +113,8 @@ class _Beam:
         self._case = case = shrinker.case
         self._suite = predicate.suite
         compared = [*map(self._suite.comparable, states)]
-        [last] = predicate.last_outcomes([case])
-        ending = self._suite.comparable(last.states[0]) if last.states else compared[-1]
-        self._milestones = Milestones(compared, ending, predicate.best.paths)
+        endings = [side for frame in predicate.best.frames[-1:] for side in (frame.expected, frame.actual)]
+        self._milestones = Milestones(compared, [*map(self._suite.comparable, endings)], predicate.best.paths)
         self._proposer = Proposer(self._suite.command, case.commands, states, random)
         self._profile = _profile_of(compared)
         self._proven: defaultdict[str, dict[bytes, Json]] = defaultdict(dict)

@@ -10,6 +10,7 @@ from ...core.coverage import Suspect, SuspectLine, SuspectValue
 from ...core.errors import InputError
 from ...core.failure import Failure
 from ...core.values import ABSENT, encoded, keys_of
+from ...corpus.memory import cases_to_certify, read_memory
 from ...corpus.store import Vector, read_vectors
 from ...coverage.counter import CountingAdapter, Point
 from ...execution.hurrying import short_limit
@@ -17,7 +18,6 @@ from ...generation.pool import FIXED_SEED, Pool, load_pool, starting_points
 from ...project.suite import Suite
 from ...session.session import Session
 from ...transport.protocol import AdapterFault, items_a_reply
-from ..effort import commands_to_certify
 from .evidence import Gatherer, Steps
 from .lines import suspect_lines
 from .steps import Pair, Step
@@ -42,8 +42,7 @@ def with_suspects(
     if not wanted:
         return list(failures)
     found: dict[int, tuple[Suspect, ...]] = {}
-    budget = max(_LEAST_BUDGET, min(commands_to_certify(suite) * _SHARE_OF_CERTIFY, _MOST_BUDGET))
-    window = _window(wanted)
+    budget, window = _budget(suite), _window(wanted)
     with ExitStack() as stack, suppress(AdapterFault):  # A process that cannot even start has no suspects.
         reference, pool = stack.enter_context(CountingAdapter.of(session, suite, suite.reference)), None
         for name in dict.fromkeys(one.implementation for one in wanted):
@@ -67,6 +66,13 @@ def _can_have_suspects(session: Session, suite: Suite, failure: Failure) -> bool
     return is_lasting and all(
         session.offers(name, suite) and not session.channel(name).lost for name in sides
     )
+
+
+def _budget(suite: Suite) -> float:
+    with suppress(InputError):  # A damaged memory must not cost a failure that is already shrunk.
+        commands = cases_to_certify(suite, read_memory(suite)) * suite.settings.commands
+        return max(_LEAST_BUDGET, min(commands * _SHARE_OF_CERTIFY, _MOST_BUDGET))
+    return _LEAST_BUDGET
 
 
 def _window(failures: Sequence[Failure]) -> int:
