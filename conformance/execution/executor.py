@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from ..comparison.outcomes import agree, may_hold_odd_numbers
 from ..core.cases import Case, Outcome
@@ -37,6 +36,8 @@ class Executor:
         """The games that the adapter holds as they now stand."""
         self._slow = False
         """Whether a whole game has taken longer than the timeout, so that the moves are picked here."""
+        self._replay_seconds = 0.0
+        """What a command takes to play again. It is measured only once a request has timed out."""
 
     @property
     def picks(self) -> bool:
@@ -105,8 +106,9 @@ class Executor:
         too_much = isinstance(fault, ReplyTooLong) or (fault.kind == "timeout" and steps > SHORT)
         if too_much:
             self._slow = self._slow or fault.kind == "timeout"
+            at_once = SHORT if self.replays and fault.kind == "timeout" else 1
             for game, turn in turns.items():
-                self._play_apart(game, turn)
+                self._play_apart(game, turn, 1 if turn.picks else at_once)
         elif any(
             turn.picks or (turn.length > 1 and self.suite.settings.fractions) for turn in turns.values()
         ):
@@ -117,25 +119,32 @@ class Executor:
         else:
             self._break_down(fault, turns)
 
-    def _play_apart(self, game: Game, turn: Turn) -> None:
-        """Play one game's turn a command at a time, with as long to catch up as that is known to take."""
-        for index in range(max(turn.length, 1)):
-            single, length = Turn(_command(game, turn, index), traced=turn.traced), len(game.commands)
-            if self.round.fault or game.ran_away or (turn.length and not single.commands):
+    def _play_apart(self, game: Game, turn: Turn, size: int) -> None:
+        """Play one game's turn in parts of so many commands, after catching up with the game."""
+        for index in range(0, max(turn.length, 1), size):
+            commands = _command(game, turn, index) if turn.picks else turn.commands[index : index + size]
+            part, length = {game: Turn(commands, traced=turn.traced)}, len(game.commands)
+            if self.round.fault or game.ran_away or (turn.length and not commands):
                 return
             try:
-                allowance = self._catch_up(game)
-                [(request, some)] = self._requests({game: single})
-                self._take_all(some, self._connection.ask(replace(request, allowance=allowance)))
+                if not index:
+                    self._catch_up(game)
+                [(request, _)], began = self._requests(part), time.monotonic()
+                self._take_all(part, self._connection.ask(request))
+                if (steps := len(request.cases[0]["commands"])) >= SHORT:
+                    self._replay_seconds = (time.monotonic() - began) / steps
             except AdapterFault as fault:
-                self._break_down(fault, {game: single})
-            if len(game.commands) == length:
+                if len(commands) > 1 and fault.kind != "timeout":
+                    self._play_apart(game, part[game], 1)
+                else:
+                    self._break_down(fault, part)
+            if len(game.commands) < length + len(commands):
                 return
 
-    def _catch_up(self, game: Game) -> float:
-        """Replay a long game at a safe pace. Returns the seconds that the next request needs to repeat it."""
-        if len(self._entry(game, Turn())["commands"]) <= SHORT:
-            return 0
+    def _catch_up(self, game: Game) -> None:
+        """Replay a long game at a safe pace, so that the adapter keeps it or is given time to repeat it."""
+        if (steps := len(self._entry(game, Turn())["commands"])) <= SHORT:
+            return
         playback, began = (
             Playback(self._connection, self._case(game), game=self._numbers[game]),
             time.monotonic(),
@@ -143,8 +152,8 @@ class Executor:
         playback.go_carefully(SHORT)
         if playback.outcome(len(game.commands)).error is None and self._continues:
             self._kept.add(game)
-            return 0
-        return 2 * (time.monotonic() - began)
+        else:
+            self._replay_seconds = (time.monotonic() - began) / steps
 
     def _break_down(self, fault: AdapterFault, turns: Turns) -> None:
         self.round.fault = fault
@@ -159,16 +168,24 @@ class Executor:
         longest = max((turn.length for turn in turns.values() if turn.traced), default=0)
         size = items_a_reply(max((game.state_bytes for game in turns), default=0) * (longest or 1))
         groups: dict[tuple[int, int], dict[Game, Json]] = {}
+        replayed: dict[Game, int] = {}
         for index, (game, turn) in enumerate(turns.items()):
             entry = self._entry(game, turn)
-            self.round.replayed += (replayed := len(entry["commands"]) - len(turn.commands))
-            first = replayed + 1 if turn.traced and longest > 1 else 0
+            replayed[game] = len(entry["commands"]) - len(turn.commands)
+            first = replayed[game] + 1 if turn.traced and longest > 1 else 0
             groups.setdefault((first, index // size), {})[game] = entry
-        name, config = self.suite.name, self.round.config
+        self.round.replayed += sum(replayed.values())
         return [
             (
                 Request(
-                    name, config, [*entries.values()], first > 0, first, moves=self.lists_moves, lazy=True
+                    self.suite.name,
+                    self.round.config,
+                    [*entries.values()],
+                    trace=first > 0,
+                    first=first,
+                    moves=self.lists_moves,
+                    allowance=2 * self._replay_seconds * sum(replayed[game] for game in entries),
+                    lazy=True,
                 ),
                 {game: turns[game] for game in entries},
             )

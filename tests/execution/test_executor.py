@@ -9,6 +9,7 @@ from conformance.execution.checks import check_round
 from conformance.execution.comparator import Comparator
 from conformance.execution.executor import Executor
 from conformance.execution.games import Game, Save, Turn
+from conformance.transport.protocol import SHORT, AdapterFault
 from tests.toy.memory import connected, suite_in
 
 OPTIONAL = ("continue", "restore", "picks")
@@ -69,6 +70,25 @@ def test_a_game_is_the_same_whatever_the_adapter_offers(suite, without):
 def test_a_whole_game_takes_one_request_after_its_opening(suite):
     played(suite, Climb(), Turn(picks=[0] * 200), requests=(requests := []))
     assert len(requests) == 2
+
+
+def test_a_reference_that_must_replay_a_slow_game_times_out_once_and_replays_it_seldom(suite):
+    connection, timeouts = connected(engine := Climb(), without=OPTIONAL), []
+    ask = connection.ask
+
+    def impatient(request):
+        if len(request.cases[0]["commands"]) > 2 * SHORT and not request.allowance:
+            timeouts.append(request)
+            raise AdapterFault("timeout", "did not reply")
+        return ask(request)
+
+    connection.ask = impatient
+    executor, game = Executor(suite, connection), Game(0, [1] * 150)
+    executor.open({}, [game])
+    for _ in range(2):
+        executor.play({game: Turn([1] * 250)})
+    assert (totals(game), len(timeouts)) == (list(range(150, 651)), 1)
+    assert engine.steps < 5 * len(game.commands)
 
 
 def test_a_crash_among_picks_is_traced_to_its_command(suite):
