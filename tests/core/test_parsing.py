@@ -62,6 +62,18 @@ def test_the_lines_before_a_bad_byte_are_read(tmp_path, pack, ending, error, mes
         next(lines)
 
 
+@pytest.mark.parametrize(
+    ("ending", "error", "message"),
+    [(b"\x00\xdcd\x00\n\x00", NotText, "line 2 is not UTF-16"), (b"d", CutOff, "in line 2")],
+)
+def test_so_are_those_of_a_file_with_two_bytes_a_character(tmp_path, ending, error, message):
+    (tmp_path / "log").write_bytes("\ufeff\U0001f400\nc".encode("utf-16-le") + ending)
+    lines = read_lines(tmp_path / "log")
+    assert next(lines) == (1, "\U0001f400\n")
+    with pytest.raises(error, match=message):
+        next(lines)
+
+
 @pytest.mark.parametrize(("suffix", "form"), [("jsonl", '{"t":"%s"}\n'), ("csv", 'n,t\n1,"[""%s""]"\n')])
 def test_diff_compares_lone_surrogates(tmp_path, suffix, form):
     for name, escape in (("a", r"\ud83d"), ("b", r"\uD83D"), ("c", r"\ud83e")):

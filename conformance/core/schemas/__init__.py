@@ -1,5 +1,6 @@
 """Loads JSON Schemas without the network, and checks values against them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -72,6 +73,10 @@ class Schema:
     def admits(self, value: Json) -> bool:
         """Whether the harness may send a value that it made up: it is valid, and keeps to each `format`."""
         return self.strict.admits(self.root, value)
+
+    def are_valid(self, values: Sequence[Json]) -> bool:
+        """Whether none of many values has a `problem`. It is quicker than asking about each."""
+        return self._plain.admits(self.root, *values)
 
     def problem(self, value: Json) -> tuple[str, str] | None:
         """Where a value breaks this schema, as a JSON Pointer, and how. A `format` is no part of this."""

@@ -37,11 +37,11 @@ class Checker:
         self._strict = strict
         self._tests: dict[Node, list[Test]] = {}
 
-    def admits(self, node: Node, value: Json) -> bool:
-        """Whether a value is valid. One that is not JSON, such as a date from a TOML file, is not."""
+    def admits(self, node: Node, *values: Json) -> bool:
+        """Whether each value is valid. One that is not JSON, such as a date from a TOML file, is not."""
         tests = self.tests(node)
         try:
-            return all(test(value) for test in tests)
+            return all(all(map(test, values)) for test in tests)
         except ValueError:
             return False
 

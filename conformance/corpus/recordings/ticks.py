@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate, chain
 
 from ...core.errors import InputError
 from ...core.values import Json, compact
@@ -40,25 +41,41 @@ class Stretch:
         return self.first + len(self.commands)
 
 
-def in_stretches(ticks: Iterator[Tick]) -> Iterator[Stretch]:
-    """The ticks in one batch or more. Those before any damage are given before the error is raised."""
-    stretch = Stretch(0)
+def in_batches(ticks: Iterator[Tick]) -> Iterator[list[Tick]]:
+    """The ticks in lists of a bounded size. Those before any damage are given before the error is raised."""
+    batch: list[Tick] = []
+    states = 0
     try:
-        for tick, commands, digest, state in ticks:
-            if len(stretch.ticks) == STRETCH_TICKS or len(stretch.states) == _STRETCH_STATES:
-                yield stretch
-                stretch = Stretch(stretch.last)
-            if state is not None:
-                stretch.states[len(stretch.ticks)] = state
-            stretch.commands += commands
-            stretch.ticks.append(tick)
-            stretch.steps.append(stretch.first + len(stretch.commands))
-            stretch.digests.append(digest)
+        for tick in ticks:
+            batch.append(tick)
+            states += tick[3] is not None
+            if len(batch) == STRETCH_TICKS or states == _STRETCH_STATES:
+                yield batch
+                batch, states = [], 0
     except InputError:
-        if stretch.ticks:
-            yield stretch
+        if batch:
+            yield batch
         raise
-    yield stretch
+    if batch:
+        yield batch
+
+
+def in_stretches(ticks: Iterator[Tick]) -> Iterator[Stretch]:
+    """The ticks in one stretch or more, up to any damage."""
+    stretch = Stretch(0)
+    for batch in in_batches(ticks):
+        numbers, commands, digests, states = zip(*batch, strict=True)
+        stretch = Stretch(
+            stretch.last,
+            list(chain.from_iterable(commands)),
+            list(numbers),
+            list(accumulate(map(len, commands), initial=stretch.last))[1:],
+            list(digests),
+            {index: state for index, state in enumerate(states) if state is not None},
+        )
+        yield stretch
+    if not stretch.ticks:
+        yield stretch
 
 
 def read_ticks(records: Records, layout: Layout, source: str) -> Iterator[Tick]:

@@ -80,6 +80,15 @@ def test_input_outside_the_schemas_is_never_sent(game, edit):
     assert "a.jsonl" in game.refusal("verify", "a.jsonl", "--jobs", 1)
 
 
+@pytest.mark.parametrize(("command", "problem"), [('"chat"', "tick 3"), (2**53, "tick 3: 9007199254740992")])
+def test_the_ticks_before_a_command_that_cannot_be_sent_are_checked(game, command, problem):
+    game.write("spec/climb/command.schema.json", {"anyOf": [{"const": "roll"}, {"type": "integer"}]})
+    game.edit(game.record("a.jsonl", ticks=5), '3, "commands": ["roll"', f'3, "commands": [{command}')
+    run = game.verify("a.jsonl")
+    assert (run.status, run.report["commands"]) == (2, 4)
+    assert problem in run.report["damaged"][0]["problem"]
+
+
 @pytest.fixture
 def two_suites(game):
     shutil.copytree(game.root / "spec/climb", game.root / "spec/other")
