@@ -51,10 +51,8 @@ def javascript_loop() -> float:
 def main() -> None:
     measured("vectors", "--project", EXAMPLE)
     certify = measured("certify", "--project", EXAMPLE)
-    short, long = (
-        measured("fuzz", "--project", EXAMPLE, "--seed", 0, "--jobs", 2, "--cases", cases)
-        for cases in (CASES, 10 * CASES)
-    )
+    fuzz = "fuzz", "--project", EXAMPLE, "--where", f"/fen={CONFIG['fen']}", "--seed", 0, "--jobs", 2
+    short, long = (measured(*fuzz, "--cases", cases) for cases in (CASES, 10 * CASES))
     loops = {"python-chess": python_loop(), "chess.js": javascript_loop()}
     rate = (long.report["commands"] - short.report["commands"]) / (long.seconds - short.seconds)
     for name, loop in loops.items():

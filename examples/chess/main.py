@@ -7,6 +7,16 @@ from conformance.adapter import serve
 Move = dict[str, str]
 
 
+def special(board: chess.Board) -> str:
+    """Which of the special moves the last one was, if any."""
+    if not board.move_stack:
+        return "-"
+    move = board.pop()
+    castles, passes = board.is_castling(move), board.is_en_passant(move)
+    board.push(move)
+    return "castling" if castles else "en passant" if passes else "promotion" if move.promotion else "-"
+
+
 class Chess:
     def start(self, config: dict[str, str], seed: int) -> chess.Board:
         return chess.Board(config["fen"])
@@ -37,6 +47,7 @@ class Chess:
             "ep": ep,
             "halfmove": int(halfmove),
             "fullmove": int(fullmove),
+            "special": special(board),
             "check": check,
             "checkmate": check and not legal,
             "stalemate": not check and not legal,

@@ -77,7 +77,7 @@ def test_a_game_of_120_plies_shrinks_to_30(example):
 
 def test_a_port_that_never_moves_is_caught_from_the_schemas_alone(example):
     replace(example / "main.py", "def moves(", "def unused(")
-    replace(example / "engine.mjs", "if (!legal(state).includes(name(command))) return", "return")
+    replace(example / "engine.mjs", "const { game } = state;", "return state;")
     (example / "spec/chess/suite.toml").write_text("[fuzz]\ncases = 100\n[vectors]\nsearch = 20000\n")
     conformance(example, "vectors")
-    assert re.search(r"FAIL chessjs +chess +diverges at step 1 ", conformance(example, "certify", status=1))
+    assert re.search(r"FAIL chessjs +chess +diverges at step 1\b", conformance(example, "certify", status=1))
