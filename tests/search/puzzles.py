@@ -291,7 +291,7 @@ class Corridor(Listed):
     """A long walk in real time, on which each step back costs twice what a step on gains."""
 
     pool = commands("a", (-2, -2, 0, 1))
-    length = 150
+    length = 24
 
     def begin(self, config, seed):
         return {"hero": {"x": 0}}, {}
@@ -338,10 +338,10 @@ class Ways(Maze):
 
     def play(self, config, state, hidden, kind, n):
         far = state["hero"]["x"] - 2**20
-        onward = n == draw(far // 8 + 5) % 4 or (config["mode"] != "hard" and n > 0)
-        far = min(far + 1, 32) if onward else max(far - 1, 0)
+        onward = n == draw(far // 32 + 5) % 4 or (config["mode"] != "hard" and n > 0)
+        far = min(far + 1, 64) if onward else max(far - 1, 0)
         state["hero"] = {"x": 2**20 + far}
-        return far == 32 and config["mode"] == "hard"
+        return far == 64 and config["mode"] == "hard"
 
 
 class Small(Listed):
@@ -371,8 +371,8 @@ class Collector(Listed):
             return False
         hidden["turn"], hidden["rng"] = hidden["turn"] + 1, draw(hidden["rng"] + abs(n))
         state["beat"], state["over"] = state["beat"] ^ 1, hidden["turn"] == 300
-        if hidden["rng"] % 2500 < 4:
-            state["wxyz"[hidden["rng"] % 2500]] = True
+        if hidden["rng"] % 1200 < 4:
+            state["wxyz"[hidden["rng"] % 1200]] = True
         return all(state[find] for find in "wxyz")
 
 

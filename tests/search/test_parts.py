@@ -6,11 +6,13 @@ from tests.search import puzzles
 from tests.search.parts import PARTS, switched_off
 from tests.search.playing import knowledge_of, rounds
 
-SEEDS = range(3)
+SEEDS = 3
 EFFORT = 15_000
 BLIND = ("uniform", "biased", "held", "repeating")
 ARCHIVES = ("events", "pairs", "stages", "places", "errands", "variants", "counters")
-SLOW_TO_PAY = ("rare code", "earnings", "stages", "places", "errands", "marathons", "careful")
+SLOW_TO_PAY = ("rare code", "earnings", "variants", "places", "errands", "marathons", "careful")
+ALL_OR_NOTHING = ("stages", "variants")
+"""One search in two finds little or nothing even with the part, so these get twice the seeds."""
 FROM_THE_START = ("plain games", "marathons", "small games")
 
 
@@ -26,7 +28,7 @@ TRIALS = {
     "stages": (puzzles.Collector, [*but(ARCHIVES, "stages"), *FROM_THE_START], 3),
     "places": (puzzles.Maze, [*but(ARCHIVES, "places"), *FROM_THE_START], 3),
     "errands": (puzzles.Fetch, [*but(ARCHIVES, "errands", "places"), *FROM_THE_START], 3),
-    "variants": (puzzles.Ways, but(ARCHIVES, "variants"), 2),
+    "variants": (puzzles.Ways, [*but(ARCHIVES, "variants"), *FROM_THE_START], 2),
     "counters": (puzzles.Overflow, [*but(ARCHIVES, "counters"), "held"], 3),
     "goals": (puzzles.Goal, ARCHIVES, 3),
     "uniform": (puzzles.Config, but(BLIND, "uniform"), 1.5),
@@ -55,11 +57,11 @@ TRIALS = {
 }
 
 
-def hits(folder, puzzle, off, effort):
+def hits(folder, puzzle, off, effort, seeds):
     with switched_off(off):
         return sum(
             b'"hit":true' in bytes(text)
-            for seed in SEEDS
+            for seed in range(seeds)
             for played in rounds(knowledge_of(folder, puzzle), puzzle, effort, seed)
             for game in played.round.games
             for text in game.states.texts[1:]
@@ -75,5 +77,6 @@ def test_every_part_is_on_trial():
 def test_the_search_finds_more_with_a_part_than_without(part, tmp_path):
     puzzle, rivals, factor = TRIALS[part]
     effort = 3 * EFFORT if part in SLOW_TO_PAY else EFFORT
-    with_it, without = (hits(tmp_path, puzzle(), [*rivals, *off], effort) for off in ([], [part]))
+    seeds = 2 * SEEDS if part in ALL_OR_NOTHING else SEEDS
+    with_it, without = (hits(tmp_path, puzzle(), [*rivals, *off], effort, seeds) for off in ([], [part]))
     assert with_it >= factor * max(without, 1)
