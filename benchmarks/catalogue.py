@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from tests.catalogue.ports import FAULTS, USERS_GAME, Finding, certify, make_users_project
+from tests.catalogue.ports import FAULTS, ROOT, USERS_GAME, Finding, certify, make_users_project
 
 TARGET_LENGTH = 3
+USERS_SETTINGS = "[vectors]\nsearch = 40000\n"  # A twelfth of the default, which takes minutes.
 
 
 def main(patterns: list[str]) -> int:
@@ -24,8 +25,10 @@ def main(patterns: list[str]) -> int:
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as threads:
         project = Path(scratch, "project")
         if any(fault.suite == USERS_GAME for fault in faults):
-            make_users_project(project)
-        for finding in threads.map(lambda fault: certify(fault, Path(scratch, fault.id), project), faults):
+            make_users_project(project, USERS_SETTINGS)
+        folders = [Path(scratch, fault.id) for fault in faults]
+        projects = [project if fault.suite == USERS_GAME else ROOT for fault in faults]
+        for finding in threads.map(certify, faults, folders, projects):
             print(row(finding), flush=True)
             findings.append(finding)
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -9,10 +10,20 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.toy.fixtures", "tests.toy.large", "tests.toy.starter"]
+pytest_plugins = ["tests.toy.builtin", "tests.toy.fixtures", "tests.toy.large", "tests.toy.starter"]
 
 ROOT = Path(__file__).parent.parent
-LONGEST = {"test_bindings", "test_chess", "test_games", "test_packaging", "test_rts", "test_tutorials"}
+LONGEST = {
+    "test_bindings",
+    "test_chess",
+    "test_games",
+    "test_packaging",
+    "test_parts",
+    "test_playback",
+    "test_real_games",
+    "test_rts",
+    "test_tutorials",
+}
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -67,6 +78,11 @@ def installed(made_once, wheel):
         (path("purelib", folder) / "borrowed.pth").write_text("\n".join(borrowed), encoding="utf-8")
 
     return path("scripts", made_once("installed env", install))
+
+
+def pytest_collection_finish():
+    """Hide the collected tests from the garbage collector, which the harness runs after each batch."""
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):

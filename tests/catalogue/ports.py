@@ -50,7 +50,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Finding:
-    """What a default `certify` made of a fault, and whether `replay` showed each failure again."""
+    """What `certify` made of a fault, and whether `replay` showed each failure again."""
 
     fault: Fault
     failures: list[dict]
@@ -102,10 +102,10 @@ def _read(path: Path) -> list[Fault]:
 FAULTS = {fault.id: fault for path in sorted((HERE / "faults").glob("*.toml")) for fault in _read(path)}
 
 
-def make_users_project(folder: Path) -> None:
+def make_users_project(folder: Path, settings: str) -> None:
     shutil.copytree(HERE / USERS_GAME, folder, dirs_exist_ok=True)
-    with (folder / "spec" / USERS_GAME / "suite.toml").open("a") as settings:
-        settings.write("[vectors]\nsearch = 40000\n")  # A twelfth of the default, which takes minutes.
+    with (folder / "spec" / USERS_GAME / "suite.toml").open("a") as file:
+        file.write(settings)
     subprocess.run(
         [sys.executable, "-m", "conformance", "vectors"], cwd=folder, check=True, capture_output=True
     )
@@ -134,14 +134,18 @@ def build(fault: Fault, folder: Path) -> list[str]:
     return ["node", str(bundle)]
 
 
-def certify(fault: Fault, folder: Path, users_project: Path) -> Finding:
-    project = users_project if fault.suite == USERS_GAME else ROOT
+def certify(fault: Fault, folder: Path, project: Path) -> Finding:
+    failures = failures_of(fault, folder, project)
+    return Finding(fault, failures, all(_replays(project, failure) for failure in failures))
+
+
+def failures_of(fault: Fault, folder: Path, project: Path, *options: str) -> list[dict]:
+    """Makes the port in an empty folder, and gives the failures of `certify` with these options."""
     adapter = shlex.join(Path(word).as_posix() for word in build(fault, folder))
     _, report = _conformance(
-        project, ["certify", "--suite", fault.suite, "--adapter", adapter, "--json", "-"]
+        project, ["certify", "--suite", fault.suite, "--adapter", adapter, "--json", "-", *options]
     )
-    failures = json.loads(report)["failures"]
-    return Finding(fault, failures, all(_replays(project, failure) for failure in failures))
+    return json.loads(report)["failures"]
 
 
 def _replays(project: Path, failure: dict) -> bool:

@@ -8,14 +8,12 @@ pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="a muta
 
 
 @pytest.mark.parametrize(
-    ("name", "count"),
-    [
-        ("caravan", 15),
-        ("pig", 15),
-        *(pytest.param(name, 60, marks=pytest.mark.slow) for name in ("caravan", "pedlar", "ashdeck")),
-    ],
+    "name",
+    ["caravan", "pig", *(pytest.param(name, marks=pytest.mark.search) for name in ("pedlar", "ashdeck"))],
 )
-def test_a_plain_mistake_is_given_no_cause(name, count):
+def test_a_plain_mistake_is_given_no_cause(name):
+    """`benchmarks/causes.py` takes a larger sample, of more games."""
+    count = 15
     trials = [Trial(GAMES[name], mutant) for mutant in GAMES[name].mutants(count, seed=1)]
     causes = {trial.id: trial.cause(failure) for trial in trials if (failure := trial.failure())}
     assert len(causes) > count // 2

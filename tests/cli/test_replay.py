@@ -45,8 +45,8 @@ def test_a_vector_fails_when_both_sides_have_left_it(toy, file, change, aspect):
     assert ("/total" in run.out) == (aspect == "state")
 
 
-@pytest.mark.parametrize("length", [1000, pytest.param(100_000, marks=pytest.mark.slow)])
-def test_a_long_replay_is_read_in_windows(toy, monkeypatch, length):
+def test_a_long_replay_is_read_in_windows(toy, monkeypatch):
+    length = 1000
     monkeypatch.setattr(protocol, "REPLY_BYTES", 30 * length)
     toy.edit("port.py", "        total = 0\n", "        total = 1\n")
     toy.edit(

@@ -197,17 +197,21 @@ def test_ignored_paths_are_left_out(toy):
     assert toy.report("certify").failure["paths"] == ["/log/0/n"]
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 def test_states_of_a_megabyte_work(toy):
+    toy.write(
+        "spec/climb/suite.toml",
+        "fuzz = { cases = 4, commands = 4 }\nvectors = { generated = 1, search = 20 }\n",
+    )
     toy.edit_both(
         '"over": False',
-        '"over": False, "map": list(range(160_000))',
+        '"over": False, "map": ["x" * 1000] * 1000',
         'return {"rng": rng,',
         'return {**state, "rng": rng,',
     )
     assert toy.run("vectors", "--redraw").status == toy.run("certify").status == 0
     toy.edit("port.py", ADD, f'{ADD}; state = {{**state, "map": [*state["map"][:-1], 0]}}')
-    assert toy.report("certify").failure["paths"] == ["/map/159999"]
+    assert toy.report("certify").failure["paths"] == ["/map/999"]
 
 
 class TestNoFalsePass:

@@ -45,6 +45,15 @@ def holds_the_line(suspects, file, lines):
     )
 
 
+def witnessed(game, session, planted):
+    """For each planted fault, the failure that its witness gives on its port, or `None`."""
+    [suite], failures = session.suites, []
+    for name, fault in planted.items():
+        with Reproducer(session, suite, name) as reproducer:
+            failures.append(reproducer.examine(Case.from_json({"suite": game, **fault["witness"]})))
+    return failures
+
+
 def locate(game, folder, names=None):
     """From the witnesses, in a project of `make_project` that has its vectors."""
     planted = {
@@ -53,11 +62,7 @@ def locate(game, folder, names=None):
     located, source = Located({}, {}), engine_file(game).read_text("utf-8")
     with open_session(find_project(folder), Selection(implementations=list(planted))) as session:
         [suite] = session.suites
-        failures = []
-        for name, fault in planted.items():
-            with Reproducer(session, suite, name) as reproducer:
-                failures.append(reproducer.examine(Case.from_json({"suite": game, **fault["witness"]})))
-        for failure in with_suspects(session, suite, failures):
+        for failure in with_suspects(session, suite, witnessed(game, session, planted)):
             name, suspects = failure.implementation, failure.to_json().get("suspects", [])
             fault = planted[name]
             if fault.get("kind") == "table":

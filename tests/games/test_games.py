@@ -1,11 +1,12 @@
 """A quick share of the scoreboard. `benchmarks/scoreboard.py` is the whole."""
 
-import json
-
 import pytest
 
+from conformance.project.project import find_project
+from conformance.session.opening import open_session
+from conformance.session.session import Selection
 from tests.bindings.studio import conformance
-from tests.games.locating import locate
+from tests.games.locating import locate, witnessed
 from tests.games.scoring import GAMES, faults, make_project, score
 
 # The counts are fixed, at about a tenth of the default.
@@ -43,10 +44,10 @@ def test_the_first_suspects_of_a_witness_hold_its_fault(tmp_path, game, names):
     assert located.entries | located.lines == dict.fromkeys(names, True)
 
 
-@pytest.mark.slow
+@pytest.mark.e2e
 @pytest.mark.parametrize("game", GAMES)
 def test_each_witness_shows_its_fault(tmp_path, game):
     make_project(game, tmp_path, moves=True, ports=faults(game))
-    for name, fault in faults(game).items():
-        (tmp_path / "case.json").write_text(json.dumps({"suite": game, **fault["witness"]}))
-        assert f"FAIL {name} " in conformance(tmp_path, "replay", "case.json", "--impl", name, status=1)
+    with open_session(find_project(tmp_path), Selection()) as session:
+        failures = witnessed(game, session, faults(game))
+    assert [failure and failure.implementation for failure in failures] == [*faults(game)]

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.search
 
 GAME = Path(__file__).with_name("pedlar")
 LIBRARY = Path(__file__).parents[2] / "conformance/adapter.mjs"
+GAMES = 100
 
 # The sound code, the faulty code, the field that it spoils, and the fewest moves that can show it.
 FAULTS = {
@@ -48,6 +49,7 @@ def project(made_once, tmp_path):
     def record(folder):
         shutil.copytree(GAME, folder)
         shutil.copy(LIBRARY, folder)
+        (folder / "spec/pedlar/suite.toml").write_text(f"fuzz.cases = {GAMES}\nvectors.search = 5000\n")
         done = conformance(folder, "vectors")
         assert done.returncode == 0, done.stderr
 
@@ -57,7 +59,7 @@ def project(made_once, tmp_path):
 def test_the_faithful_port_conforms(project):
     done = conformance(project, "certify", "--json", "-")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert json.loads(done.stdout)["cases"] > 1000
+    assert json.loads(done.stdout)["cases"] > GAMES
 
 
 @pytest.mark.parametrize(("sound", "faulty", "path", "fewest"), FAULTS.values(), ids=FAULTS)

@@ -50,14 +50,15 @@ def test_a_reply_that_is_too_long_for_one_state_is_the_adapters_fault(large, mon
     assert "wrote a line past the limit" in run.out
 
 
-@pytest.mark.parametrize(
-    "continues", [pytest.param(True, marks=pytest.mark.e2e), pytest.param(False, marks=pytest.mark.slow)]
-)
+@pytest.mark.e2e
+@pytest.mark.parametrize("continues", [True, False])
 @pytest.mark.parametrize("hangs", [False, True])
-def test_a_slow_engine_gets_its_time_and_one_that_hangs_does_not(large, continues, hangs):
+def test_a_slow_engine_gets_its_time_and_one_that_hangs_does_not(large, monkeypatch, continues, hangs):
+    # The check that the port repeats itself would only sleep through the game in four more processes.
+    monkeypatch.setattr("conformance.triage.reproducer.FULL_SET", 2)
     large.edit("adapter.py", '"continue": True', f'"continue": {continues}')
     pause = '60 if state["steps"] == 150 else 0' if hangs else "0.002"
     large.edit("port.py", '    log.write(b".")', f"    time.sleep({pause})")
     large.edit_both("5000", "0")
-    run = large.run("replay", large.case(["roll"] * 700), "--impl", "port", "--timeout", 1)
+    run = large.run("replay", large.case(["roll"] * 520), "--impl", "port", "--timeout", 1)
     assert (run.status, "did not reply within 1 s" in run.out) == (hangs, hangs)

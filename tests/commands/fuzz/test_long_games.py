@@ -94,7 +94,7 @@ def test_a_round_whose_states_do_not_fit_in_one_reply_is_not_blamed(large, monke
     assert large.report(*FUZZ, 8).status == 0
 
 
-@pytest.mark.parametrize("continues", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("continues", [True, False])
 def test_a_slow_reference_is_not_blamed_for_the_length_of_a_recording(
     large, no_marathons, monkeypatch, continues
 ):

@@ -20,14 +20,14 @@ require("esbuild").buildSync(options);
 
 @pytest.fixture(scope="session")
 def typescript(tmp_path_factory):
-    """`typescript(program, fault)` bundles a program with a copy of the engine, and gives its command.
+    """`typescript(program)` bundles a program with a copy of the engine, and gives its command.
 
-    The program defaults to an adapter. A fault is a file's name, a text in it, and what replaces that text.
+    The program defaults to an adapter.
     """
     if not (ROOT / "impl_ts/node_modules/esbuild").exists():
         subprocess.run(["node", ROOT / "impl_ts/build.mjs"], check=True)
 
-    def bundle(program=ADAPTER, fault=None):
+    def bundle(program=ADAPTER):
         folder = tmp_path_factory.mktemp("formulas")
         source = folder / "impl_ts/src"
         shutil.copytree(ROOT / "impl_ts/src/formulas", source / "formulas")
@@ -35,11 +35,6 @@ def typescript(tmp_path_factory):
         (folder / "conformance").mkdir()
         shutil.copy(ROOT / "conformance/adapter.mjs", folder / "conformance")
         (source / "main.ts").write_text(program, encoding="utf-8")
-        if fault:
-            name, right, wrong = fault
-            text = (source / "formulas" / name).read_text(encoding="utf-8")
-            assert text.count(right) == 1, "the engine has changed: plant this fault afresh"
-            (source / "formulas" / name).write_text(text.replace(right, wrong), encoding="utf-8")
         command = ["node", "-e", BUNDLE, source / "main.ts", folder / "main.mjs"]
         subprocess.run(command, cwd=ROOT / "impl_ts", check=True)
         return ["node", str(folder / "main.mjs")]

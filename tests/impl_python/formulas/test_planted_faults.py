@@ -1,14 +1,11 @@
 """Faults planted in a copy of the TypeScript engine must be caught, and shrunk to something readable."""
 
-import json
-import shlex
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
-ROOT = Path(__file__).parents[3]
+from tests.catalogue.ports import Fault, failures_of
+
+pytestmark = pytest.mark.e2e
+
 FAULTS = {
     "negatives are floored": ("modes.ts", "Math.trunc(", "Math.floor("),
     "a wide product is a double": ("modes.ts", "if (Number.isSafeInteger(product)) ", ""),
@@ -21,30 +18,24 @@ FAULTS = {
 }
 
 
-def certify(command):
-    arguments = ["certify", "--suite", "formulas", "--adapter", shlex.join(command), "--json", "-"]
-    run = subprocess.run([sys.executable, "-m", "conformance", *arguments], cwd=ROOT, capture_output=True)
-    assert run.stdout, run.stderr
-    return run.returncode, json.loads(run.stdout)
+def planted(file, old, new):
+    return Fault("formulas", "planted", f"impl_ts/src/formulas/{file}", [[old, new]])
 
 
-@pytest.mark.slow
-def test_the_copy_conforms_until_a_fault_is_planted(typescript):
-    status, report = certify(typescript())
-    assert (status, report["ok"]) == (0, True)
+def test_the_copy_passes_the_vectors_without_a_fault(short_builtin, tmp_path):
+    unchanged = planted("modes.ts", "Math.trunc(", "Math.trunc(")
+    assert failures_of(unchanged, tmp_path, short_builtin, "--vectors-only") == []
 
 
-@pytest.mark.parametrize(
-    "fault",
-    [
-        pytest.param(fault, marks=pytest.mark.slow if index else pytest.mark.e2e)
-        for index, fault in enumerate(FAULTS)
-    ],
-)
-def test_a_planted_fault_is_caught_and_shrunk(typescript, fault):
-    status, report = certify(typescript(fault=FAULTS[fault]))
-    assert status == 1
-    assert {failure["kind"] for failure in report["failures"]} == {"divergence"}
-    case = report["failures"][0]["case"]
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_vectors_catch_a_planted_fault(fault, short_builtin, tmp_path):
+    failures = failures_of(planted(*FAULTS[fault]), tmp_path, short_builtin, "--vectors-only")
+    assert {failure["kind"] for failure in failures} == {"divergence"}
+
+
+def test_a_planted_fault_is_shrunk(short_builtin, tmp_path):
+    failures = failures_of(planted(*FAULTS["negatives are floored"]), tmp_path, short_builtin)
+    assert {failure["kind"] for failure in failures} == {"divergence"}
+    case = failures[0]["case"]
     assert len(case["commands"]) <= 3
     assert len(case["config"]["formulas"]) <= 2

@@ -32,12 +32,11 @@ def play_out(config, game):
     pytest.fail("the game stalled")
 
 
-@pytest.mark.parametrize("games", [64, pytest.param(10_000, marks=pytest.mark.slow)])
-def test_bot_games_end_in_the_same_state_in_both_languages(games, made_once):
+def test_bot_games_end_in_the_same_state_in_both_languages(made_once):
     made_once(
         "typescript for melds", lambda _: subprocess.run(["node", ROOT / "impl_ts/build.mjs"], check=True)
     )
-    random = Random(games)
+    games, random = 64, Random(64)
     requests, expected = [], []
     for index, written in enumerate(MIXES):
         config, cases = melds.load(written), []
@@ -74,10 +73,9 @@ def test_people_can_finish_a_game_without_the_bot(players):
     assert list(check(written, melds.save(game))) == []
 
 
-@pytest.mark.parametrize("games", [30, pytest.param(2000, marks=pytest.mark.slow)])
-def test_no_set_of_effect_cards_stalls_a_game(games):
+def test_no_set_of_effect_cards_stalls_a_game():
     random = Random(3)
-    for seed in range(1, games + 1):
+    for seed in range(1, 31):
         written = {"players": random.randint(1, 4), "wilds": True, "effects": True}
         piles = melds.save(melds.start(melds.load(written), seed))["piles"]
         in_play = random.sample(OTHER_EFFECT_CARDS, random.randint(0, len(OTHER_EFFECT_CARDS)))

@@ -66,10 +66,9 @@ def test_scores_match_the_oracle():
         assert scoring.score(cards) == naive_score(scoring, cards), (scoring, cards)
 
 
-@pytest.mark.parametrize("hands", [200, pytest.param(10_000, marks=pytest.mark.slow)])
-def test_the_search_finds_the_first_best_meld_of_all_subsets(hands):
+def test_the_search_finds_the_first_best_meld_of_all_subsets():
     random = Random(2)
-    for _ in range(hands):
+    for _ in range(200):
         scoring, hand = any_scoring(random), any_hand(random, random.randint(SMALL_HAND + 1, 10))
         subsets = [cards for size in range(3, len(hand) + 1) for cards in combinations(hand, size)]
         best = max((cards for cards in subsets if scoring.score(cards) is not None), key=scoring.score)

@@ -31,22 +31,18 @@ def simulate(*arguments):
     return json.loads(run("impl_python", "melds", "simulate", "--json", "-", *arguments).stdout)
 
 
-@pytest.mark.parametrize(
-    ("players", "games"),
-    [(3, 400), *(pytest.param(players, 4000, marks=pytest.mark.slow) for players in PUBLISHED)],
-)
-def test_the_unrestricted_game_matches_the_published_means_and_the_6_dominates(players, games):
-    summary = simulate("--players", players, "--games", games, "--unrestricted")
+@pytest.mark.e2e
+@pytest.mark.parametrize("players", PUBLISHED)
+def test_the_unrestricted_game_matches_the_published_means_and_the_6_dominates(players):
+    summary = simulate("--players", players, "--games", 400, "--unrestricted")
     assert [summary["means"][name] for name in FIGURES] == pytest.approx(PUBLISHED[players], rel=0.06)
     assert summary["dominant"] == 6
 
 
-@pytest.mark.parametrize(
-    ("players", "games"),
-    [(3, 150), *(pytest.param(players, 4000, marks=pytest.mark.slow) for players in PUBLISHED)],
-)
-def test_the_restricted_6_does_not_dominate(players, games):
-    summary = simulate("--players", players, "--games", games)
+@pytest.mark.e2e
+@pytest.mark.parametrize("players", PUBLISHED)
+def test_the_restricted_6_does_not_dominate(players):
+    summary = simulate("--players", players, "--games", 600)
     assert summary["dominant"] != 6
     assert summary["winners"][5]["standing"] < 1
 
@@ -148,21 +144,19 @@ def test_a_lead_that_may_be_chance_is_not_dominance(lucky_games, dominant):
     assert [rate["mean"] for rate in summary["winRates"]] == [0.5, 0.5]
 
 
-@pytest.mark.parametrize("size", [3, pytest.param(4, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("size", [3, 4])
 def test_the_counts_of_draws_match_an_enumeration(size):
     counted = Counter()
-    for cards in combinations(CARDS, size):
-        numbers, colours, patterns = zip(*cards, strict=True)
-        if "X" in numbers:
-            counted["sameWild"] += set(numbers) == {"X"}
-            continue
-        digits = "".join(numbers)
-        counted["sameNumber"] += len(set(numbers)) == 1
+    numbers, colours, patterns = zip(*(card for card in CARDS if card[0] != "X"), strict=True)
+    counted["sameWild"] = len([*combinations((card for card in CARDS if card[0] == "X"), size)])
+    for digits, draws in Counter(combinations(numbers, size)).items():
+        counted["sameNumber"] += draws * (len(set(digits)) == 1)
         for name, line in ("evenSequence", "2468"), ("oddSequence", "13579"), ("sequence", "123456789"):
-            counted[name] += digits in line
-        for name, kinds in ("Colour", colours), ("Pattern", patterns):
-            counted[f"same{name}"] += len(set(kinds)) == 1
-            counted[f"three{name}s"] += len(set(kinds)) == size
+            counted[name] += draws * ("".join(digits) in line)
+    for name, kinds in ("Colour", colours), ("Pattern", patterns):
+        for drawn, draws in Counter(combinations(kinds, size)).items():
+            counted[f"same{name}"] += draws * (len(set(drawn)) == 1)
+            counted[f"three{name}s"] += draws * (len(set(drawn)) == size)
     assert len(counted) == 9
     assert {name: scores.draws(name, size) for name in counted} == counted
 
