@@ -128,7 +128,11 @@ def test_effort_follows_the_shares_and_may_move_to_what_finds(adapts, share):
 
 @pytest.fixture
 def remembered(tmp_path):
-    list(rounds(knowledge := knowledge_of(tmp_path, puzzles.Lock()), puzzles.Lock(), 15_000, compared=False))
+    """A suite whose memory is of a search that went on until it had opened the lock."""
+    played = rounds(
+        knowledge := knowledge_of(tmp_path, puzzles.Lock()), puzzles.Lock(), 200_000, compared=False
+    )
+    assert any(game.state["opened"] == 7 for one in played for game in one.round.games)
     memory = remember(knowledge, Counts(1, 1), commands=3000, routes=100, lessons=False)
     generated_file(knowledge.suite).touch()
     memory_file(knowledge.suite).write_text(rendered(memory))
@@ -137,7 +141,7 @@ def remembered(tmp_path):
 
 def test_a_later_search_starts_from_what_an_earlier_one_learnt(remembered, tmp_path):
     def farthest(knowledge):
-        played = rounds(knowledge, puzzles.Lock(), 300)
+        played = rounds(knowledge, puzzles.Lock(), 600)
         return max(game.state["opened"] for one in played for game in one.round.games)
 
     recall(knowing := knowledge_of(tmp_path, puzzles.Lock()), memory := read_memory(remembered))
