@@ -18,12 +18,12 @@ def test_agreeing_implementations_pass(toy):
 
 
 def test_a_changed_rule_is_shrunk_and_shown_with_a_command_that_reproduces_it(toy):
-    toy.edit("port.py", ADD, 'total += command["add"] + (total > 5 and command["add"] == 7)')
+    toy.edit("port.py", ADD, 'total += command["add"] + (total > 5 and command["add"] > 3)')
     run = toy.report("certify")
     failure = run.failure
     assert (failure["kind"], failure["aspect"], failure["step"]) == ("divergence", "state", 2)
     assert "/total" in failure["paths"]
-    assert failure["case"]["commands"][1] == {"add": 7}
+    assert failure["case"]["commands"][1] == {"add": 4}
     assert failure["cause"] is None
     assert "FAIL port  climb  diverges at step 2" in run.err
     assert "before step 2" in run.err
