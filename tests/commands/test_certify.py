@@ -137,6 +137,7 @@ def test_a_restored_state_must_come_back_unchanged(toy):
     assert (failure["paths"], failure["cause"]["id"]) == (["/stale"], "incomplete-save")
 
 
+@pytest.mark.e2e
 def test_a_save_that_only_a_third_port_writes_is_replayed_from_that_port(toy):
     toy.write("third.py", (toy.root / "port.py").read_text(encoding="utf-8"))
     toy.append("conformance.toml", '[implementations.third]\ncommand = ["{python}", "-S", "third.py"]\n')
@@ -181,6 +182,7 @@ def test_a_state_that_cannot_be_trusted_is_refused_with_its_path(toy, value, adv
     assert toy.vectors() == before
 
 
+@pytest.mark.e2e
 def test_fractions_are_compared_exactly_once_a_suite_opts_in(toy):
     toy.edit("spec/climb/suite.toml", "[fuzz]", 'numbers = "binary64"\n[fuzz]')
     toy.edit_both('"over": total ==', '"share": total * 0.1, "over": total ==')

@@ -21,6 +21,7 @@ def loose(toy):
     return toy
 
 
+@pytest.mark.e2e
 def test_each_command_passes_and_says_what_it_forgave(loose):
     case = loose.case(["roll"], goal=3)
     header = '{"suite": "climb", "config": {"goal": 3}, "seed": 1}\n'

@@ -108,6 +108,7 @@ def test_a_file_in_the_way_is_named(tmp_path, folder, message):
     assert message in done.stderr
 
 
+@pytest.mark.e2e
 def test_a_start_that_fails_leaves_nothing_in_the_way_of_the_next(tmp_path, monkeypatch):
     write = Path.write_bytes
 

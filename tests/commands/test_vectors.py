@@ -92,6 +92,7 @@ def test_a_write_that_fails_changes_no_file(toy, monkeypatch):
     assert toy.vectors() == before
 
 
+@pytest.mark.e2e
 def test_one_flag_makes_a_failure_a_regression_vector(toy):
     toy.edit("port.py", RESET, "        total = int(total == 9)\n")
     toy.edit("spec/climb/suite.toml", "cases = 48", "cases = 400")

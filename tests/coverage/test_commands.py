@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 PYTHON, JAVASCRIPT = "python/pig.py", "javascript/pig.mjs"
 
 
@@ -12,6 +14,7 @@ def lines_with(project, file, text):
     ]
 
 
+@pytest.mark.e2e
 def test_a_function_that_no_game_calls_is_listed_in_both_languages(starter):
     starter.append(PYTHON, "\n\ndef sudden_death(state):\n    never = 1\n    return never\n")
     starter.append(JAVASCRIPT, "export function suddenDeath() {\n  return 'never';\n}\n")
@@ -38,6 +41,7 @@ def test_a_function_that_no_game_calls_is_listed_in_both_languages(starter):
     assert [line for line in record.split() if line.endswith(",0")] == [f"DA:{n},0" for n in python["missed"]]
 
 
+@pytest.mark.e2e
 def test_counting_changes_no_verdict(starter):
     counting = "process.env.CONFORMANCE_COVERAGE"
     starter.edit(
@@ -86,6 +90,7 @@ def test_vectors_keep_a_game_for_a_branch_that_shows_in_no_state(starter):
     assert len(vectors) <= 5
 
 
+@pytest.mark.e2e
 def test_the_memory_keeps_the_games_in_which_the_search_met_a_rare_boundary(starter):
     """One roll in 400 meets each. The search makes thousands of rolls, and the memory has room for 300."""
     boundaries = range(50, 400, 50)

@@ -66,6 +66,7 @@ def editor(listener):
             process.kill()
 
 
+@pytest.mark.e2e
 def test_an_editor_that_takes_one_client_is_checked_with_any_number_of_jobs(toy, editor):
     process = editor()
     for words in (["certify"], ["fuzz", "--cases", 48], ["explore", toy.case([], goal=3)]):
@@ -139,6 +140,7 @@ def test_nobody_listening_is_a_fault_of_the_set_up_unless_it_is_optional(toy):
 
 
 @pytest.mark.parametrize("port", [lambda: 0, free_port], ids=["any port", "a fixed port"])
+@pytest.mark.e2e
 def test_an_adapter_that_the_harness_starts_gets_every_check(listener, port):
     listener.append("conformance.toml", f'connect = "127.0.0.1:{port()}"\n')
     run = listener.report("certify", "--jobs", 2)

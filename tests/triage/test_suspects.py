@@ -34,6 +34,7 @@ def test_a_wrong_comparison_is_the_first_suspect_and_the_rule_is_the_last(starte
     assert f"{JAVASCRIPT}:{line}" in run.err
 
 
+@pytest.mark.e2e
 def test_a_port_without_the_capability_gets_the_references_lines(starter):
     without_the_capability(starter)
     starter.edit(JAVASCRIPT, ">= config.target", "> config.target")
@@ -42,6 +43,7 @@ def test_a_port_without_the_capability_gets_the_references_lines(starter):
     assert all(one.get("implementation") != "javascript" for one in found)
 
 
+@pytest.mark.e2e
 def test_a_refusal_has_the_line_that_refuses(starter):
     starter.edit(
         JAVASCRIPT,
@@ -53,6 +55,7 @@ def test_a_refusal_has_the_line_that_refuses(starter):
     assert found[0]["line"] == line_with(starter, JAVASCRIPT, '"odd"')
 
 
+@pytest.mark.e2e
 def test_other_moves_have_the_line_that_lists_them(starter):
     starter.edit(
         JAVASCRIPT,
