@@ -79,7 +79,8 @@ def test_a_late_crash_is_blamed_on_the_side_that_crashed(large, name):
     assert {(one["implementation"], one["kind"]) for one in failures} == {(name, "crash")}
 
 
-def test_long_games_of_large_states_send_few_of_them(large, no_marathons):
+def test_long_games_of_large_states_send_few_of_them(large, no_marathons, monkeypatch):
+    monkeypatch.setattr(strategies, "_PLAIN_SHARES", (0.9999, 0.9999))  # Which are sure to be long.
     large.edit("spec/climb/suite.toml", "commands = 12", "commands = 6000")
     large.edit_both("5000", "30_000")
     report = large.report(*FUZZ, 4).report
