@@ -80,10 +80,10 @@ def test_a_late_crash_is_blamed_on_the_side_that_crashed(large, name):
 
 
 def test_long_games_of_large_states_send_few_of_them(large, no_marathons, monkeypatch):
-    monkeypatch.setattr(strategies, "_PLAIN_SHARES", (0.9999, 0.9999))  # Which are sure to be long.
+    monkeypatch.setattr(strategies, "_PLAIN_SHARES", (0.9999, 0.9999))  # Plain games are sure to be long.
     large.edit("spec/climb/suite.toml", "commands = 12", "commands = 6000")
     large.edit_both("5000", "30_000")
-    report = large.report(*FUZZ, 4).report
+    report = large.report(*FUZZ, 8).report
     assert report["ok"]
     assert report["commands"] > 4000
     assert large.work("model.py")[1] < report["commands"] / 3  # The player watches the start of each game.
