@@ -99,6 +99,9 @@ def local_workers(
         yield Workers(lambda task: executor.submit(_play_here, task), jobs * 2)
     finally:
         held.close()
+        # A worker may leave in the middle of a reply. While this end of its pipe is open too, the executor
+        # would wait for the rest for ever, and it has no public way to close it.
+        executor._result_queue._writer.close()  # type: ignore[attr-defined]
         executor.shutdown(cancel_futures=True)
 
 

@@ -170,6 +170,7 @@ def test_every_tick_of_two_logs_is_in_their_page(show, rows, toy):
     assert [row[0].split()[0] for row in rows(page)] == ["/0/x", "/1/x"]
     page.locator(".field").first.click()
     page.get_by_text("First differs at tick 2990").click()
+    expect(page.locator(".caption b")).to_have_text("Tick 2990")
     page.get_by_label("Go to tick").fill("120")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("#tick=120&"))
