@@ -13,6 +13,14 @@ class LongFraction(str):
     """The digits of a fraction that no double spells. A tolerance takes it for the number that it is."""
 
     __slots__ = ()
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        """It never equals a string, just as `0.5` does not equal `"0.5"`."""
+        return isinstance(other, LongFraction) and super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 def fraction(text: str) -> float | str:

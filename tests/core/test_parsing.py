@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from conformance.core.lines import CutOff, NotText, read_lines
+from conformance.core.lossless import LongFraction
 from conformance.core.parsing import BadJson, TooDeep, parse
 from conformance.core.values import MAX_DEPTH, decoded, encoded
 
@@ -46,7 +47,7 @@ def test_the_limit_on_nesting_is_exact(inmost):
 
 def test_a_fraction_keeps_its_digits_only_where_that_is_asked():
     text = b"0.99999999999999999999"
-    assert (parse(text), parse(text, keep_digits=True)) == (1.0, text.decode())
+    assert (parse(text), parse(text, keep_digits=True)) == (1.0, LongFraction(text.decode()))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

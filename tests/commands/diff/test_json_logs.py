@@ -198,6 +198,12 @@ def test_nan_is_a_word_on_request(compare):
     assert (failure.step, failure.differences) == (1, (Difference("/x", 1.5, "NaN"),))
 
 
+def test_a_long_fraction_differs_from_the_string_of_its_digits(compare):
+    digits = "0.10000000000000000001"
+    [failure] = compare(f'{{"x":{digits},"y":{digits}}}', f'{{"x":"{digits}","y":{digits}}}').failures
+    assert failure.paths == ["/x"]
+
+
 def test_only_what_no_double_holds_becomes_a_word(compare):
     [failure] = compare('{"x":["NaN",1e100,-1.5e999,-Infinity]}', '{"x":0}', allow_nan=True).failures
     assert failure.differences[0].expected == ["NaN", 1e100, "-1.5e999", "-Infinity"]
